@@ -1,0 +1,1 @@
+"""Tell a robot arm what to do, in words, pictures or clicks."""

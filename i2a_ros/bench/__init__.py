@@ -1,0 +1,1 @@
+"""Benchmark suites, their scoring and their tables."""

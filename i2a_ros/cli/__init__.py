@@ -1,0 +1,1 @@
+"""The `i2a` command."""

@@ -1,0 +1,1 @@
+"""One module for each `i2a NAME`; each offers a function called `command`."""

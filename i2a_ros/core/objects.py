@@ -1,0 +1,116 @@
+"""Objects as perception reports them, and the questions that it answers about them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from i2a_ros.core.frames import Click, Frame, Labels, Picture
+from i2a_ros.core.geometry import Polygon, Vec2, Vec3, as_polygon, rotated
+
+Aspect = Literal["all", "shape", "texture"]
+
+
+@dataclass(frozen=True)
+class SceneObject:
+    """One object, measured in the base frame.
+
+    In a picture that cannot be related to the table (`metric` is false) the geometry is in pixels
+    of that picture, x down and y right, and heights are 0.
+    """
+
+    id: int
+    center: Vec3  # the centroid of `outline`, halfway between the underside and the top
+    height: float  # from the underside to the highest point
+    outline: Polygon  # the outer edge, from above
+    grasp: Vec3  # a point of the upper surface, on the material, where a suction cup holds best
+    yaw: float = 0.0  # the direction of the long side
+    length: float = 0.0
+    width: float = 0.0  # never more than `length`
+    symmetry: int = 1  # how often it repeats in a full turn; 0 if it is round
+    opening: Polygon = ()  # the inner edge of a container or a frame; empty for a solid
+    floor: float = 0.0  # the z at which something put through the opening comes to rest
+    support: int = 0  # the id of the object that it lies on or in; 0 for the table
+    color: str = ""
+    pattern: str = ""
+    shape: str = ""
+    brightness: float = 0.0  # 0 for black to 1 for white
+    box: tuple[int, int, int, int] = (0, 0, 0, 0)  # u0, v0, u1, v1 in the main view, ends excluded
+    pixel: tuple[int, int] = (0, 0)  # u, v of a pixel well inside its mask
+    picture: str = ""  # the name of the picture that shows it; empty if it is on the table
+    metric: bool = True
+
+    @property
+    def label(self) -> str:
+        return " ".join(word for word in (self.color, self.pattern, self.shape or "object") if word)
+
+    @property
+    def position(self) -> Vec2:
+        return self.center[:2]
+
+    @property
+    def top(self) -> float:
+        return self.center[2] + self.height / 2
+
+    @property
+    def bottom(self) -> float:
+        return self.center[2] - self.height / 2
+
+    def moved(self, center: Vec3, turn: float = 0.0) -> SceneObject:
+        """The same object with a new centre, turned about it. Pixel fields keep their values."""
+
+        def carried(points: Polygon) -> Polygon:
+            offsets = np.reshape(points, (-1, 2)) - self.position
+            return as_polygon(rotated(offsets, turn) + center[:2])
+
+        rise = center[2] - self.center[2]
+        return replace(
+            self,
+            center=center,
+            outline=carried(self.outline),
+            opening=carried(self.opening),
+            grasp=(*carried((self.grasp[:2],))[0], self.grasp[2] + rise),
+            floor=self.floor + rise,
+            yaw=math.remainder(self.yaw + turn, math.tau),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """What one look found."""
+
+    frame: Frame
+    objects: tuple[SceneObject, ...]
+    labels: Labels  # ids by pixel of the main view
+
+
+@dataclass(frozen=True)
+class Query:
+    """A reference to be resolved by appearance: words, a picture, a click, or a known object's id."""
+
+    what: str | Picture | Click | int
+    aspect: Aspect = "all"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Which objects fit a query.
+
+    `best` gives the three honest answers: one id, none, or several that are too close to call.
+    """
+
+    fitting: tuple[int, ...]  # every object that fits, best first
+    best: tuple[int, ...]
+    scores: tuple[float, ...] = ()  # one for each of `fitting`, from 0 to 1
+
+
+@dataclass(frozen=True)
+class ModelUse:
+    """How often the models have run since perception started, and what users should know of them."""
+
+    sam_calls: int = 0
+    clip_calls: int = 0
+    notices: tuple[str, ...] = ()

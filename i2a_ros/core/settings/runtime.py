@@ -1,0 +1,17 @@
+"""Settings for running programs and keeping their records."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from i2a_ros.core.yaml_files import FilePath, Section
+
+
+class RuntimeSettings(Section):
+    retries: int = Field(3, ge=0, le=20)  # repeats of one skill that the camera did not confirm
+    approval: bool | None = None  # None: real arms ask, simulated ones do not
+    max_moves: int = Field(100, ge=1)
+    program_seconds: float = Field(5.0, gt=0)  # of the program's own computing
+    program_megabytes: int = Field(100, ge=1)
+    records: FilePath | None = None  # None: the user's data folder
+    records_megabytes: int = Field(1000, ge=1)  # past this, the oldest records are deleted

@@ -1,0 +1,1 @@
+"""From a skill to joint trajectories and tool commands."""

@@ -1,0 +1,1 @@
+"""From an instruction to the text of a program."""

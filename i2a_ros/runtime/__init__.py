@@ -1,0 +1,1 @@
+"""From a program to skills: sandbox, rehearsal, checking and the record of a run."""

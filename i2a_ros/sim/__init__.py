@@ -1,0 +1,1 @@
+"""Simulated worlds that stand in for an arm and a camera."""
