@@ -1,9 +1,24 @@
-"""Settings for the planners."""
+"""Settings for the planners. The API key is never one of them: settings are logged and recorded."""
 
 from __future__ import annotations
 
-from i2a_ros.core.yaml_files import Section
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from i2a_ros.core.runs import PlannerChoice
+from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
 
 
 class PlanningSettings(Section):
-    pass
+    planner: Annotated[PlannerChoice, AnyCase] = "auto"
+    model: str | None = None  # I2A_LLM_MODEL takes precedence
+    base_url: str | None = None  # OPENAI_BASE_URL takes precedence
+    timeout_seconds: float = Field(120.0, gt=0)  # for one whole reply
+    repairs: int = Field(2, ge=0, le=10)  # how often a rejected program goes back to the model
+    temperature: float | None = Field(None, ge=0, le=2)  # sent only if set: newer models reject it
+    max_tokens: int | None = Field(None, ge=1)  # likewise
+    prompt_tokens: int = Field(3000, ge=2500)  # leaves room for a reply in a window of 4,096
+    examples: Annotated[Literal["all", "picked"], AnyCase] = "all"
+    examples_folder: FilePath | None = None  # the user's own `*.txt` examples
+    cache: bool = True

@@ -1,0 +1,1 @@
+"""The offline planner: text -> words -> clauses -> readings -> program."""
