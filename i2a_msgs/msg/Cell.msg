@@ -1,0 +1,8 @@
+# What a world declares about itself.
+float64[2] workspace_x
+float64[2] workspace_y
+string tool
+string motion       # who plans the moves
+int32[<=1] retries  # the world's own cap on repeats of one skill, if it has one
+string[] place_names
+geometry_msgs/Point[] places

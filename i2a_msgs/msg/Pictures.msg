@@ -1,0 +1,2 @@
+# The pictures that belong to a world's present task.
+Picture[] pictures
