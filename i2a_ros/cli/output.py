@@ -9,6 +9,7 @@ import sys
 from dataclasses import asdict
 
 from rich.console import Console
+from rich.prompt import Confirm
 
 from i2a_ros.core.runs import Progress, Result
 
@@ -57,3 +58,11 @@ def show_result(result: Result) -> None:
         say(f"  {candidate.label}: --point it={candidate.pixel[0]},{candidate.pixel[1]}")
     if result.report:
         say(f"Report: {result.report}")
+
+
+def ask_approval(progress: Progress) -> bool:
+    say(progress.program, "cyan", errors)
+    try:
+        return Confirm.ask("Go ahead?", console=errors, default=False)
+    except (EOFError, KeyboardInterrupt):
+        return False

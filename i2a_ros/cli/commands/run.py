@@ -1,0 +1,81 @@
+"""`i2a run`: one instruction in the simulator."""
+
+from __future__ import annotations
+
+import math
+import signal
+from dataclasses import asdict
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from i2a_ros.cli import options, output
+from i2a_ros.core.errors import BadInput
+from i2a_ros.core.runs import Progress, Result
+from i2a_ros.core.settings import load_settings
+
+if TYPE_CHECKING:
+    from i2a_ros.sim.tabletop import TruePose
+
+
+def command(
+    text: options.Text = "",
+    scene: options.Scene = None,
+    seed: options.Seed = None,
+    image: options.Images = None,
+    point: options.Points = None,
+    planner: options.Planner = None,
+    program: options.Program = None,
+    no_cache: options.NoCache = False,
+    dry_run: options.DryRun = False,
+    ros: Annotated[bool, typer.Option("--ros", help="Run through a ROS graph, started and stopped here.")] = False,
+    gui: options.Gui = False,
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the run's record in this folder.")] = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """Do one instruction in the simulator. Exits 0 only if it succeeded."""
+    from i2a_ros.sim.scene import demo_scene, load_scene
+    from i2a_ros.sim.tabletop import Tabletop
+
+    settings = load_settings(config)
+    layout = load_scene(scene) if scene else demo_scene(seed)
+    try:
+        request = options.make_request(text, image, point, planner, program, no_cache, dry_run)
+    except BadInput as error:
+        with Tabletop(layout, settings, seed or 0) as tabletop:
+            result, truth = Result("refused", str(error)), tabletop.truth()
+    else:
+        if ros:
+            from i2a_ros.nodes.client import run_on_new_graph
+
+            result, truth = run_on_new_graph(request, scene, config, seed, gui, record, output.show_progress)
+        else:
+            from i2a_ros.bench.simulation import Simulation
+
+            with Simulation(layout, settings, seed or 0, gui) as simulation:
+                cancel = Event()
+                signal.signal(signal.SIGINT, lambda number, frame: cancel.set())
+                approve = _approved if settings.runtime.approval else None
+                result = simulation.run(request, cancel, output.show_progress, approve, record or True)
+                truth = simulation.tabletop.truth()
+
+    if as_json:
+        output.print_json({**asdict(result), "world": {name: _shown(pose) for name, pose in truth.items()}})
+    else:
+        output.show_result(result)
+    raise typer.Exit(result.status != "succeeded")
+
+
+def _approved(progress: Progress) -> bool:
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # so that Ctrl-C ends the prompt
+    try:
+        return output.ask_approval(progress)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _shown(pose: TruePose) -> dict[str, object]:
+    return {"position": [round(value, 5) for value in pose.position], "yaw": round(math.degrees(pose.yaw), 2)}

@@ -1,0 +1,128 @@
+"""From a goal to the skill that reaches it: the exact spot, and the height of what is there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shapely import Geometry
+
+from i2a_ros.core.errors import Infeasible
+from i2a_ros.core.geometry import Vec2
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.skills import Cell, PickPlace, Push, Skill
+from i2a_ros.runtime import space
+from i2a_ros.runtime.goals import Goal, Place
+from i2a_ros.runtime.table import Table
+
+FLAT = 0.004  # metres; anything lower is a mark on the table, and in nothing's way
+_MARGINS = {"gripper": (0.04, 0.03, 0.02, 0.012)}  # metres between neighbours, the roomiest first
+_CUP_MARGINS = (0.024, 0.016, 0.010, 0.006)
+_GRAZE = 0.03  # share of a footprint; this much overlap is the error of two outlines
+_CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
+_BOWL_FLOOR = 0.85  # share of a bowl's width at the rim that is counted on lower down
+
+
+def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObject] = ()) -> Skill:
+    """`company` is what the program will send to the same target later, and needs room too."""
+    source = table.present(goal.source)
+    if riders := [obj for obj in table.riders(source) if not goal.pushed]:
+        where = "in" if source.opening else "on"
+        raise Infeasible(f"The {riders[0].label} is {where} the {source.label}. Move that one first.")
+    if goal.pushed and isinstance(goal.target, tuple):
+        return Push(source, goal.target)
+    turned = source.moved(source.center, goal.turn)
+    if isinstance(goal.target, Place):
+        x, y, z = goal.target.at
+        return PickPlace(source, (x, y, z + source.height / 2), goal.turn)
+    others = [obj for obj in table.scene if obj.id != source.id]
+    if isinstance(goal.target, SceneObject):
+        target = table.present(goal.target)
+        if goal.offset is None:
+            present = [obj for obj in others if obj in table.riders(target) or _inside(obj, target)]
+            spot = _spot_on(turned, target, present, company, _MARGINS.get(cell.tool, _CUP_MARGINS), table)
+        else:
+            spot = (target.position[0] + goal.offset[0], target.position[1] + goal.offset[1])
+    else:
+        spot = goal.target
+    if not cell.workspace.contains(spot):
+        raise Infeasible(
+            f"The {source.label} cannot go to ({spot[0]:.2f}, {spot[1]:.2f}): "
+            f"that is outside the arm's workspace, {cell.workspace}."
+        )
+    meant = goal.target.id if isinstance(goal.target, SceneObject) else source.support
+    bearer, z = _bearer(space.at(turned, spot), others, meant, source)
+    return PickPlace(source, (*spot, z + source.height / 2), goal.turn, bearer)
+
+
+def aimed(goal: Goal, skill: Skill, table: Table) -> Goal:
+    """The goal with its spot fixed. Anywhere in a container will do, but a stack must be true."""
+    if not isinstance(goal.target, SceneObject) or goal.target.opening or goal.offset is not None:
+        return goal
+    x, y = table.present(goal.target).position
+    return replace(goal, offset=(skill.to[0] - x, skill.to[1] - y))
+
+
+def in_the_way(placed: SceneObject, others: Sequence[SceneObject]) -> list[SceneObject]:
+    """The objects that a footprint would touch, but for those whose opening takes it whole."""
+    return [
+        obj
+        for obj in others
+        if obj.id != placed.id and obj.top > FLAT and space.overlap(placed, obj) > _GRAZE and not _inside(placed, obj)
+    ]
+
+
+def _inside(obj: SceneObject, container: SceneObject) -> bool:
+    return bool(container.opening) and space.share_within(obj, space.opening(container)) > 1 - 3 * _GRAZE
+
+
+def _room_in(target: SceneObject) -> Geometry:
+    if not target.opening:
+        return space.footprint(target)
+    return space.opening(target).buffer(-(1 - _BOWL_FLOOR) * target.width / 2 if target.shape == "bowl" else 0)
+
+
+def _spot_on(
+    obj: SceneObject,
+    target: SceneObject,
+    present: Sequence[SceneObject],
+    company: Sequence[SceneObject],
+    margins: Sequence[float],
+    table: Table,
+) -> Vec2:
+    room = _room_in(target)
+    # A bowl is a container by its walls; a ring's hole is only a hole, and things can lie across it.
+    walled = bool(target.opening) and target.shape not in ("ring", "frame")
+    if walled and space.centers_within(obj, space.opening(target)).is_empty:
+        raise Infeasible(f"The {obj.label} does not fit into the {target.label}.")
+    if company:
+        layouts = [space.pack([obj, *company], room, present, margin) for margin in margins]
+        if len(best := max(layouts, key=len)) > (0 if present else 1):
+            return best[0]
+    if not present:
+        return target.position
+    for margin in margins:
+        free = space.centers_within(obj, room, margin / 2) - space.centers_touching(obj, present, margin)
+        if spot := space.closest(free, target.position):
+            return spot
+    if target.opening:
+        tops = [other for other in present if not table.riders(other)]
+        for other in sorted(tops, key=lambda other: (other.top, -space.footprint(other).area)):
+            if _inside(space.at(obj, other.position), target):
+                return other.position  # the floor is full, so start a second layer
+        raise Infeasible(f"The {target.label} has no room left for the {obj.label}.")
+    raise Infeasible(f"The {present[0].label} is on the {target.label} already, and leaves no room.")
+
+
+def _bearer(placed: SceneObject, others: Sequence[SceneObject], meant: int, source: SceneObject) -> tuple[int, float]:
+    """The id of what the object would come to rest on, and the height of that surface."""
+    surfaces = [(0, 0.0)]
+    surfaces += [(obj.id, obj.floor) for obj in others if _inside(placed, obj)]
+    surfaces += [(obj.id, obj.top) for obj in others if obj.top <= FLAT and space.overlap(placed, obj) > _CARRIED]
+    touched = sorted(in_the_way(placed, others), key=lambda obj: -obj.top)
+    if touched and touched[0].id != meant and space.overlap(placed, touched[0]) < _CARRIED:
+        raise Infeasible(f"The {touched[0].label} is in the way of the {placed.label}. Move that one first.")
+    surfaces += [(obj.id, obj.top) for obj in touched]
+    if placed.position == source.position:  # turned in place: whatever bears it now does so again
+        surfaces.append((source.support, source.bottom))
+    return max(reversed(surfaces), key=lambda surface: surface[1])

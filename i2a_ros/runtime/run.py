@@ -1,0 +1,191 @@
+"""One run, from the first look to the last: write, rehearse, approve, act."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Event, Thread
+from typing import TypeVar
+
+from i2a_ros.core.errors import BadInput, Cancelled, Infeasible, NotFound, ProgramError
+from i2a_ros.core.geometry import wrapped
+from i2a_ros.core.protocols import Arm, Perceiver, Planner
+from i2a_ros.core.runs import Brief, Progress, Rejection, Request, Stage
+from i2a_ros.core.settings.runtime import RuntimeSettings
+from i2a_ros.core.skills import Skill
+from i2a_ros.runtime.api import RobotApi, describe
+from i2a_ros.runtime.goals import Tolerance
+from i2a_ros.runtime.journal import Journal
+from i2a_ros.runtime.movers import Mover, Performance, Rehearsal, Rig, company
+from i2a_ros.runtime.references import References
+from i2a_ros.runtime.sandbox import Sandbox
+from i2a_ros.runtime.table import Table
+
+_STALE = 5.0  # seconds after which the table is looked at again before the first move
+_REHEARSAL_SECONDS = 10.0  # of one pass through a program, perception apart
+_POLL = 0.05  # seconds between looks at the cancel flag while a planner thinks
+
+T = TypeVar("T")
+
+
+class Run:
+    """Raises the error that ends it; `Runner` turns that into a result."""
+
+    def __init__(
+        self,
+        perceiver: Perceiver,
+        arm: Arm,
+        settings: RuntimeSettings,
+        journal: Journal,
+        cancel: Event,
+        on_progress: Callable[[Progress], None],
+        approve: Callable[[Progress], bool] | None,
+        remembered: Table,
+    ) -> None:
+        self._rig = Rig(arm, perceiver, journal, cancel, self._tell)
+        self._settings, self._journal, self._on_progress, self._approve = settings, journal, on_progress, approve
+        self._table = remembered
+        self._performance: Performance | None = None
+        self._sandbox: Sandbox | None = None
+        self._planned: tuple[Skill, ...] = ()
+
+    @property
+    def table(self) -> Table:
+        return self._performance.table if self._performance else self._table
+
+    def execute(self, request: Request, planner: Planner | None) -> str:
+        """Do the request, and return the message of its success."""
+        journal, rig = self._journal, self._rig
+        journal.planner = planner.name if planner else "file"
+        cell = journal.cell = rig.arm.cell()
+        if not rig.arm.at_rest():
+            self._come_to_rest(Brief(request, self._table.scene, cell), planner)
+        self._tell("perceive", "looking at the table")
+        first = rig.look(self._table)
+        looked = time.monotonic()
+        self._table = self._table.seeing(first.objects)
+        references = References(rig.perceiver, request, first, journal)
+        tolerance = Tolerance.of(first.frame.main, cell.workspace.center)
+
+        while True:
+            brief = Brief(request, self._table.scene, cell, tuple(journal.rejections))
+            journal.program = request.program or ""
+            try:
+                if planner:
+                    self._tell("plan", f"writing a program ({planner.name})")
+                    with journal.timing("plan"):
+                        journal.program = self._unless_cancelled(planner.write, brief)
+                rehearsal = self._rehearse(brief, references, tolerance)
+                break
+            except (ProgramError, NotFound, Infeasible) as error:
+                if planner is None or len(journal.rejections) + 1 >= planner.attempts:
+                    raise
+                journal.rejections.append(Rejection(journal.program, str(error)))
+
+        self._planned = tuple(move.skill for move in rehearsal.moves)
+        plan = "; ".join(str(move.goal) for move in rehearsal.moves)
+        if request.dry_run:
+            return (
+                f"The rehearsal passed. It would {plan}." if plan else "The rehearsal passed. The goal holds already."
+            )
+        if plan:
+            self._ask_approval(f"It will {plan}.")
+        self._performance = Performance(rehearsal, self._table, self._settings, rig)
+        if time.monotonic() - looked > _STALE:
+            self._performance.look()
+        self._run_program(self._performance, references)
+        self._performance.review()
+        if planner:
+            planner.remember(brief, journal.program)
+        return self._summary()
+
+    def _come_to_rest(self, brief: Brief, planner: Planner | None) -> None:
+        if brief.request.dry_run:
+            raise BadInput("The arm is not at its rest pose, and a dry run does not move it. Send a real goal first.")
+        if planner and planner.name == "grammar":  # it costs nothing to hear a refusal before moving
+            planner.write(brief)
+        self._ask_approval("The arm must first go to its rest pose, out of the camera's way.")
+        self._tell("perceive", "moving the arm out of the view")
+        self._journal.notices.append("The arm first went back to its rest pose.")
+        self._rig.clear_view(self._table)
+
+    def _rehearse(self, brief: Brief, references: References, tolerance: Tolerance) -> Rehearsal:
+        self._tell("rehearse", "trying the program on a predicted table")
+        self._journal.choices.clear()
+        with self._journal.timing("rehearse"):
+            rehearsal = Rehearsal(self._table, brief.cell, tolerance, self._settings, ())
+            self._run_program(rehearsal, references, _REHEARSAL_SECONDS)
+            if not rehearsal.asked:
+                raise ProgramError("The program asks for no move. Say what should be moved, and where to.")
+            moves = rehearsal.moves
+            if any(company(move.goal, moves[index + 1 :]) for index, move in enumerate(moves)):
+                # Only now is it known how many objects share a container, and so where each goes.
+                rehearsal = Rehearsal(self._table, brief.cell, tolerance, self._settings, moves)
+                self._run_program(rehearsal, references, _REHEARSAL_SECONDS)
+            for move in rehearsal.moves:
+                self._heed_cancel()
+                try:
+                    self._rig.arm.check(move.skill, move.table.scene)
+                except Infeasible as error:
+                    raise Infeasible(f"The arm cannot {move.goal}. {error}") from error
+        return rehearsal
+
+    def _run_program(self, mover: Mover, references: References, seconds: float = float("inf")) -> None:
+        def clock() -> float:
+            return time.monotonic() - self._journal.seconds("perceive")
+
+        end = clock() + seconds
+        self._sandbox = Sandbox(RobotApi(mover, references).functions(), describe, self._settings, self._rig.cancel)
+        self._sandbox.run(self._journal.program, lambda: clock() > end)
+        self._sandbox = None
+
+    def _summary(self) -> str:
+        motions = self._journal.motions
+        done = [motion for motion in motions if motion.problem == ""]
+        for skill in (motion.skill for motion in done):
+            turn = getattr(skill, "turn", 0.0)
+            if abs(turn) > 0.1 > abs(wrapped(turn, skill.source.symmetry)):
+                self._journal.notices.append(f"The {skill.source.label} looks the same after its turn as before it.")
+        if not done:
+            return "The goal held already, so nothing moved."
+        retries = len(motions) - len(done)
+        repeated = f", after {retries} {'retry' if retries == 1 else 'retries'}" if retries else ""
+        return f"The camera confirmed {'the move' if len(done) == 1 else f'all {len(done)} moves'}{repeated}."
+
+    def _ask_approval(self, message: str) -> None:
+        if self._approve is not None:
+            self._tell("approve", message)
+            approved = self._approve(self._progress("approve", message))
+            self._heed_cancel()
+            if not approved:
+                raise Cancelled("The moves were not approved.")
+
+    def _unless_cancelled(self, work: Callable[[Brief], T], brief: Brief) -> T:
+        """A server that hangs must not hold up a cancel, so the wait is here and the work is not."""
+        future: Future[T] = Future()
+
+        def call() -> None:
+            try:
+                future.set_result(work(brief))
+            except Exception as error:
+                future.set_exception(error)
+
+        Thread(target=call, daemon=True).start()
+        while not wait([future], _POLL).done:
+            self._heed_cancel()
+        return future.result()
+
+    def _heed_cancel(self) -> None:
+        if self._rig.cancel.is_set():
+            raise Cancelled("Stopped on request.")
+
+    def _progress(self, stage: Stage, message: str) -> Progress:
+        step = len(self._journal.motions) + (stage == "move")
+        return Progress(
+            stage, message, self._journal.program, self._sandbox.line if self._sandbox else 0, step, self._planned
+        )
+
+    def _tell(self, stage: Stage, message: str) -> None:
+        self._heed_cancel()
+        self._on_progress(self._progress(stage, message))

@@ -1,0 +1,116 @@
+"""Runs requests one after another, and ends each with a true status and a record."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Event
+
+from i2a_ros.core.errors import Ambiguous, Cancelled, Fault, I2AError
+from i2a_ros.core.objects import ModelUse
+from i2a_ros.core.protocols import Arm, Footage, Perceiver, Planner
+from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Used
+from i2a_ros.core.settings import Settings
+from i2a_ros.runtime.journal import Journal
+from i2a_ros.runtime.recorder import Recorder
+from i2a_ros.runtime.requests import completed
+from i2a_ros.runtime.run import Run
+from i2a_ros.runtime.table import Table
+
+_log = logging.getLogger(__name__)
+
+
+class Runner:
+    def __init__(
+        self,
+        perceiver: Perceiver,
+        arm: Arm,
+        planners: Callable[[Request], Planner],
+        settings: Settings,
+        footage: Footage | None = None,
+    ) -> None:
+        self._perceiver, self._arm, self._planners = perceiver, arm, planners
+        self._settings, self._footage = settings, footage
+        self._table = Table()  # kept between runs: only memory knows what lies under a stack
+        self.journal = Journal()  # of the latest run
+
+    def run(
+        self,
+        request: Request,
+        cancel: Event | None = None,
+        on_progress: Callable[[Progress], None] = lambda progress: None,
+        approve: Callable[[Progress], bool] | None = None,
+        record: Path | bool = True,
+    ) -> Result:
+        """Never raises. `record` is a folder for the record, or whether to keep one in the usual place."""
+        settings = self._settings.runtime
+        journal = self.journal = Journal()
+        recorder = Recorder(record, request, self._settings, self._footage)
+        run = Run(self._perceiver, self._arm, settings, journal, cancel or Event(), on_progress, approve, self._table)
+        before = after = ModelUse()
+        error: Exception | None = None
+        try:
+            recorder.open(journal)
+            request = completed(request, self._settings.pictures)
+            recorder.keep(request)
+            planner = None if request.program is not None else self._planners(request)
+            before = after = self._perceiver.use()
+            message = run.execute(request, planner)
+        except I2AError as raised:
+            error, message = raised, str(raised)
+        except Exception as raised:  # a bug here must still end in a true status
+            _log.exception("The run crashed")
+            error, message = raised, f"Internal error: {type(raised).__name__}: {raised}"
+
+        if journal.looks and not isinstance(error, Fault):
+            with suppress(Fault):
+                after = self._perceiver.use()
+        # After a fault perception may have restarted, and then its old ids mean nothing.
+        self._table = Table() if isinstance(error, Fault) else Table(run.table.objects, run.table.unseen)
+        status = _status(error, journal)
+        if status in ("failed", "cancelled"):
+            message = f"{message} {_where_things_stand(journal)}"
+        shown = [run.table.objects.get(key) for key in error.candidates] if isinstance(error, Ambiguous) else []
+        used = Used(
+            journal.cell.motion if journal.cell else "",
+            max(after.sam_calls - before.sam_calls, 0),
+            max(after.clip_calls - before.clip_calls, 0),
+        )
+        return recorder.close(
+            journal,
+            Result(
+                status,
+                message,
+                journal.planner,
+                journal.program,
+                len(journal.motions),
+                used,
+                journal.timings,
+                tuple(Candidate(obj.id, obj.label, obj.pixel, obj.center) for obj in shown if obj),
+                tuple(dict.fromkeys([*after.notices, *journal.notices])),
+            ),
+        )
+
+
+def _status(error: Exception | None, journal: Journal) -> Status:
+    if error is None:
+        return "succeeded"
+    if isinstance(error, Cancelled):
+        return "cancelled"
+    if journal.motions:
+        return "failed"
+    return "ambiguous" if isinstance(error, Ambiguous) else "refused"
+
+
+def _where_things_stand(journal: Journal) -> str:
+    if not journal.motions:
+        return "No object was moved."
+    done, last = sum(motion.problem == "" for motion in journal.motions), journal.motions[-1]
+    counted = f"{done} {'move was' if done == 1 else 'moves were'} confirmed before that."
+    if last.execution is None:
+        return f"{counted} The arm stopped on its way to {last.said}; the next goal first puts back what it holds."
+    if last.problem is None:
+        return f"{counted} The arm went on to {last.said}, and the camera has not confirmed that."
+    return counted

@@ -1,0 +1,87 @@
+"""Footprints on the table, and where one more of them fits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import shapely
+from shapely import Geometry, Point, Polygon
+
+from i2a_ros.core.geometry import Floats, Vec2, Workspace
+from i2a_ros.core.objects import SceneObject
+
+_DETAIL = 0.001  # metres; outlines are simplified to this, which is finer than they are measured
+
+
+def footprint(obj: SceneObject) -> Geometry:
+    return Polygon(obj.outline).buffer(0)
+
+
+def opening(obj: SceneObject) -> Geometry:
+    return Polygon(obj.opening).buffer(0)
+
+
+def table_area(workspace: Workspace) -> Polygon:
+    return shapely.box(workspace.x[0], workspace.y[0], workspace.x[1], workspace.y[1])
+
+
+def share_within(obj: SceneObject, area: Geometry) -> float:
+    """How much of the object's footprint lies in the area, from 0 to 1."""
+    shape = footprint(obj)
+    return float(shape.intersection(area).area / shape.area) if shape.area else 0.0
+
+
+def overlap(a: SceneObject, b: SceneObject) -> float:
+    """How much of the smaller footprint lies in the larger, from 0 to 1."""
+    small, large = sorted((a, b), key=lambda obj: footprint(obj).area)
+    return share_within(small, footprint(large))
+
+
+def gap(a: SceneObject, b: SceneObject) -> float:
+    return float(footprint(a).distance(footprint(b)))
+
+
+def at(obj: SceneObject, position: Vec2) -> SceneObject:
+    return obj.moved((*position, obj.center[2]))
+
+
+def centers_within(obj: SceneObject, area: Geometry, margin: float = 0.0) -> Geometry:
+    """Where the object's centre can be with all of it `margin` inside a convex area."""
+    inner = area.buffer(-margin).simplify(_DETAIL / 2)
+    return shapely.intersection_all([shapely.transform(inner, lambda p, c=c: p - c) for c in _corners(obj)])
+
+
+def centers_touching(obj: SceneObject, others: Iterable[SceneObject], margin: float) -> Geometry:
+    """Where the object's centre would bring it within `margin` of another's convex hull."""
+    own = _corners(obj)
+    sums = (_corners(other)[:, None] + other.position - own for other in others)
+    hulls = (shapely.multipoints(points.reshape(-1, 2)).convex_hull for points in sums)
+    return shapely.union_all([hull.buffer(margin, quad_segs=2) for hull in hulls] or [Polygon()])
+
+
+def closest(area: Geometry, to: Vec2) -> Vec2 | None:
+    if area.is_empty:
+        return None
+    x, y = shapely.shortest_line(area, Point(to)).coords[0]
+    return (x, y)
+
+
+def pack(guests: Sequence[SceneObject], area: Geometry, present: Sequence[SceneObject], margin: float) -> list[Vec2]:
+    """Centres for as many of the guests as fit, in order, each as far into one corner as it goes."""
+    corner = np.array(shapely.oriented_envelope(area).exterior.coords[0])
+    far = tuple(corner + 10 * (corner - area.centroid.coords[0]))
+    taken, centers = list(present), []
+    for guest in guests:
+        spot = closest(centers_within(guest, area, margin / 2) - centers_touching(guest, taken, margin), far)
+        if spot is None:
+            break
+        centers.append(spot)
+        taken.append(at(guest, spot))
+    return centers
+
+
+def _corners(obj: SceneObject) -> Floats:
+    """The corners of the convex hull, from the centre."""
+    hull = shapely.multipoints(obj.outline).convex_hull.simplify(_DETAIL)
+    return shapely.get_coordinates(hull)[:-1] - obj.position
