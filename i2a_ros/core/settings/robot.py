@@ -2,8 +2,35 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+
 from i2a_ros.core.yaml_files import Section
+
+_LARGEST_CELL = 3.0  # metres; a larger figure was typed in millimetres or centimetres
+
+
+def _in_metres(value: float) -> float:
+    if abs(value) > _LARGEST_CELL:
+        raise ValueError(f"{value:g} is too large: lengths are in metres ({value:g} mm is {value / 1000:g})")
+    return value
+
+
+Metres = Annotated[float, AfterValidator(_in_metres)]
+Point = tuple[Metres, Metres, Metres]
 
 
 class RobotSettings(Section):
-    pass
+    profile: str = "ur5e"  # the name of a shipped profile, or the path of a YAML file
+    places: dict[str, Point] = Field(default_factory=dict)  # named surfaces, beside the profile's
+    speed_scale: float | None = Field(None, gt=0, le=1)  # None: the profile's on a real arm, 1 in the simulator
+
+    @field_validator("profile")
+    @classmethod
+    def _name_or_path(cls, value: str, info: ValidationInfo) -> str:
+        path = Path(value.strip())
+        if not path.suffix and len(path.parts) <= 1:
+            return value.strip().lower()
+        return str(((info.context or Path()) / path.expanduser()).absolute())

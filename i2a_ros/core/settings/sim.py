@@ -2,8 +2,19 @@
 
 from __future__ import annotations
 
+from pydantic import Field
+
 from i2a_ros.core.yaml_files import Section
 
 
 class SimSettings(Section):
-    pass
+    camera_width: int = Field(640, ge=64, le=4096)  # pixels
+    camera_height: int = Field(480, ge=48, le=4096)
+    camera_tilt: float = Field(0.0, ge=0, le=45)  # degrees from straight down, looking towards the arm
+    depth: bool = True  # False makes it a colour-only camera
+    shadows: bool = True
+    color_noise: float = Field(2.0, ge=0, le=50)  # standard deviation, in levels of 255
+    depth_noise: float = Field(0.001, ge=0, le=0.05)  # standard deviation, in metres
+    grasp_failure: float = Field(0.0, ge=0, le=1)  # the share of grasps that do not take hold
+    drops: float = Field(0.0, ge=0, le=1)  # the share of held objects that are lost on the way
+    tool_signal: bool = True  # whether the vacuum or width signal can be read

@@ -1,0 +1,41 @@
+# A Franka Research 3 with its parallel gripper, under franka_ros2, and a RealSense camera.
+version: 1
+name: fr3
+urdf: ../../urdf/fr3.urdf
+base_link: fr3_link0
+joints: [fr3_joint1, fr3_joint2, fr3_joint3, fr3_joint4, fr3_joint5, fr3_joint6, fr3_joint7]
+rest: [1.35, -0.35, 0.0, -2.35, 0.0, 2.0, 0.0]
+
+controller:
+  action: fr3_arm_controller/follow_joint_trajectory
+  topic: fr3_arm_controller/joint_trajectory
+  joint_states: joint_states
+
+tool:
+  kind: gripper
+  link: tool_tip
+  fingers: [fr3_finger_joint1, fr3_finger_joint2]
+  max_opening: 0.08
+  finger_width: 0.018
+  finger_thickness: 0.01
+  finger_length: 0.046
+  force: 20
+  seconds: 0.4
+  driver:
+    interface: gripper_command
+    name: franka_gripper/gripper_action
+    position_per_opening: 0.5
+    signal: franka_gripper/joint_states
+
+camera:
+  color: camera/camera/color/image_raw
+  info: camera/camera/color/camera_info
+  depth: camera/camera/aligned_depth_to_color/image_raw
+
+workspace: {x: [0.25, 0.75], y: [-0.4, 0.4]}
+lowest_height: 0.003
+speed_scale: 0.1      # on a real arm; raise it once the cell has proved itself
+joint_speed: 2.1
+obstacles: []
+places:
+  outbox: [0.1, 0.6, 0.0]

@@ -1,0 +1,70 @@
+"""A PyBullet world with the profile's arm in it. The simulator and the built-in planner each have their own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import pybullet
+
+from i2a_ros.core.errors import BadInput, Fault, suggest
+from i2a_ros.core.profile import Profile
+
+
+class World:
+    """PyBullet's functions, bound to one connection. Its own `BulletClient` prints, and binds on every call."""
+
+    def __init__(self, gui: bool = False) -> None:
+        self._id = pybullet.connect(pybullet.GUI if gui else pybullet.DIRECT)
+        if self._id < 0:
+            raise Fault("PyBullet could not start. Close other simulators in this process.")
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        function = partial(getattr(pybullet, name), physicsClientId=self._id)
+        setattr(self, name, function)
+        return function
+
+    def close(self) -> None:
+        # PyBullet hands the id out again, so no bound function may outlive the connection.
+        connection = vars(self).get("_id", -1)
+        vars(self).clear()
+        self._id = -1
+        if connection >= 0 and pybullet.isConnected(connection):
+            pybullet.disconnect(connection)
+
+    def __del__(self) -> None:
+        if pybullet is not None:  # it is gone when the interpreter shuts down
+            self.close()
+
+
+class Robot:
+    """The arm's body in a world, and the indices of its parts."""
+
+    def __init__(self, world: World, profile: Profile, flags: int = 0) -> None:
+        self._world = world
+        try:
+            self.body = world.loadURDF(
+                str(profile.urdf), useFixedBase=True, flags=flags | pybullet.URDF_USE_INERTIA_FROM_FILE
+            )
+        except pybullet.error as error:
+            raise BadInput(f"Cannot load {profile.urdf}. It must be plain URDF, with its meshes beside it.") from error
+        self.info = [world.getJointInfo(self.body, index) for index in range(world.getNumJoints(self.body))]
+        joints = {info[1].decode(): info[0] for info in self.info}
+        links = {info[12].decode(): info[0] for info in self.info}
+        wanted = [(name, joints) for name in (*profile.joints, *profile.tool.fingers)] + [(profile.tool.link, links)]
+        for name, known in wanted:
+            if name not in known:
+                raise BadInput(f"The profile names {name!r}, which {profile.urdf} lacks. {suggest(name, known)}")
+        self.joints = [joints[name] for name in profile.joints]
+        self.fingers = [joints[name] for name in profile.tool.fingers]
+        self.tip = links[profile.tool.link]
+
+    def parent(self, link: int) -> int:
+        return self.info[link][16]
+
+    def pose(self, positions: Sequence[float]) -> None:
+        """Put the joints, then the fingers, at these positions at once."""
+        self._world.resetJointStatesMultiDof(self.body, self.joints + self.fingers, [[value] for value in positions])

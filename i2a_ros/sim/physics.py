@@ -1,0 +1,226 @@
+"""The arm, its controller and the objects, one step at a time. Nothing here blocks, renders or reads a clock."""
+
+from __future__ import annotations
+
+import math
+import os
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pybullet
+
+from i2a_ros.core.bullet import Robot, World
+from i2a_ros.core.errors import BadInput, Fault, suggest
+from i2a_ros.core.geometry import Floats, Vec2, Vec3
+from i2a_ros.core.profile import Profile
+from i2a_ros.core.settings.sim import SimSettings
+from i2a_ros.core.skills import Trajectory
+from i2a_ros.sim.bullet import Snapshot, visual_shapes
+from i2a_ros.sim.forms import Form
+from i2a_ros.sim.scene import COLORS, TABLE, Scene, SceneItem
+from i2a_ros.sim.servo import STEP, Servo
+from i2a_ros.sim.tools import Cup, Gripper
+
+_GRAVITY = 9.81
+_DENSITY = 600.0  # kilograms a cubic metre: wood, or hollow plastic
+_MASSES = (0.02, 0.25)  # kilograms; the solver needs masses alike, and the tools must lift them
+_FRICTION = 0.7  # Bullet multiplies the two surfaces' figures
+_CHECK_EVERY = 4  # steps between looks at the tool and at the following error
+_FOLLOWING_ERROR = 0.1  # radians at which the controller stops, as a real one does when the arm hits something
+_STILL = 0.002  # radians or metres a second
+_SHOVE_SPEED, _SHOVE_SECONDS = 0.4, 4.0
+
+
+@dataclass(frozen=True)
+class TruePose:
+    position: Vec3  # the centroid of the outline, at half height
+    yaw: float  # radians, counter-clockwise from above
+
+
+class Physics:
+    """Call it from one thread at a time."""
+
+    def __init__(self, scene: Scene, profile: Profile, settings: SimSettings, seed: int = 0, gui: bool = False) -> None:
+        if gui and sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            raise BadInput("There is no display for PyBullet's window. Set DISPLAY, or leave out --gui.")
+        self.steps = 0
+        self.fault = ""  # why the controller gave up its last trajectory, if it did
+        self.joint_names = (*profile.joints, *profile.tool.fingers)
+        self._profile, self._settings, self._gui = profile, settings, gui
+        self._world = world = World(gui)
+        world.setGravity(0, 0, -_GRAVITY)
+        world.setPhysicsEngineParameter(
+            fixedTimeStep=STEP, numSolverIterations=50, deterministicOverlappingPairs=1, enableFileCaching=0
+        )
+        self._robot = Robot(world, profile, 0 if gui else pybullet.URDF_IGNORE_VISUAL_SHAPES)
+        self._robot.pose([*profile.rest, *(profile.tool.max_opening / 2 for _ in profile.tool.fingers)])
+        self._efforts = [self._robot.info[joint][10] for joint in self._robot.joints]
+        self._add_cell()
+        undersides = scene.undersides()
+        with tempfile.TemporaryDirectory() as folder:
+            self._bodies = {
+                item.name: self._add(item, undersides[item.name], Path(folder) / f"{index}.obj")
+                for index, item in enumerate(scene.objects)
+            }
+        tool = Cup if profile.tool.kind == "suction" else Gripper
+        self._tool = tool(world, self._robot, list(self._bodies.values()), profile.tool, settings, seed)
+        self._servo = Servo(np.array(profile.rest))
+        self._command()
+        self.settle(0.1, 3.0)
+        self.steps = 0
+
+    @property
+    def time(self) -> float:
+        return self.steps * STEP
+
+    @property
+    def moving(self) -> bool:
+        """Whether the controller is following a trajectory, or braking."""
+        return self._servo.active
+
+    def step(self, count: int = 1) -> None:
+        """Advance by `count` times `STEP` seconds."""
+        for _ in range(count):
+            if self._servo.active:
+                self._servo.advance()
+                self._command()
+            self._world.stepSimulation()
+            self.steps += 1
+            if self.steps % _CHECK_EVERY == 0:
+                self._tool.update()
+                if self._servo.active and np.abs(self.positions() - self._servo.position).max() > _FOLLOWING_ERROR:
+                    self.fault = "The arm met an obstacle and made a protective stop."
+                    self._servo = Servo(self.positions())
+                    self._command()
+
+    def start(self, trajectory: Trajectory) -> None:
+        """Begin to follow a trajectory, in place of any other. Raises `Fault` for one that a controller rejects."""
+        if sorted(trajectory.joints) != sorted(self._profile.joints):
+            raise Fault(f"The trajectory's joints are not the arm's, which are {', '.join(self._profile.joints)}.")
+        self._servo.follow(trajectory, [trajectory.joints.index(name) for name in self._profile.joints])
+        self.fault = ""
+
+    def abort(self) -> None:
+        """Brake along the path. The arm is at rest within 0.2 s."""
+        self._servo.brake()
+
+    def positions(self) -> Floats:
+        """Of the arm's joints, in the profile's order."""
+        return np.array([state[0] for state in self._world.getJointStates(self._robot.body, self._robot.joints)])
+
+    def joint_state(self) -> tuple[Floats, Floats]:
+        """Positions and velocities, in the order of `joint_names`."""
+        states = self._world.getJointStates(self._robot.body, self._robot.joints + self._robot.fingers)
+        return np.array([state[0] for state in states]), np.array([state[1] for state in states])
+
+    def grip(self) -> None:
+        """Turn on the vacuum or start closing the fingers. It takes the profile's `tool.seconds`."""
+        self._tool.grip()
+
+    def release(self, opening: float = 0.0) -> None:
+        """Turn off the vacuum, or start parting the fingers by `opening` metres (0: all the way)."""
+        self._tool.release(opening)
+
+    def holding(self) -> bool | None:
+        """The vacuum or width signal; None if the settings turn it off."""
+        return self._tool.holding() if self._settings.tool_signal else None
+
+    def snapshot(self) -> Snapshot:
+        poses = [sum(self._world.getBasePositionAndOrientation(body), ()) for body in self._bodies.values()]
+        return Snapshot(self.time, self.joint_state()[0], np.reshape(poses, (-1, 7)))
+
+    def truth(self) -> dict[str, TruePose]:
+        """Where the objects really are. For scoring only."""
+        poses = {name: self._world.getBasePositionAndOrientation(body) for name, body in self._bodies.items()}
+        return {name: TruePose(at, pybullet.getEulerFromQuaternion(turn)[2]) for name, (at, turn) in poses.items()}
+
+    def settle(self, least: float = 0.0, most: float = 1.0) -> None:
+        """Step until the objects lie still, within these bounds in seconds."""
+        self.step(round(least / STEP))
+        for _ in range(round((most - least) / STEP / 8)):
+            speeds = (self._world.getBaseVelocity(body)[0] for body in self._bodies.values())
+            if all(math.hypot(*speed) < _STILL for speed in speeds):
+                return
+            self.step(8)
+
+    def shove(self, name: str, to: Vec2) -> None:
+        """Slide an object towards a point by force, as a hand would. What is in its way is pushed too."""
+        if name not in self._bodies:
+            raise BadInput(f"The scene has no object {name!r}. {suggest(name, self._bodies)}")
+        body = self._bodies[name]
+        start, turn = self._world.getBasePositionAndOrientation(body)
+        hand = self._world.createConstraint(
+            body, -1, -1, -1, pybullet.JOINT_FIXED, (0, 0, 0), (0, 0, 0), start, (0, 0, 0, 1), turn
+        )
+        steps = round(min(math.dist(start[:2], to) / _SHOVE_SPEED + 0.2, _SHOVE_SECONDS) / STEP)
+        for share in (1 - np.cos(np.linspace(0, math.pi, steps))) / 2:
+            at = (*(start[:2] + share * np.subtract(to, start[:2])), start[2])
+            self._world.changeConstraint(hand, at, maxForce=10)
+            self.step()
+        self.step(24)
+        self._world.removeConstraint(hand)
+        self.settle(0.05)
+
+    def close(self) -> None:
+        self._world.close()
+
+    def _command(self) -> None:
+        self._world.setJointMotorControlArray(
+            self._robot.body,
+            self._robot.joints,
+            pybullet.POSITION_CONTROL,
+            targetPositions=self._servo.position.tolist(),
+            targetVelocities=self._servo.velocity.tolist(),
+            forces=self._efforts,
+            positionGains=[0.3] * len(self._efforts),
+        )
+
+    def _add_cell(self) -> None:
+        world = self._world
+        look = -1
+        if self._gui:
+            half, middle = (np.ptp(TABLE.x) / 2, np.ptp(TABLE.y) / 2, 0.01), (*TABLE.center, -0.01)
+            look = world.createVisualShape(
+                pybullet.GEOM_BOX, halfExtents=half, visualFramePosition=middle, rgbaColor=(0.75, 0.62, 0.46, 1)
+            )
+            world.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
+            world.resetDebugVisualizerCamera(1.3, 65, -35, (0.35, 0, 0.1))
+        table = world.createMultiBody(
+            0, world.createCollisionShape(pybullet.GEOM_PLANE), look, useMaximalCoordinates=True
+        )
+        world.changeDynamics(table, -1, lateralFriction=_FRICTION)
+        for obstacle in self._profile.obstacles:
+            shape = world.createCollisionShape(pybullet.GEOM_BOX, halfExtents=np.divide(obstacle.size, 2).tolist())
+            world.createMultiBody(0, shape, basePosition=obstacle.center, useMaximalCoordinates=True)
+
+    def _add(self, item: SceneItem, underside: float, scratch: Path) -> int:
+        form = item.form
+        body = self._world.createMultiBody(
+            float(np.clip(_DENSITY * form.volume, *_MASSES)),
+            self._collision_shape(form, item.shape == "block", scratch),
+            visual_shapes(self._world, form, COLORS[item.color])[0] if self._gui else -1,
+            (*item.at, underside + form.height / 2),
+            pybullet.getQuaternionFromEuler((0, 0, math.radians(item.yaw))),
+            useMaximalCoordinates=True,
+        )
+        self._world.changeDynamics(body, -1, lateralFriction=_FRICTION)
+        return body
+
+    def _collision_shape(self, form: Form, is_box: bool, scratch: Path) -> int:
+        if is_box:
+            half = (*form.footprint.bounds[2:], form.height / 2)
+            return self._world.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half)
+        # An OBJ file with one object for each hull is PyBullet's only way to a shape of many hulls.
+        lines, first = [], 1
+        for index, piece in enumerate(form.pieces):
+            lines += [f"o piece{index}", *(f"v {x:.6f} {y:.6f} {z:.6f}" for x, y, z in piece.tolist())]
+            lines += [
+                "f " + " ".join(str(first + corner % len(piece)) for corner in range(start, start + 3))
+                for start in range(0, len(piece), 3)
+            ]
+            first += len(piece)
+        scratch.write_text("\n".join(lines) + "\n", encoding="ascii")
+        return self._world.createCollisionShape(pybullet.GEOM_MESH, fileName=str(scratch))
