@@ -61,6 +61,14 @@ def numbers(option: str, form: str, text: str) -> list[float]:
     return values
 
 
+def seed_range(text: str) -> range:
+    """The seeds of `--seeds FIRST:END`, END excluded."""
+    first, _, end = (part.strip() for part in text.partition(":"))
+    if not (first.isdecimal() and end.isdecimal() and int(first) < int(end)):
+        raise BadInput(f"--seeds takes FIRST:END, whole numbers with FIRST below END, not {text!r}.")
+    return range(int(first), int(end))
+
+
 def _named(option: str, form: str, pairs: list[str] | None) -> dict[str, str]:
     named: dict[str, str] = {}
     for pair in pairs or ():

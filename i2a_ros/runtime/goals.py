@@ -31,6 +31,10 @@ class Goal:
     offset: Vec2 | None = None  # from a target object's centre; None leaves the spot open
     pushed: bool = False
 
+    @property
+    def place(self) -> str:
+        return self.target.name if isinstance(self.target, Place) else ""
+
     def __str__(self) -> str:
         source, target = self.source.label, self.target
         turn = f"{abs(math.degrees(self.turn)):.0f} degrees {'counter-' if self.turn > 0 else ''}clockwise"

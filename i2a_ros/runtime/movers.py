@@ -83,7 +83,7 @@ class Rehearsal(Mover):
     def _move(self, goal: Goal) -> None:
         skill = self._skill(goal)
         self.moves += (Move(goal, skill, self.table),)
-        self.table = self.table.after(skill, stays=not isinstance(goal.target, Place))
+        self.table = self.table.after(skill, goal.place)
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ class Performance(Mover):
         with rig.journal.moving(str(goal), skill) as executed:
             execution = rig.arm.execute(skill, before.scene, rig.cancel)
             executed(execution)
-        self.table = before if execution.miss else before.after(skill, stays=not isinstance(goal.target, Place))
+        self.table = before if execution.miss else before.after(skill, goal.place)
         rig.clear_view(self.table)
         rig.tell("check", "looking again")
         seen = rig.look(self.table).objects

@@ -20,6 +20,7 @@ _MARGINS = {"gripper": (0.04, 0.03, 0.02, 0.012)}  # metres between neighbours, 
 _CUP_MARGINS = (0.024, 0.016, 0.010, 0.006)
 _GRAZE = 0.03  # share of a footprint; this much overlap is the error of two outlines
 _CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
+_DROP_POINT = 0.05  # metres; objects fall away from a named place this high, and pile up at a lower one
 _BOWL_FLOOR = 0.85  # share of a bowl's width at the rim that is counted on lower down
 
 
@@ -34,6 +35,8 @@ def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObjec
     turned = source.moved(source.center, goal.turn)
     if isinstance(goal.target, Place):
         x, y, z = goal.target.at
+        if z < _DROP_POINT:
+            z = table.piles.get(goal.place, z)
         return PickPlace(source, (x, y, z + source.height / 2), goal.turn)
     others = [obj for obj in table.scene if obj.id != source.id]
     if isinstance(goal.target, SceneObject):

@@ -31,6 +31,7 @@ class Table:
     unseen: frozenset[int] = frozenset()  # remembered, but not in the last frame
     turned: Mapping[int, float] = field(default_factory=dict)  # radians, by this run so far
     turned_when_seen: Mapping[int, float] = field(default_factory=dict)
+    piles: Mapping[str, float] = field(default_factory=dict)  # the top of what this run left at each named place
 
     @property
     def scene(self) -> tuple[SceneObject, ...]:
@@ -59,17 +60,16 @@ class Table:
         """An order in which nothing is picked from under a later one."""
         return sorted(objects, key=lambda obj: 0 if obj.picture else len(self.riders(obj)))
 
-    def after(self, skill: Skill, stays: bool = True) -> Table:
-        """The prediction that the skill reaches its target, which may be off the table."""
+    def after(self, skill: Skill, place: str = "") -> Table:
+        """The prediction that the skill reaches its target, which may be a named place out of view."""
         source = skill.source.id
         objects, turned = dict(self.objects), dict(self.turned)
         objects[source] = skill.outcome
         if isinstance(skill, PickPlace):
             objects[source] = replace(skill.outcome, support=skill.onto)
             turned[source] = turned.get(source, 0.0) + skill.turn
-        if not stays:
-            del objects[source]
-        return replace(self, objects=objects, turned=turned)
+        piles = {**self.piles, place: objects.pop(source).top} if place else self.piles
+        return replace(self, objects=objects, turned=turned, piles=piles)
 
     def seeing(self, seen: Iterable[SceneObject], hidden: Iterable[int] = ()) -> Table:
         """The belief after a look. An unseen object is kept only if it is covered, or named as hidden."""
@@ -80,7 +80,7 @@ class Table:
             if obj.id not in objects and (obj.id in hidden or _covered(obj, objects.values())):
                 objects[obj.id] = obj
                 unseen.add(obj.id)
-        return Table(objects, frozenset(unseen), self.turned, turned)
+        return replace(self, objects=objects, unseen=frozenset(unseen), turned_when_seen=turned)
 
 
 def _carries(lower: SceneObject, upper: SceneObject) -> bool:

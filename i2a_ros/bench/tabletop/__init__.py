@@ -1,0 +1,1 @@
+"""Seeded tasks on the simulated tabletop, scored by the simulator's truth."""

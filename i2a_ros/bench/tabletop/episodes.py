@@ -1,0 +1,100 @@
+"""Running one task and scoring it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from i2a_ros.bench.simulation import Simulation
+from i2a_ros.bench.tabletop import scoring
+from i2a_ros.bench.tabletop.tasks import Task, draw
+from i2a_ros.core.frames import Click, Picture, View
+from i2a_ros.core.geometry import Vec2
+from i2a_ros.core.runs import Request, Result, Timings
+from i2a_ros.core.settings import Settings
+from i2a_ros.sim.photos import photograph
+from i2a_ros.sim.scene import Scene, SceneItem
+from i2a_ros.sim.tabletop import Tabletop
+
+
+@dataclass(frozen=True)
+class Episode:
+    task: str
+    seed: int
+    success: bool
+    false_success: bool  # the run said `succeeded`, and the truth says otherwise
+    status: str
+    instruction: str
+    message: str
+    problems: tuple[str, ...]
+    motions: int
+    sam_calls: int
+    timings: Timings
+    errors_mm: tuple[float, ...]
+    errors_degrees: tuple[float, ...]
+    report: str
+
+
+def run_episode(family: str, seed: int, settings: Settings, records: Path | None = None) -> Episode:
+    scene, task = draw(family, seed)
+    robot = settings.robot.model_copy(update={"places": {**settings.robot.places, **task.places}})
+    settings = settings.model_copy(update={"robot": robot})
+    with Simulation(scene, settings, seed) as simulation:
+        request = request_for(task, scene, simulation.tabletop, settings)
+        result = simulation.run(request, record=records / f"{family}-{seed}" if records else False)
+        return scored(family, seed, scene, task, result, simulation.tabletop.truth())
+
+
+def scored(family: str, seed: int, scene: Scene, task: Task, result: Result, truth: scoring.Truth) -> Episode:
+    checks = scoring.checks(scene, task.expected, truth)
+    problems = [check.problem for check in checks if check.problem]
+    if task.must_name:
+        if result.motions or task.must_name not in result.message:
+            problems.append(f"it should have moved nothing, and named the {task.must_name}")
+    elif result.motions < task.moves:
+        problems.append("it made too few moves")
+    success = not problems and result.status == ("refused" if task.must_name else "succeeded")
+    placed = checks if result.status == "succeeded" else []
+    return Episode(
+        task=family,
+        seed=seed,
+        success=success,
+        false_success=result.status == "succeeded" and not success,
+        status=result.status,
+        instruction=task.instruction,
+        message=result.message,
+        problems=tuple(problems),
+        motions=result.motions,
+        sam_calls=result.used.sam_calls,
+        timings=result.timings,
+        errors_mm=tuple(round(check.distance * 1000, 2) for check in placed if check.distance is not None),
+        errors_degrees=tuple(round(math.degrees(check.angle), 2) for check in placed if check.angle is not None),
+        report=result.report,
+    )
+
+
+def request_for(task: Task, scene: Scene, tabletop: Tabletop, settings: Settings) -> Request:
+    """Pictures are bare colour images, as they would come from a user's files."""
+    images = {name: photograph(item, table="white") for name, item in task.photos.items()}
+    for name, goal in task.goals.items():
+        with Tabletop(goal, settings) as other:
+            images[name] = other.camera.capture().main.rgb
+    return Request(
+        task.instruction,
+        pictures={name: Picture(name, (View("picture", rgb),)) for name, rgb in images.items()},
+        points={name: _click(target, scene, tabletop) for name, target in task.clicks.items()},
+        use_cache=False,
+    )
+
+
+def _click(target: SceneItem | Vec2, scene: Scene, tabletop: Tabletop) -> Click:
+    if not isinstance(target, SceneItem):
+        return Click(*tabletop.camera.capture().main.to_pixels((*target, 0.0)).round().tolist())
+    mask = tabletop.true_labels() == scene.objects.index(target) + 1
+    depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3)
+    v, u = np.unravel_index(depth.argmax(), depth.shape)
+    return Click(float(u), float(v))

@@ -1,0 +1,102 @@
+"""What a task expects of the table at the end, judged by the simulator's truth."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import shapely
+
+from i2a_ros.core.geometry import Vec2, planar_distance, wrapped
+from i2a_ros.sim.scene import Scene, SceneItem
+from i2a_ros.sim.tabletop import TruePose
+
+DISTANCE = 0.01  # metres
+ANGLE = math.radians(5)
+_HEIGHT = 0.008  # metres
+
+Truth = Mapping[str, TruePose]
+
+
+@dataclass(frozen=True)
+class Check:
+    problem: str = ""
+    distance: float | None = None  # metres, where the task names a spot
+    angle: float | None = None  # radians, where it names an angle
+
+
+@dataclass(frozen=True)
+class At:
+    """Resting at a spot, with its underside at `bottom`, and at a yaw if one is given."""
+
+    item: SceneItem
+    position: Vec2
+    yaw: float | None = None  # degrees
+    symmetry: int = 1
+    bottom: float = 0.0
+    within: float = DISTANCE
+
+    def check(self, truth: Truth) -> Check:
+        pose = truth[self.item.name]
+        distance = planar_distance(pose.position, self.position)
+        judged = self.yaw is not None and self.symmetry
+        angle = abs(wrapped(pose.yaw - math.radians(self.yaw or 0), self.symmetry)) if judged else None
+        problem = ""
+        if distance > self.within:
+            problem = f"{self.item.name} is {distance * 1000:.0f} mm off"
+        elif angle is not None and angle > ANGLE:
+            problem = f"{self.item.name} is {math.degrees(angle):.0f} degrees off"
+        elif abs(pose.position[2] - self.item.form.height / 2 - self.bottom) > _HEIGHT:
+            problem = f"{self.item.name} is at the wrong height"
+        return Check(problem, distance, angle)
+
+
+@dataclass(frozen=True)
+class On:
+    item: SceneItem
+    base: SceneItem
+
+    def check(self, truth: Truth) -> Check:
+        x, y, z = truth[self.base.name].position
+        return At(self.item, (x, y), bottom=z + self.base.form.height / 2).check(truth)
+
+
+@dataclass(frozen=True)
+class In:
+    """Inside the container's wall, with its underside below the rim."""
+
+    item: SceneItem
+    container: SceneItem
+
+    def check(self, truth: Truth) -> Check:
+        pose, outer = truth[self.item.name], truth[self.container.name]
+        now = self.container.model_copy(update={"at": outer.position[:2], "yaw": math.degrees(outer.yaw)})
+        low = pose.position[2] - self.item.form.height / 2 < self.container.form.height - _HEIGHT / 2
+        inside = low and now.footprint.buffer(-DISTANCE).contains(shapely.Point(pose.position[:2]))
+        return Check("" if inside else f"{self.item.name} is not in {self.container.name}")
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    """One of several identical parts meets the expectation; the others are free to be anywhere."""
+
+    choices: tuple[At, ...]
+
+    def check(self, truth: Truth) -> Check:
+        return min((choice.check(truth) for choice in self.choices), key=lambda check: check.distance or 0)
+
+
+Expectation = At | On | In | AnyOf
+
+
+def checks(scene: Scene, expected: Sequence[Expectation], truth: Truth) -> list[Check]:
+    """One for each expectation, and one for each other object that did not stay where it was."""
+    groups = [one.choices if isinstance(one, AnyOf) else (one,) for one in expected]
+    named = {one.item.name for group in groups for one in group}
+    strays = [
+        Check(f"{item.name} was moved")
+        for item in scene.objects
+        if item.name not in named and planar_distance(truth[item.name].position, item.at) > DISTANCE
+    ]
+    return [one.check(truth) for one in expected] + strays
