@@ -1,0 +1,57 @@
+"""Words to objects by CLIP.
+
+CLIP only ranks: some crop is always the nearest to a text. So that the answer can be "none", an object fits
+only if the user's phrase describes it better than a list of rival phrases does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from i2a_ros.core import vocabulary
+from i2a_ros.core.geometry import Floats
+from i2a_ros.perception.descriptions import words_of
+from i2a_ros.perception.encoders import Encoder, Encoders
+from i2a_ros.perception.sightings import Sighting
+
+_THINGS = "block cylinder bowl tray box bottle can cup tool toy ball fruit book pen bag cable cloth"
+_TEMPERATURE = 100  # CLIP's own scale from cosine to logit
+_TEXTS_KEPT = 2_000
+
+
+class Captions:
+    def __init__(self, encoders: Encoders) -> None:
+        self._encoders = encoders
+        self._texts: dict[str, Floats] = {}
+
+    def scores(self, model: Encoder, text: str, among: Sequence[Sighting]) -> dict[int, float]:
+        if not among:
+            return {}
+        words = [vocabulary.singular(word) for word in words_of(text).split() if word not in ("the", "a", "an")]
+        phrases = [" ".join(words), *_rivals(words)]
+        if len(self._texts) > _TEXTS_KEPT:
+            self._texts.clear()
+        if new := [phrase for phrase in phrases if phrase not in self._texts]:
+            vectors = self._encoders.of_texts(model, [f"a photo of a {phrase}" for phrase in new])
+            self._texts.update(zip(new, vectors, strict=True))
+        crops = self._encoders.of_crops(model, [seen.crop for seen in among])
+        logits = _TEMPERATURE * crops @ np.stack([self._texts[phrase] for phrase in phrases]).T
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        shares = np.where(logits.argmax(axis=1) == 0, odds[:, 0] / odds.sum(axis=1), 0.0)
+        return {seen.obj.id: float(share) for seen, share in zip(among, shares, strict=True)}
+
+
+def _rivals(words: list[str]) -> list[str]:
+    """The phrase with another noun, or another colour, in its place."""
+    names = [vocabulary.COLORS.get(word) or vocabulary.SHAPES.get(word, word) for word in words]
+    colors = [word for word in words if word in vocabulary.COLORS]
+    rivals = []
+    if any(word not in vocabulary.COLORS and vocabulary.KINDS.get(word) != "object" for word in words):
+        nouns = dict.fromkeys([*_THINGS.split(), *vocabulary.SHAPES.values()])
+        rivals += [" ".join([*colors, noun]) for noun in nouns if noun not in names]
+    for other in dict.fromkeys(vocabulary.COLORS.values()) if colors else ():
+        if other not in names:
+            rivals.append(" ".join(other if word == colors[0] else word for word in words))
+    return rivals

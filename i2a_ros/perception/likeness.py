@@ -1,0 +1,133 @@
+"""How alike two sightings are. Measurements judge simple things; an encoder is asked about the rest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from i2a_ros.core.geometry import Floats
+from i2a_ros.core.objects import Aspect
+from i2a_ros.perception.encoders import Encoders
+from i2a_ros.perception.outlines import mismatch
+from i2a_ros.perception.sightings import Sighting
+
+_SAME_OUTLINE = 0.025  # the most mismatch between two outlines that have no name in common
+_SAME_KIND = 0.07  # the same between two of one name: a long bar is not a short one
+_SAME_TINT = 0.07  # closer than this, two names for a colour are a boundary between names
+_SAME_NAME = 0.3  # further than this, one name covers two colours
+_SAME_PALETTE = 0.75  # the least overlap of the histograms of two patterns
+_SAME_SIZE = 1.2  # the largest ratio of widths
+_ROUGHLY_SIZED, _ROUGHLY_SHAPED = 0.7, 0.2  # as far as side walls can change log sizes and an outline
+_ANY_PALETTE = 0.35  # with less overlap than this, the encoder is not asked
+_SAME_THING = 0.58  # the least mean of the encoder's cosine and the overlap of colours
+_SETTLED = 0.7  # the lowest score that measurements give; the encoder's lie below it
+_NEARNESS = 0.02  # the worth of a picture's width in a match: it only breaks ties
+
+
+def likeness(wanted: Sequence[Sighting], among: Sequence[Sighting], aspect: Aspect, encoders: Encoders) -> Floats:
+    """Scores (wanted, among) from 0 to 1, where 0 is "not the same"."""
+    scores = np.array([[_measured(one, other, aspect) for other in among] for one in wanted])
+    scores = scores.reshape(len(wanted), len(among))
+    for row, one in enumerate(wanted if aspect == "all" else ()):
+        if not any(score and one.simple and other.simple for score, other in zip(scores[row], among, strict=True)):
+            scores[row] = _encoded(one, among, scores[row], encoders)
+    return scores
+
+
+def pair_up(wanted: Sequence[Sighting], among: Sequence[Sighting], encoders: Encoders) -> list[int | None]:
+    """For each wanted sighting the index of its own partner, if it has one."""
+    partners: list[int | None] = [None] * len(wanted)
+    if not wanted or not among:
+        return partners
+    scores = likeness(wanted, among, "all", encoders)
+    # Noise must not choose between identical parts, or one that is in its place already would be moved.
+    for row in scores:
+        row[(row > row.max() - 0.06) & (row > 0)] = row.max()
+    worth = scores - _NEARNESS * np.sqrt(np.minimum(_distances(wanted, among), 1.0))
+    for row, column in zip(*linear_sum_assignment(np.where(scores > 0, worth, 0), maximize=True), strict=True):
+        if scores[row, column] > 0:
+            partners[row] = int(column)
+    return partners
+
+
+def nearest_known(pictured: Sighting, known: Sequence[Sighting]) -> Sighting | None:
+    """The object whose height a pictured one may borrow. The picture's outline is rough until it has."""
+    rivals = []
+    for seen in known:
+        apart = abs(math.log(pictured.obj.length / seen.obj.length)) + abs(
+            math.log(pictured.obj.width / seen.obj.width)
+        )
+        if apart < _ROUGHLY_SIZED and (paint := same_paint(pictured, seen)):
+            error = float(mismatch(pictured.form.polar, seen.form.polar).min())
+            rivals += [(error + 0.1 * apart + 0.02 * (1 - paint), seen)] if error < _ROUGHLY_SHAPED else []
+    return min(rivals, key=lambda rival: rival[0])[1] if rivals else None
+
+
+def _distances(wanted: Sequence[Sighting], among: Sequence[Sighting]) -> Floats:
+    groups = [np.array([seen.obj.position for seen in group]) for group in (wanted, among)]
+    if not all(seen.obj.metric for seen in (*wanted, *among)):
+        groups = [(group - group.mean(axis=0)) / (np.ptp(group, axis=0).max() + 1e-9) for group in groups]
+    return cdist(*groups)
+
+
+def _measured(one: Sighting, other: Sighting, aspect: Aspect) -> float:
+    paint = 1.0 if aspect == "shape" else same_paint(one, other)
+    outline = 1.0 if aspect == "texture" or not paint else same_outline(one, other)
+    if aspect != "all":
+        return float(paint > 0 and outline > 0) * (_SETTLED + (1 - _SETTLED) * paint * outline)
+    size = _same_size(one, other)
+    return _SETTLED + (1 - _SETTLED) * paint * outline * size if paint and outline and size else 0.0
+
+
+def same_paint(one: Sighting, other: Sighting) -> float:
+    a, b = one.paint, other.paint
+    if "plain" in (a.pattern, b.pattern):
+        apart = float(np.linalg.norm(a.tint - b.tint))
+        same = a.pattern == b.pattern and apart < (_SAME_NAME if a.colors == b.colors else _SAME_TINT)
+        return (1 - apart / _SAME_NAME) * same
+    overlap = float(a.histogram @ b.histogram)
+    if a.pattern and b.pattern:
+        return overlap * (a.pattern == b.pattern and (set(a.colors) == set(b.colors) or overlap > _SAME_PALETTE))
+    return 0.6 * overlap * (overlap > _SAME_PALETTE)
+
+
+def same_outline(one: Sighting, other: Sighting) -> float:
+    a, b = one.form, other.form
+    # Only depth, or shading that clearly shows a wall, proves a container; lack of such shading proves nothing.
+    solid = other if one.hollow else one
+    if one.hollow != other.hollow and solid.footprint.measured:
+        return 0.0
+    named = bool(set(a.names) & set(b.names))
+    if a.name and b.name and not named and {a.name, b.name} != {"block", "bar"} and a.symmetry != 1:
+        return 0.0
+    error = float(mismatch(a.polar, b.polar).min())
+    if error > (_SAME_KIND if named else _SAME_OUTLINE):
+        return 0.0
+    return (1 - 0.5 * error / _SAME_KIND) * (1.0 if one.hollow == other.hollow else 0.5)
+
+
+def _same_size(one: Sighting, other: Sighting) -> float:
+    if not (one.obj.metric and other.obj.metric):
+        return 1.0
+    apart = abs(math.log(one.footprint.material.area / other.footprint.material.area)) / 2
+    return max(1 - (apart / math.log(_SAME_SIZE)) ** 2, 0.0)
+
+
+def _encoded(one: Sighting, among: Sequence[Sighting], measured: Floats, encoders: Encoders) -> Floats:
+    overlaps = np.array([float(one.paint.whole @ other.paint.whole) for other in among])
+    open_ = [
+        index
+        for index, other in enumerate(among)
+        if overlaps[index] > _ANY_PALETTE and not (one.simple and other.simple)
+    ]
+    if not open_ or (measured > 0).sum() == len(open_) or (model := encoders.for_pictures()) is None:
+        return measured
+    vectors = encoders.of_crops(model, [one.crop, *(among[index].crop for index in open_)], masked=False)
+    means = (vectors[1:] @ vectors[0] + overlaps[open_]) / 2
+    scores = np.zeros(len(among))
+    scores[open_] = np.where(means > _SAME_THING, _SETTLED * means, 0.0)
+    return scores

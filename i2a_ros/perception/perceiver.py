@@ -1,0 +1,200 @@
+"""The perceiver of a table: looks through a camera, reads pictures, and answers questions of appearance."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from i2a_ros.core import vocabulary
+from i2a_ros.core.errors import BadInput, NotFound, suggest
+from i2a_ros.core.frames import Click, Intrinsics, Picture, View
+from i2a_ros.core.geometry import Workspace
+from i2a_ros.core.limits import MAX_OBJECTS, MAX_PICTURES
+from i2a_ros.core.objects import Answer, Aspect, ModelUse, Observation, Query, SceneObject
+from i2a_ros.core.pictures import pictures_in, read_picture
+from i2a_ros.core.protocols import Camera
+from i2a_ros.core.settings import Settings
+from i2a_ros.perception import words
+from i2a_ros.perception.answers import answer
+from i2a_ros.perception.captions import Captions
+from i2a_ros.perception.descriptions import describe, is_measurable, words_of
+from i2a_ros.perception.encoders import Encoders
+from i2a_ros.perception.identity import Memory, identify
+from i2a_ros.perception.likeness import likeness, nearest_known, pair_up
+from i2a_ros.perception.segmentation import Segmentation
+from i2a_ros.perception.sightings import Sighting
+from i2a_ros.perception.subject import subject_of
+from i2a_ros.perception.survey import Survey, supported
+from i2a_ros.perception.turning import turn_between
+
+_NEAR_MISS = 0.01  # of the picture's width: a click this close to an object means it
+_CLIP_TIE = 0.25  # CLIP's shares swing widely between two views of one thing
+_SAME_ASPECT = 0.01
+_MOST_TAUGHT = 500
+
+
+class TablePerceiver:
+    def __init__(self, camera: Camera, settings: Settings, workspace: Workspace | None = None) -> None:
+        self._camera, self._settings, self._workspace = camera, settings, workspace
+        self._segmentation = Segmentation(settings.perception)
+        self._encoders = Encoders(settings.recognition, settings.perception.device)
+        self._captions = Captions(self._encoders)
+        self._memory = Memory()
+        self._survey: Survey | None = None
+        self._last: Observation | None = None
+        self._subjects: OrderedDict[bytes, Sighting] = OrderedDict()
+        self._taught: OrderedDict[str, Sighting] = OrderedDict()
+
+    def warm_up(self) -> None:
+        """Download and load the models now, so that no instruction waits for them."""
+        self._segmentation.warm_up()
+        self._encoders.clip()
+        self._encoders.for_pictures()
+
+    def look(self, expected: Sequence[SceneObject] = ()) -> Observation:
+        frame = self._camera.capture()
+        self._survey = self._surveyed(frame.main, self._workspace, live=True)
+        objects = tuple(seen.obj for seen in identify(self._survey, self._memory, expected))
+        self._last = Observation(frame, objects, self._survey.labels([obj.id for obj in objects]))
+        return self._last
+
+    def read(self, picture: Picture) -> tuple[SceneObject, ...]:
+        view = self._placed(picture.views[0])
+        survey = self._surveyed(view, self._workspace if view.calibrated else None, live=False)
+        known = self._memory.on_table()
+        survey.rebuild([nearest_known(seen, known) for seen in survey.sightings], [None] * len(survey.regions))
+        found = survey.sightings or ([] if view.calibrated else [self._subject(picture)])
+        found = supported([seen.having(id=self._memory.new_id(), picture=picture.name or "picture") for seen in found])
+        for seen in found:
+            self._memory.keep(seen)
+        return tuple(seen.obj for seen in found)
+
+    def find(self, query: Query, among: Sequence[int]) -> Answer:
+        candidates = [self._memory[id_] for id_ in dict.fromkeys(among)]
+        if isinstance(query.what, str):
+            return self._by_words(query.what, query.aspect, candidates)
+        if isinstance(query.what, Click):
+            return self._by_click(query.what, among)
+        return answer(self._like(self._example(query.what), query.aspect, candidates))
+
+    def match(self, wanted: Sequence[int], among: Sequence[int]) -> tuple[int, ...]:
+        ones, others = ([self._memory[id_] for id_ in ids] for ids in (wanted, among))
+        return tuple(0 if index is None else among[index] for index in pair_up(ones, others, self._encoders))
+
+    def angle(self, start: int, end: int) -> float:
+        return turn_between(self._memory[start], self._memory[end])
+
+    def teach(self, word: str, example: Picture | int) -> None:
+        if not (name := words_of(word)):
+            raise BadInput(f"{word!r} cannot be taught: a name needs a letter or a digit.")
+        self._taught[name] = self._example(example)
+        self._taught.move_to_end(name)
+        if len(self._taught) > _MOST_TAUGHT:
+            self._taught.popitem(last=False)
+
+    def use(self) -> ModelUse:
+        notices = tuple(self._encoders.notices)
+        return ModelUse(self._segmentation.sam_calls, self._encoders.clip_calls, notices)
+
+    def _surveyed(self, view: View, workspace: Workspace | None, live: bool) -> Survey:
+        segments = self._segmentation.segment(view, workspace, reuse=live)
+        if len(segments.masks) > MAX_OBJECTS:
+            raise BadInput(f"The picture shows {len(segments.masks)} objects; the limit is {MAX_OBJECTS}.")
+        return Survey(segments.view, segments.masks, self._survey if live else None)
+
+    def _placed(self, view: View) -> View:
+        """A picture of the live camera's proportions, and no calibration of its own, is taken to be from it."""
+        if view.intrinsics is not None:
+            return view
+        if self._survey is None:
+            self.look()
+        assert self._survey is not None
+        live = self._survey.view
+        (height, width), (live_height, live_width) = view.rgb.shape[:2], live.rgb.shape[:2]
+        if live.intrinsics is None or not math.isclose(width / height, live_width / live_height, rel_tol=_SAME_ASPECT):
+            return view
+        if width > live_width:
+            rgb = cv2.resize(view.rgb, (live_width, live_height), interpolation=cv2.INTER_AREA)
+            return View(view.name, rgb, None, live.intrinsics, live.pose)
+        lens, scale = live.intrinsics, width / live_width
+        scaled = Intrinsics(lens.fx * scale, lens.fy * scale, *((c + 0.5) * scale - 0.5 for c in (lens.cx, lens.cy)))
+        return replace(view, intrinsics=scaled, pose=live.pose)
+
+    def _example(self, example: Picture | int) -> Sighting:
+        return self._subject(example) if isinstance(example, Picture) else self._memory[example]
+
+    def _subject(self, picture: Picture) -> Sighting:
+        view = picture.views[0]
+        key = hashlib.blake2b(view.rgb.tobytes() + repr(view.rgb.shape).encode()).digest()
+        self._subjects[key] = self._subjects.pop(key, None) or subject_of(view)
+        if len(self._subjects) > MAX_PICTURES:
+            self._subjects.popitem(last=False)
+        return self._subjects[key]
+
+    def _like(self, example: Sighting, aspect: Aspect, among: Sequence[Sighting]) -> dict[int, float]:
+        scores = likeness([example], among, aspect, self._encoders)[0]
+        return {seen.obj.id: float(score) for seen, score in zip(among, scores, strict=True)}
+
+    def _by_click(self, click: Click, among: Sequence[int]) -> Answer:
+        labels = (self._last or self.look()).labels
+        height, width = labels.shape
+        if not (-0.5 <= click.u < width - 0.5 and -0.5 <= click.v < height - 0.5):
+            raise NotFound(f"The point {click.u:g},{click.v:g} is outside the camera's {width} x {height} picture.")
+        rows, columns = np.nonzero(labels)
+        distances = np.hypot(columns - click.u, rows - click.v)
+        hits = []
+        if len(distances) and distances.min() <= max(_NEAR_MISS * width, 1):
+            hits.append(int(labels[rows[distances.argmin()], columns[distances.argmin()]]))
+        else:  # in the hole of a ring or a frame
+            boxed = [obj for obj in self._last.objects if _in_box(click, obj)] if self._last else []
+            hits += [obj.id for obj in boxed if _encloses(labels == obj.id, click)][:1]
+        return answer({id_: 1.0 for id_ in hits if id_ in among})
+
+    def _by_words(self, text: str, aspect: Aspect, among: Sequence[Sighting]) -> Answer:
+        mode = self._settings.recognition.words
+        files = self._named_files()
+        wanted = describe(text, {*self._taught, *files})
+        by_clip = mode == "clip" and not wanted.taught
+        scores = {seen.obj.id: 1.0 if by_clip else words.measured(wanted, seen) for seen in among}
+        for name in wanted.taught:
+            example = self._taught.get(name) or self._subject(read_picture(name, files[name]))
+            by = "shape" if wanted.colors and aspect == "all" else aspect  # a "blue dax" is of the dax's shape
+            scores = {id_: scores[id_] * score for id_, score in self._like(example, by, among).items()}
+        if not wanted.unknown and not by_clip:
+            return answer(words.compared(wanted, scores, among))
+        model = None if mode == "measured" else self._encoders.clip()
+        if model is None:
+            raise NotFound(_unknown(wanted.unknown or (text,), {*self._taught, *files}))
+        fits = self._captions.scores(model, text, [seen for seen in among if scores[seen.obj.id]])
+        scores = {id_: score * fits.get(id_, 0.0) for id_, score in scores.items()}
+        return answer(scores if by_clip else words.compared(wanted, scores, among), _CLIP_TIE)
+
+    def _named_files(self) -> dict[str, Path]:
+        """A file's name teaches a word, unless it has a meaning already: red.png must not change what red is."""
+        files = pictures_in(self._settings.pictures)
+        return {words_of(name): path for name, path in files.items() if words_of(name) and not is_measurable(name)}
+
+
+def _in_box(click: Click, obj: SceneObject) -> bool:
+    return obj.box[0] <= click.u < obj.box[2] and obj.box[1] <= click.v < obj.box[3]
+
+
+def _encloses(mask: np.ndarray, click: Click) -> bool:
+    contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return any(cv2.pointPolygonTest(contour, (click.u, click.v), False) > 0 for contour in contours)
+
+
+def _unknown(unknown: Sequence[str], taught: set[str]) -> str:
+    hint = suggest(unknown[0], vocabulary.APPEARANCE | taught)
+    return (
+        f"Without CLIP, perception cannot judge {' or '.join(map(repr, unknown))}. "
+        f"{hint + ' ' if hint.startswith('Did') else ''}"
+        "Describe the object by colour, pattern, shape or size, point at it, or teach the word with a picture."
+    )

@@ -1,0 +1,140 @@
+"""The one object that a picture is of, on whatever background, however tightly it is cropped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from scipy.spatial import KDTree
+
+from i2a_ros.core.frames import Mask, Rgb, View
+from i2a_ros.perception.colors import tints
+from i2a_ros.perception.outlines import Shades, grown
+from i2a_ros.perception.regions import Region
+from i2a_ros.perception.sightings import Crop, Sighting, sight
+from i2a_ros.perception.silhouettes import Build, estimate
+
+_SIDE = 200  # pixels: the picture is scaled so that its object is about this wide
+_LEAST_CONTRAST = 0.035  # in tint: less is noise or JPEG
+_SHADOW = 0.2  # in the brightness of a tint: a shadow halves the light at most
+_SMALLEST = 0.002  # of the picture
+
+
+def subject_of(view: View) -> Sighting:
+    """The background is what the border shows; failing that, the corners; failing that, there is none."""
+    rgb = _scaled(_zoomed(view.rgb), _SIDE)
+    readings = []
+    for mask in _readings(rgb):
+        region = Region.of(View(view.name, rgb), mask)
+        reading = sight(region, estimate(region, np.zeros_like(region.mask), Build()))
+        if reading.simple and _accounts_for(rgb, mask):
+            return reading
+        readings.append((mask, reading))
+    mask, reading = readings[-1]
+    if _fills(mask):  # a tight crop: the encoder is better off with all of it than with a doubtful mask
+        reading = replace(reading, crop=Crop(rgb, mask))
+    return replace(reading, footprint=replace(reading.footprint, flat=False))
+
+
+def _scaled(rgb: Rgb, side: int) -> Rgb:
+    scale = side / max(rgb.shape[:2])
+    size = (max(round(rgb.shape[1] * scale), 8), max(round(rgb.shape[0] * scale), 8))
+    return cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+
+
+def _zoomed(rgb: Rgb) -> Rgb:
+    """The part of the picture around a small subject, which would otherwise lose its detail."""
+    small = _scaled(rgb, _SIDE)
+    mask = _apart_from(small, _border(small))
+    if mask is None or not _accounts_for(small, mask):
+        return rgb
+    u, v, width, height = np.array(cv2.boundingRect(mask.astype(np.uint8))) * rgb.shape[0] / small.shape[0]
+    margin = 0.25 * max(width, height) + 2
+    return rgb[int(max(v - margin, 0)) : int(v + height + margin), int(max(u - margin, 0)) : int(u + width + margin)]
+
+
+def _border(rgb: Rgb) -> Mask:
+    return ~grown(np.ones(rgb.shape[:2], bool), -2)
+
+
+def _readings(rgb: Rgb) -> Iterator[Mask]:
+    height, width = rgb.shape[:2]
+    rows, columns = np.abs(np.indices((height, width)) / np.reshape((height - 1, width - 1), (2, 1, 1)) - 0.5)
+    corners = rows + columns > 0.95
+    by_border = _apart_from(rgb, _border(rgb))
+    if by_border is not None:
+        yield by_border
+    candidates = [_apart_from(rgb, corners)]
+    # A shape that is not symmetric may reach into some corners of its box.
+    for half in (np.s_[: height // 2], np.s_[height // 2 :]):
+        for side in (np.s_[: width // 2], np.s_[width // 2 :]):
+            one = np.zeros_like(corners)
+            one[half, side] = corners[half, side]
+            candidates.append(_apart_from(rgb, one))
+    yield from (mask for mask in candidates if mask is not None and _fills(mask))
+    if by_border is None or not _accounts_for(rgb, by_border):
+        yield np.ones((height, width), bool)
+    yield _cut(rgb, corners, by_border)
+
+
+def _apart_from(rgb: Rgb, background: Mask) -> Mask | None:
+    """The main blob whose colours the background does not have, in light or in shadow."""
+    points = tints(cv2.GaussianBlur(rgb, (3, 3), 0.6))
+    samples = points[background][:: max(background.sum() // 300, 1)]
+    for shadows in (True, False):  # a grey thing on white passes for a shadow, if there is nothing else
+        distances = _distances(points, samples, shadows)
+        clear = _main_blob(grown(grown(distances > _LEAST_CONTRAST, -1), 1))
+        if clear is not None and grown(clear, -3).any():
+            # The edge is where a pixel is half object. Lower would take in the blur; a pale part stays by being wide.
+            local = cv2.dilate(distances, np.ones((7, 7), np.uint8))
+            return _main_blob(clear & (distances > 0.45 * local) | grown(clear, -4))
+    return None
+
+
+def _distances(points: Shades, samples: Shades, shadows: bool) -> Shades:
+    shades = np.linspace(0, _SHADOW, 6) if shadows else [0.0]
+    known = np.concatenate([samples - np.array([0, 0, shade]) for shade in shades])
+    step = _LEAST_CONTRAST / 4
+    cells = np.round(points / step).astype(np.int64).reshape(-1, 3)
+    _, first, inverse = np.unique(cells @ (1 << 20, 1 << 10, 1), return_index=True, return_inverse=True)
+    distances = KDTree(known).query(cells[first] * step)[0]
+    return distances[inverse].reshape(points.shape[:2]).astype(np.float32)
+
+
+def _main_blob(mask: Mask) -> Mask | None:
+    count, labels, stats, centres = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    if count < 2 or stats[1:, cv2.CC_STAT_AREA].max() < _SMALLEST * mask.size:
+        return None
+    off_centre = np.linalg.norm(centres[1:] / mask.shape[::-1] - 0.5, axis=1)
+    return labels == 1 + np.argmax(stats[1:, cv2.CC_STAT_AREA] * (1 - off_centre) ** 2)
+
+
+def _fills(mask: Mask) -> bool:
+    _, _, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    return width > 0.75 * mask.shape[1] and height > 0.75 * mask.shape[0]
+
+
+def _accounts_for(rgb: Rgb, mask: Mask) -> bool:
+    """Whether all that is outside the mask can be background, so that the mask is not a mere part or label."""
+    outside = ~grown(mask, 4)
+    if outside.sum() < 0.02 * mask.size:
+        return True
+    points = tints(cv2.GaussianBlur(rgb, (3, 3), 0.6))[outside][:, :2]
+    return bool((np.linalg.norm(points - np.median(points, axis=0), axis=1) > 0.15).mean() < 0.12)
+
+
+def _cut(rgb: Rgb, corners: Mask, hint: Mask | None) -> Mask:
+    """GrabCut, for a photo that colour alone does not divide."""
+    height, width = corners.shape
+    rows, columns = np.indices((height, width)) / np.reshape((height, width), (2, 1, 1)) - 0.5
+    radius = np.hypot(rows, columns)
+    loose = hint is not None and not _fills(hint) and _accounts_for(rgb, hint)
+    likely = hint if hint is not None and loose else radius < 0.42
+    state = np.where(likely, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)
+    state[_border(rgb) if loose else corners] = cv2.GC_BGD
+    cv2.setRNGSeed(0)
+    cv2.grabCut(rgb, state, None, np.zeros((1, 65)), np.zeros((1, 65)), 2, cv2.GC_INIT_WITH_MASK)
+    mask = _main_blob(state == cv2.GC_PR_FGD)
+    return mask if mask is not None and mask.sum() > 0.3 * likely.sum() else likely
