@@ -100,7 +100,7 @@ class Sandbox:
             known = step.variable_name in _DIRECT
             return step.resume(value=self._functions[step.variable_name]) if known else step.resume()
         if not isinstance(step, monty.FunctionSnapshot) or step.is_os_function:
-            raise ProgramError("A program cannot use files, the environment or the network; use the robot API alone.")
+            raise ProgramError("A program cannot use files, processes, the network or modules such as numpy.")
         name = step.function_name.removeprefix("_host_")
         if name not in self._functions:
             raise ProgramError(f"The robot API has no function {name!r}.")

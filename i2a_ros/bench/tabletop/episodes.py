@@ -11,7 +11,7 @@ import numpy as np
 
 from i2a_ros.bench.simulation import Simulation
 from i2a_ros.bench.tabletop import scoring
-from i2a_ros.bench.tabletop.tasks import Task, draw
+from i2a_ros.bench.tabletop.tasks import Task
 from i2a_ros.core.frames import Click, Picture, View
 from i2a_ros.core.geometry import Vec2
 from i2a_ros.core.runs import Request, Result, Timings
@@ -38,9 +38,14 @@ class Episode:
     errors_degrees: tuple[float, ...]
     report: str
 
+    def __str__(self) -> str:
+        verdict = f"{self.status}: {self.message} [{'; '.join(self.problems)}] {self.report}"
+        return f"{self.task} {self.seed}: {self.instruction}\n    {verdict}"
 
-def run_episode(family: str, seed: int, settings: Settings, records: Path | None = None) -> Episode:
-    scene, task = draw(family, seed)
+
+def run_episode(
+    family: str, seed: int, scene: Scene, task: Task, settings: Settings, records: Path | None = None
+) -> Episode:
     robot = settings.robot.model_copy(update={"places": {**settings.robot.places, **task.places}})
     settings = settings.model_copy(update={"robot": robot})
     with Simulation(scene, settings, seed) as simulation:

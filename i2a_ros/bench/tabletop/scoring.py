@@ -6,15 +6,18 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 
 from i2a_ros.core.geometry import Vec2, planar_distance, wrapped
+from i2a_ros.runtime.relations import DIRECTIONS, Side
 from i2a_ros.sim.scene import Scene, SceneItem
 from i2a_ros.sim.tabletop import TruePose
 
 DISTANCE = 0.01  # metres
 ANGLE = math.radians(5)
 _HEIGHT = 0.008  # metres
+_BESIDE = 0.1  # metres between edges
 
 Truth = Mapping[str, TruePose]
 
@@ -71,10 +74,27 @@ class In:
 
     def check(self, truth: Truth) -> Check:
         pose, outer = truth[self.item.name], truth[self.container.name]
-        now = self.container.model_copy(update={"at": outer.position[:2], "yaw": math.degrees(outer.yaw)})
         low = pose.position[2] - self.item.form.height / 2 < self.container.form.height - _HEIGHT / 2
-        inside = low and now.footprint.buffer(-DISTANCE).contains(shapely.Point(pose.position[:2]))
+        inside = low and _footprint(self.container, outer).buffer(-DISTANCE).contains(shapely.Point(pose.position[:2]))
         return Check("" if inside else f"{self.item.name} is not in {self.container.name}")
+
+
+@dataclass(frozen=True)
+class Beside:
+    """On the table close to another object, and more to the given side of it than to any other."""
+
+    item: SceneItem
+    anchor: SceneItem
+    side: Side | None = None
+
+    def check(self, truth: Truth) -> Check:
+        pose, other = truth[self.item.name], truth[self.anchor.name]
+        away = np.subtract(pose.position[:2], other.position[:2])
+        side = max(DIRECTIONS, key=lambda name: float(away @ DIRECTIONS[name]))
+        close = 0 < _footprint(self.item, pose).distance(_footprint(self.anchor, other)) <= _BESIDE
+        return Check(
+            "" if close and self.side in (None, side) else f"{self.item.name} is not beside {self.anchor.name}"
+        )
 
 
 @dataclass(frozen=True)
@@ -87,7 +107,7 @@ class AnyOf:
         return min((choice.check(truth) for choice in self.choices), key=lambda check: check.distance or 0)
 
 
-Expectation = At | On | In | AnyOf
+Expectation = At | On | In | Beside | AnyOf
 
 
 def checks(scene: Scene, expected: Sequence[Expectation], truth: Truth) -> list[Check]:
@@ -100,3 +120,7 @@ def checks(scene: Scene, expected: Sequence[Expectation], truth: Truth) -> list[
         if item.name not in named and planar_distance(truth[item.name].position, item.at) > DISTANCE
     ]
     return [one.check(truth) for one in expected] + strays
+
+
+def _footprint(item: SceneItem, pose: TruePose) -> shapely.Geometry:
+    return item.model_copy(update={"at": pose.position[:2], "yaw": math.degrees(pose.yaw)}).footprint

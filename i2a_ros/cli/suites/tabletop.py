@@ -27,16 +27,16 @@ def command(
     """Seeded random scenes and instructions, scored by the simulator's truth."""
     from i2a_ros.bench.tabletop.episodes import run_episode
     from i2a_ros.bench.tabletop.summary import Summary
-    from i2a_ros.bench.tabletop.tasks import FAMILIES
+    from i2a_ros.bench.tabletop.tasks import FAMILIES, draw
 
     settings, families = load_settings(config), list(dict.fromkeys(name.lower() for name in task or FAMILIES))
     for name in families:
         if name not in FAMILIES:
             raise BadInput(f"There is no task {name!r}. {suggest(name, FAMILIES)}")
-    episodes = [
-        run_episode(families[seed % len(families)], seed, settings, record)
-        for seed in track(options.seed_range(seeds), "Episodes", console=output.errors)
-    ]
+    episodes = []
+    for seed in track(options.seed_range(seeds), "Episodes", console=output.errors):
+        family = families[seed % len(families)]
+        episodes.append(run_episode(family, seed, *draw(family, seed), settings, record))
     rows = {name: Summary.of([episode for episode in episodes if episode.task == name]) for name in families}
     total = Summary.of(episodes)
     if as_json:
@@ -54,5 +54,4 @@ def command(
     output.console.print(table)
     for one in episodes:
         if not one.success:
-            output.say(f"{one.task}, seed {one.seed}: {one.instruction}", "bold")
-            output.say(f"    {one.status}: {one.message} [{'; '.join(one.problems)}] {one.report}")
+            output.say(str(one))
