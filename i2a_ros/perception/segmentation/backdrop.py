@@ -17,6 +17,8 @@ from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.segmentation.plane import fit_quadratic, quadratic_image, quadratic_terms
 from i2a_ros.perception.segmentation.regions import Window
 
+Shares = NDArray[np.float32]
+
 _TINT_FLOOR = 2.0  # grey levels: what compression and rounding leave on a perfectly even table
 _BRIGHTNESS_FLOOR = 3.0  # grey levels, likewise
 _DEVIATIONS = 4.5  # from the table's mean, past which a pixel is something else
@@ -30,14 +32,24 @@ class Backdrop:
     whitening: NDArray[np.float32]  # (3, 3): takes a difference in tint to standard deviations
     spread: float  # of the brightness ratio, one standard deviation
 
-    def compare(self, rgb: Rgb, window: Window) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """How unlike the table each pixel's tint is, where 1 is the tolerance, and its brightness ratio."""
-        pixels, table = rgb.astype(np.float32), self.color[window]
+    def compare(self, rgb: Rgb, place: Window | tuple[NDArray, NDArray]) -> tuple[Shares, Shares]:
+        """How unlike the table the tint of each pixel is, where 1 is the tolerance, and its brightness ratio."""
+        pixels, table = rgb[place].astype(np.float32), self.color[place]
         ratio = _dot(pixels, table) / _dot(table, table)
         tint = cv2.transform(pixels - cv2.merge([ratio] * 3) * table, self.whitening)
         return np.sqrt(_dot(tint, tint)) / _DEVIATIONS, ratio
 
-    def classify(self, tint: NDArray[np.float32], ratio: NDArray[np.float32]) -> tuple[Mask, Mask]:
+    def fits(self, rgb: Rgb, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Mask:
+        """Which of these pixels show the lit table."""
+        unlike, shaded = self.classify(*self.compare(rgb, (rows[None], columns[None])))
+        return ~(unlike | shaded)[0]
+
+    def bare(self, rgb: Rgb, shape: tuple[int, int]) -> Mask:
+        """Where the table shows, lit or not, on a coarser grid."""
+        rows, columns = (np.linspace(0, rgb.shape[axis] - 1, shape[axis]).round().astype(int) for axis in (0, 1))
+        return ~self.classify(*self.compare(rgb, (rows[:, None], columns)))[0]
+
+    def classify(self, tint: Shares, ratio: Shares) -> tuple[Mask, Mask]:
         """The pixels that no lighting makes of the table, and those that may be the table in shadow."""
         reach = _DEVIATIONS * self.spread
         unlike = (tint > 1) | (ratio > 1 + reach) | (ratio < _DEEPEST_SHADOW * max(1 - reach / 2, 0.5))

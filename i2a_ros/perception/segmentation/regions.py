@@ -32,6 +32,15 @@ class Region:
             shown[relative(shared, window)] = self.mask[relative(shared, self.window)]
         return shown
 
+    def placed(self, outer: Window) -> Region:
+        """A region that was found in a cut-out, at its place in the image."""
+        rows, columns = (slice(p.start + q.start, p.stop + q.start) for p, q in zip(self.window, outer, strict=True))
+        return Region((rows, columns), self.mask)
+
+    def padded(self, margin: int, shape: tuple[int, ...]) -> Region:
+        window = padded(self.window, margin, shape)
+        return Region(window, self.within(window))
+
 
 def tight(mask: Mask, window: Window) -> Region:
     """The region of a mask that fills `window`, cut down to its bounding box."""

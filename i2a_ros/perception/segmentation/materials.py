@@ -1,0 +1,99 @@
+"""Which pixels of a blob are of one material: a colour under any shading, or a pattern of colours."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from i2a_ros.core.frames import Labels, Mask, Rgb
+from i2a_ros.perception.segmentation import regions
+from i2a_ros.perception.segmentation.regions import count, grown
+
+SAME_COLOR = 0.15  # in `shades`: about half of the way from red to orange, or a factor of 2.4 in brightness
+
+_BLACK_LEVEL = 16.0  # grey levels added to each channel, so that noise does not give black a hue
+_BRIGHTNESS_WEIGHT = 0.17
+_MOST_COLORS = 10
+_TRIED = 48  # pixels that are tried as the next colour
+_SAMPLES = 1500
+_REPEATS = 3  # patches of one colour that make a pattern
+_WIDEST_MOTIF = 0.02  # metres; a wider patch may be an object
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    shades: NDArray[np.float32]  # (height, width, 4), in which distance ignores most of the shading
+    colors: Labels  # from 1 within the blob, 0 outside
+    pure: Mask  # where a pixel is close to its colour, and no blend of two
+    busy: bool  # a few flat colours do not explain it, as with print or a photograph
+
+
+def shades(rgb: Rgb) -> NDArray[np.float32]:
+    lifted = rgb.astype(np.float32) + _BLACK_LEVEL
+    length = np.linalg.norm(lifted, axis=-1, keepdims=True)
+    return np.concatenate([lifted / length, _BRIGHTNESS_WEIGHT * np.log(length)], axis=-1)
+
+
+def palette(rgb: Rgb, mask: Mask, least: float) -> Palette:
+    """The colours that cover at least `least` pixels each."""
+    described = shades(np.asarray(cv2.medianBlur(np.ascontiguousarray(rgb), 3), np.uint8))
+    inner = regions.shrunk(mask)
+    inner = inner if count(inner) > count(mask) / 4 else mask
+    # Pixels on an edge are mixtures, and no colour of their own.
+    even = cv2.morphologyEx(described, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)).max(axis=-1) < SAME_COLOR / 2
+    pure = inner & even if count(inner & even) > count(inner) / 4 else inner
+    step = 1 + count(pure) // _SAMPLES
+    samples, total = described[pure][::step], count(pure) / step
+    centers: list[NDArray] = []
+    while len(samples) and len(centers) < _MOST_COLORS:
+        near = _distances(samples, samples[:: 1 + len(samples) // _TRIED]) < 0.6 * SAME_COLOR
+        members = samples[near[:, np.argmax(near.sum(axis=0))]]
+        if centers and len(members) * step < least:
+            break
+        centers.append(members.mean(axis=0))
+        samples = samples[_distances(samples, centers[-1][None])[:, 0] > SAME_COLOR]
+    colors = np.zeros(mask.shape, np.int32)
+    gaps = _distances(described[mask], np.array(centers))
+    colors[mask] = np.argmin(gaps, axis=1) + 1
+    close = mask.copy()
+    close[mask] = gaps.min(axis=1) < 0.7 * SAME_COLOR
+    return Palette(described, colors, close & inner, len(samples) > 0.04 * total)
+
+
+def _distances(a: NDArray, b: NDArray) -> NDArray:
+    return np.sqrt(np.maximum(np.square(a).sum(axis=1)[:, None] + np.square(b).sum(axis=1) - 2 * a @ b.T, 0))
+
+
+def materials(palette: Palette, surface: Mask, pixel: float) -> list[Mask]:
+    """The surface, divided by colour, except that the colours of a pattern stay together."""
+    colors = palette.colors
+    present = np.flatnonzero(np.bincount(colors[surface]))
+    areas = [surface & (colors == color) for color in present]
+    if len(areas) == 1:
+        return areas
+    group = list(range(len(areas)))
+    for index, area in enumerate(areas):
+        motifs = _motifs(area, palette.pure, pixel)
+        if motifs is None:
+            continue
+        around = grown(motifs) & surface & ~area
+        ground = int(np.argmax([count(around & other) for other in areas]))
+        group = [group[ground] if member == group[index] else member for member in group]
+    return [surface & np.isin(colors, present[np.equal(group, name)]) for name in sorted(set(group))]
+
+
+def _motifs(area: Mask, pure: Mask, pixel: float) -> Mask | None:
+    """The stripes, dots or checks of one colour, if it comes as such."""
+    for patches in (area, regions.shrunk(area)):  # checks touch at their corners
+        labels, sizes = regions.label(patches, connectivity=4)
+        widths = np.zeros(len(sizes), np.float32)
+        np.maximum.at(widths, labels[patches], regions.thickness(area)[patches])
+        narrow = (np.bincount(labels[pure & patches], minlength=len(sizes)) >= 3) & (
+            2 * widths - 1 <= max(_WIDEST_MOTIF / pixel, 5)
+        )
+        if narrow.sum() >= _REPEATS and np.sort(sizes[narrow])[:-1].sum() > 0.25 * sizes[narrow].sum():
+            return grown(narrow[labels]) & area
+    return None

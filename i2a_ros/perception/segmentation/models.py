@@ -1,0 +1,54 @@
+"""The segmenter that the settings ask for. A process holds one copy of each."""
+
+from __future__ import annotations
+
+import threading
+
+import numpy as np
+
+from i2a_ros.core.errors import BadInput, Fault, I2AError
+from i2a_ros.core.frames import Mask, Rgb
+from i2a_ros.core.geometry import Floats
+from i2a_ros.core.plugins import load_plugin
+from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.segmentation.settling import Segmenter
+
+_SAM = "i2a_ros.perception.segmentation.sam:Sam"  # by name, because importing torch takes seconds
+
+_loaded: dict[tuple[str | None, ...], Segmenter] = {}
+_loading = threading.Lock()
+
+
+class SharedSegmenter:
+    """Loads the model when it is first needed, counts its calls and checks its answers."""
+
+    def __init__(self, settings: PerceptionSettings) -> None:
+        self._settings = settings
+        self._name = settings.segmenter or _SAM
+        self.calls = 0
+        if settings.segmenter and not callable(getattr(load_plugin(self._name), "masks", None)):
+            raise BadInput(f"The segmenter {self._name!r} needs a method masks(rgb, points, boxes).")
+
+    def load(self) -> Segmenter:
+        given = self._settings
+        key = (self._name, given.sam_size, given.sam_weights, given.sam_precision, given.device)
+        with _loading:
+            if key not in _loaded:
+                try:
+                    _loaded[key] = load_plugin(self._name)(given)
+                except I2AError:
+                    raise
+                except Exception as error:
+                    raise Fault(f"The segmenter {self._name!r} did not start: {error!r}.") from error
+            return _loaded[key]
+
+    def masks(self, rgb: Rgb, points: Floats, boxes: Floats) -> list[tuple[Mask, float]]:
+        model = self.load()
+        self.calls += 1
+        try:
+            found = [(np.asarray(mask) > 0, float(score)) for mask, score in model.masks(rgb, points, boxes)]
+        except Exception as error:
+            raise Fault(f"The segmenter {self._name!r} failed: {error!r}.") from error
+        if any(mask.shape != rgb.shape[:2] for mask, _ in found):
+            raise Fault(f"The segmenter {self._name!r} must return masks of the image's height and width.")
+        return found

@@ -1,0 +1,191 @@
+"""Blobs: what stands above the table or differs from it. A blob holds one object, or several that touch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from i2a_ros.core.frames import Depth, Mask, Rgb, View
+from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.segmentation import regions
+from i2a_ros.perception.segmentation.regions import Region, Window, count, grown, shrunk
+from i2a_ros.perception.segmentation.standing import standing
+from i2a_ros.perception.segmentation.table import Table, pixel_size, share_within
+
+MARGIN = 8  # pixels of surroundings that a blob keeps
+
+_SPECK = 6  # pixels; fewer are sensor noise at any setting
+_FRINGE = 4  # pixels by which a depth camera's outlines are too fat or too thin
+_SHARP_EDGE = 35.0  # grey levels across an object's outline. Glare, stains and tinted shadows fade out
+_THINNEST_FLAT = 0.003  # metres, half a width; thinner marks on a table are cracks, seams and cords
+_THINNEST_FLOOR = 0.0015  # metres by which a container's floor stands above the table
+_THIN_RIM = 0.01  # metres, half the longest stretch of a thin rim that depth may miss
+_CUT_OUTLINE = 0.2  # the share of its outline on the image's edge past which a blob reaches in from outside
+_SURROUNDED = 0.35  # the least share of table round a blob at the edge
+_LARGEST_GAP = 0.006  # metres across; a smaller hole is a gap in the evidence
+
+
+@dataclass(frozen=True, eq=False)
+class Blob:
+    """Every image here is as large as `window`."""
+
+    window: Window
+    mask: Mask
+    rgb: Rgb
+    pixel: float  # metres across a pixel
+    depth: Depth | None = None
+    height: NDArray[np.float32] | None = None  # metres; 0 where depth is missing
+    noise: float = 0.0  # metres, of height
+    vague: bool = False  # it may be a shadow or a piece of something larger
+
+
+def propose(view: View, table: Table, window: Window, settings: PerceptionSettings) -> tuple[list[Blob], Mask]:
+    """The blobs in a window, and all that is not bare table there, the arm included."""
+    tint, ratio = table.backdrop.compare(view.rgb, window)
+    unlike, shaded = table.backdrop.classify(tint, ratio)
+    if not settings.shadow_suppression:
+        unlike, shaded = unlike | shaded, np.zeros_like(shaded)
+    if table.relief is not None and view.depth is not None:
+        height = table.relief.heights(view.depth[window], window)
+        front = _by_depth(view, table, window, height, unlike, settings)
+        covered, vague = front | (height > table.level), np.zeros_like(front)
+    else:
+        height = None
+        front, vague = _by_color(view, table, window, unlike, shaded, settings)
+        covered = front | unlike
+    blobs = []
+    for piece in regions.pieces(front, _SPECK):
+        piece = piece.padded(MARGIN, front.shape)
+        place = piece.placed(window).window
+        pixel = pixel_size(view, place)
+        mask = piece.mask
+        if _intrudes(Region(place, mask), table, unlike[piece.window]):
+            continue
+        if settings.closing:
+            gaps = regions.holes(mask)
+            mask = mask | (gaps & ~regions.without_specks(gaps, max((_LARGEST_GAP / pixel) ** 2, 3)))
+        if height is None or view.depth is None or table.relief is None:
+            blobs.append(Blob(place, mask, view.rgb[place], pixel, vague=bool(vague[piece.window][mask].any())))
+        else:
+            depth, noise = view.depth[place], table.relief.noise
+            blobs.append(Blob(place, mask, view.rgb[place], pixel, depth, height[piece.window], noise))
+    return blobs, covered
+
+
+def _intrudes(blob: Region, table: Table, unlike: Mask) -> bool:
+    """Whether it is part of the room: it leaves the image or the table, and little table shows round it."""
+    around = grown(blob.mask, MARGIN - 2) & ~grown(blob.mask, 2)
+    cut = (blob.mask & regions.rim(blob.mask.shape)).any() or not table.extent[blob.window][around].all()
+    return cut and count(around & ~unlike) < _SURROUNDED * count(around)
+
+
+def _by_depth(
+    view: View, table: Table, window: Window, height: NDArray, unlike: Mask, settings: PerceptionSettings
+) -> Mask:
+    assert view.depth is not None and table.relief is not None
+    missing = view.depth[window] <= 0
+    raised, foreign = standing(view, table, window, height, settings)
+    colored = unlike & ~raised & ~foreign & (height > -table.level)
+    front = raised.copy()
+    for piece in regions.pieces(raised | colored, _SPECK):
+        piece = piece.padded(MARGIN, raised.shape)
+        here, place = piece.window, piece.placed(window).window
+        body = raised[here] & piece.mask
+        flat = _flat_things(view, table, Region(place, piece.mask & ~body), grown(body, _FRINGE))
+        if body.any():
+            # Depth is missing on dark and shiny spots, and barely tells the foot of a wall from the table.
+            lifted = height[here] > max(_THINNEST_FLOOR, 2 * table.relief.noise)
+            near = grown(body, _FRINGE) & missing[here] | grown(body) & lifted
+            body = body | regions.touching(piece.mask & near, body)
+            bridge = min(MARGIN, max(1, round(_THIN_RIM / pixel_size(view, place))))
+            bridged = regions.closed(body, bridge) & (colored[here] | missing[here])
+            body |= bridged & (missing[here] & colored[here] | lifted)
+            body |= _floors(body, bridged, unlike[here], missing[here], lifted) & ~foreign[here]
+            inner = shrunk(body, _FRINGE)
+            if count(inner & unlike[here]) > 0.97 * count(inner):  # colour shows all of it, and more sharply
+                front[here] &= ~(body & ~inner & ~unlike[here])
+                body &= inner | unlike[here]
+        front[here] |= body | flat
+    return front
+
+
+def _floors(body: Mask, bridged: Mask, unlike: Mask, missing: Mask, lifted: Mask) -> Mask:
+    """The holes that do not show the table: the floors of bowls and trays, but not the middle of a ring."""
+    floors = np.zeros_like(body)
+    for hole in regions.pieces(regions.holes(body) | regions.holes(body | bridged), connectivity=4):
+        tinted, raised, unseen = (evidence[hole.window][hole.mask].mean() for evidence in (unlike, lifted, missing))
+        if max(tinted, raised) > 0.7 or (unseen > 0.6 and hole.area < count(body) / 4):
+            floors[hole.window] |= hole.mask
+    thick = regions.touching(floors, shrunk(floors))  # a gap between two things only seems tinted, by their blur
+    return floors & (lifted | missing) | thick | bridged & grown(thick, MARGIN)
+
+
+def _flat_things(view: View, table: Table, marks: Region, beside: Mask) -> Mask:
+    """Those marks on the table that are things, such as paper or a painted zone."""
+    flat = np.zeros_like(marks.mask)
+    if count(marks.mask & ~beside) < _SPECK:
+        return flat
+    radius = max(1, round(_THINNEST_FLAT / pixel_size(view, marks.window)))
+    thick = grown(regions.opened(marks.mask, radius), 1) & marks.mask
+    for piece in regions.pieces(thick, _SPECK):
+        piece = piece.padded(MARGIN, flat.shape)
+        mark = piece.placed(marks.window)
+        free = ~beside[piece.window]
+        if (
+            count(piece.mask & free) > piece.area / 2
+            and _lies_on_table(table, mark, cut=0.0, within=0.98)
+            and sharpness(view.rgb[mark.window], piece.mask, free) > _SHARP_EDGE
+        ):
+            flat[piece.window] |= piece.mask
+    return flat
+
+
+def _by_color(
+    view: View, table: Table, window: Window, unlike: Mask, shaded: Mask, settings: PerceptionSettings
+) -> tuple[Mask, Mask]:
+    """What differs from the table, and which of that may be only a shadow."""
+    unlike = regions.without_specks(unlike, 3)
+    front, vague = np.zeros_like(unlike), np.zeros_like(unlike)
+    for piece in regions.pieces(unlike | shaded, _SPECK):
+        piece = piece.padded(MARGIN, front.shape)
+        here = piece.window
+        body = piece.mask & unlike[here]
+        # A shadow needs something to cast it. Without that, a dark patch is a grey object.
+        grey = count(body) < piece.area / 5
+        if grey:
+            body = piece.mask
+        if settings.closing:
+            body = regions.closed(body)
+        for thing in regions.pieces(body, _SPECK):
+            thing = thing.padded(MARGIN, body.shape).placed(here)
+            mark = thing.placed(window)
+            sharp = sharpness(view.rgb[mark.window], thing.mask) > _SHARP_EDGE
+            if sharp and _lies_on_table(table, mark, cut=_CUT_OUTLINE, within=0.8):
+                front[thing.window] |= thing.mask
+                vague[thing.window] |= thing.mask & grey
+    return front, vague
+
+
+def _lies_on_table(table: Table, mark: Region, cut: float, within: float) -> bool:
+    pixels = np.argwhere(mark.mask)[:, ::-1] + (mark.window[1].start, mark.window[0].start)
+    foot = pixels[-1 - len(pixels) // 4 :]  # in an oblique view, a tall thing's top is above the table's far edge
+    if max(share_within(table.extent, part) for part in (pixels, foot if cut else pixels)) < within:
+        return False
+    if share_within(table.reach, pixels) < 0.6:
+        return False
+    height, width = table.extent.shape
+    on_edge = count(((pixels == 0) | (pixels == (width - 1, height - 1))).any(axis=1))
+    return on_edge <= cut * (on_edge + count(mark.mask & ~shrunk(mark.mask)))
+
+
+def sharpness(rgb: Rgb, mask: Mask, where: Mask | bool = True) -> float:
+    """The usual change of colour across the outline, in grey levels."""
+    outline = mask & ~shrunk(mask) & where
+    if not outline.any():
+        return 0.0
+    reach = 2 * max(1, round(max(mask.shape) / 150)) + 1  # an enlarged picture has wider edges
+    change = cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, np.ones((reach, reach), np.uint8))
+    return float(np.median(np.linalg.norm(change[outline].astype(np.float32), axis=1)))
