@@ -35,7 +35,7 @@ camera:
 workspace: {x: [0.25, 0.75], y: [-0.4, 0.4]}
 lowest_height: 0.003
 speed_scale: 0.1      # on a real arm; raise it once the cell has proved itself
-joint_speed: 2.1
+joint_speed: 2.6
 obstacles: []
 places:
   outbox: [0.1, 0.6, 0.0]

@@ -45,10 +45,9 @@ class Robot:
 
     def __init__(self, world: World, profile: Profile, flags: int = 0) -> None:
         self._world = world
+        flags |= pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
         try:
-            self.body = world.loadURDF(
-                str(profile.urdf), useFixedBase=True, flags=flags | pybullet.URDF_USE_INERTIA_FROM_FILE
-            )
+            self.body = world.loadURDF(str(profile.urdf), useFixedBase=True, flags=flags)
         except pybullet.error as error:
             raise BadInput(f"Cannot load {profile.urdf}. It must be plain URDF, with its meshes beside it.") from error
         self.info = [world.getJointInfo(self.body, index) for index in range(world.getNumJoints(self.body))]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 import shapely
 
@@ -26,7 +28,7 @@ def convex_pieces(region: shapely.Geometry) -> list[shapely.Polygon]:
     sides: dict[frozenset[tuple[float, ...]], list[int]] = {}
     for index, triangle in pieces.items():
         points = list(triangle.exterior.coords)
-        for side in zip(points, points[1:], strict=False):
+        for side in pairwise(points):
             sides.setdefault(frozenset(side), []).append(index)
     # Hertel and Mehlhorn's method: drop each inner side whose removal leaves a convex piece.
     owner = np.arange(len(pieces))

@@ -10,7 +10,7 @@ from i2a_ros.core.frames import Rgb
 from i2a_ros.sim.bullet import Snapshot
 from i2a_ros.sim.rendering import Lens, Renderer
 
-OBLIQUE = Lens.aimed((1.62, -0.5, 0.95), (0.32, 0.05, 0.24), 590, 480, 360, (0.55, 1.3, 0))
+OBLIQUE = Lens.aimed((1.7, -0.42, 0.92), (0.36, 0.02, 0.2), 570, 480, 360, (0.44, 1.34, 0))
 _INTERVAL = 0.1  # seconds of simulated time between snapshots, at first
 _MOST_KEPT = 600  # past this, every other snapshot is dropped
 _PICTURES = 40

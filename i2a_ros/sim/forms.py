@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -83,7 +84,7 @@ class Bowl(Form):
         top, foot = self.height, _BOWL_FOOT
         section = [(0, 0, 0), (foot, 0, 0), (1, 0, top), (1, WALL, top), (foot, WALL, FLOOR), (0, 0, FLOOR)]
         circles = [self._circle(*point, 40) for point in section]
-        return np.concatenate([_band(a, b) for a, b in zip(circles, circles[1:], strict=False)])
+        return np.concatenate([_band(a, b) for a, b in pairwise(circles)])
 
     @cached_property
     def pieces(self) -> list[Floats]:

@@ -21,7 +21,7 @@ _FILL = 0.7  # the share of the picture that the object may span
 
 
 def photograph(item: SceneItem, pixels: int = 256, table: str = "plain", tilt: float = 0.0) -> Rgb:
-    """The object alone at its yaw, from above or `tilt` degrees off, on a "plain", "wood", "cloth" or "white" ground."""
+    """The object alone at its yaw, seen `tilt` degrees from straight above. `table` may also be "white"."""
     item = item.model_copy(update={"at": _SPOT, "on": ""})
     scene = Scene.model_validate({"table": "plain" if table == "white" else table, "objects": [item]})
     span = 2 * float(np.linalg.norm(item.form.triangles, axis=-1).max())

@@ -16,6 +16,7 @@ _BELLOWS_STIFFNESS, _BELLOWS_DAMPING = 400.0, 4.0  # newtons a metre, and newton
 _BELLOWS_TRAVEL = 0.014  # metres
 _SEAL_GAP = 0.0005  # metres between the rim and a surface that the vacuum still closes
 _SEAL_POINTS, _SEALED = 8, 5  # the soft rim seals if this many of its points lie on the surface
+_CUP_GROUP = 64  # a collision group of its own, so that the rays that feel for a surface pass through the cup
 _CUP_FORCE = 6.0  # newtons that the cup holds, or presses with, before it gives way
 _TEAR_OFF = 0.012  # metres that a held object may be forced out of place
 _FINGER_SPEED = 0.1  # metres a second, of each
@@ -86,6 +87,7 @@ class Cup(Tool):
             contactDamping=_BELLOWS_DAMPING,
             lateralFriction=1.0,
         )
+        self._world.setCollisionFilterGroupMask(self._robot.body, self._cup, _CUP_GROUP, -1)
         self._sucking = False
         self._held: int | None = None
 
@@ -118,9 +120,10 @@ class Cup(Tool):
         axes = np.reshape(pybullet.getMatrixFromQuaternion(orientation), (3, 3)).T
         angles = np.linspace(0, math.tau, _SEAL_POINTS, endpoint=False)[:, None]
         rim = position + 0.8 * self._profile.cup_radius * (np.cos(angles) * axes[0] + np.sin(angles) * axes[1])
-        # A ray does not hit the shape that it starts in, which is the cup.
         hits = self._world.rayTestBatch(
-            (rim - _BELLOWS_TRAVEL * axes[2]).tolist(), (rim + _SEAL_GAP * axes[2]).tolist()
+            (rim - _BELLOWS_TRAVEL * axes[2]).tolist(),
+            (rim + _SEAL_GAP * axes[2]).tolist(),
+            collisionFilterMask=~_CUP_GROUP,
         )
         bodies = [hit[0] for hit in hits]
         return next((body for body in self._objects if bodies.count(body) >= _SEALED), None)

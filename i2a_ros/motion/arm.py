@@ -1,0 +1,200 @@
+"""The arm at the level of skills: plans each one whole, then drives it and listens to the tool."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+
+from i2a_ros.core.errors import Cancelled, Fault, Infeasible
+from i2a_ros.core.geometry import Floats, planar_distance
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.profile import Profile
+from i2a_ros.core.protocols import Driver
+from i2a_ros.core.settings.robot import RobotSettings
+from i2a_ros.core.skills import Cell, Execution, PickPlace, Skill, Trajectory
+from i2a_ros.motion.guards import Guards
+from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.motion.memory import HoldMemory
+from i2a_ros.motion.moves import Load, Moves
+from i2a_ros.motion.planner import MotionPlanner
+from i2a_ros.motion.skills import (
+    Hold,
+    PickPlacePlan,
+    PushPlan,
+    carrying,
+    plan_pick_place,
+    plan_push,
+    plan_put_back,
+)
+
+_AT_REST = 0.02  # radians from the rest pose
+
+
+class SkillArm:
+    """Fills the `Arm` protocol over any planner and any driver.
+
+    A `real` arm moves at the profile's speed scale unless the settings give another. `memory` is a
+    file that notes what the tool holds, so that the next process can put it back.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        planner: MotionPlanner,
+        driver: Driver,
+        settings: RobotSettings,
+        real: bool = False,
+        memory: Path | None = None,
+    ) -> None:
+        self._profile, self._planner, self._driver = profile, planner, driver
+        self._kinematics = Kinematics(profile)
+        speed_scale = settings.speed_scale or (profile.speed_scale if real else 1.0)
+        self._guards = Guards(profile, self._kinematics, speed_scale)
+        self._moves = Moves(profile, planner, self._kinematics, self._guards)
+        self._memory = HoldMemory(memory)
+        self._opening = profile.tool.max_opening  # the most that the fingers may be parted by now
+        self._seconds = 0.0
+
+    def cell(self) -> Cell:
+        return Cell(self._profile.workspace, self._profile.tool.kind, self._planner.name, places=self._profile.places)
+
+    def check(self, skill: Skill, scene: Sequence[SceneObject]) -> None:
+        with _explained(skill):
+            plan = self._plan(self._kinematics.rest, skill, scene)
+            after = [*(thing for thing in scene if thing.id != skill.source.id), skill.outcome]
+            if isinstance(plan, PickPlacePlan):
+                end, opening = plan.place.end, plan.hold.grasp.opening
+            else:
+                end, opening = plan.up.positions[-1], plan.opening
+            self._moves.free(end, self._kinematics.rest, after, Load(opening=opening))
+
+    def execute(self, skill: Skill, scene: Sequence[SceneObject], cancel: Event) -> Execution:
+        with _explained(skill):
+            if self._holds():
+                raise Infeasible("The tool still holds something from a stopped run.")
+            start = self._driver.positions()
+            rise = self._moves.rise(start, scene, Load(opening=self._opening))
+            plan = self._plan(rise[-1].positions[-1] if rise else start, skill, scene)
+        self._seconds = 0.0
+        self._follow(cancel, *rise)
+        miss = self._pick_place(plan, cancel) if isinstance(plan, PickPlacePlan) else self._push(plan, cancel)
+        return Execution(self._seconds, miss)
+
+    def at_rest(self) -> bool:
+        return self._near_rest(self._driver.positions()) and not self._holds()
+
+    def clear_view(self, scene: Sequence[SceneObject], cancel: Event) -> Execution:
+        self._seconds = 0.0
+        hold = self._memory.hold
+        if hold is None and self._driver.holding():
+            raise Fault("The tool holds something, and it is not known where that belongs. Take it out by hand.")
+        if hold is not None and self._driver.holding() is False:
+            self._release(hold.grasp.opening)  # it never took hold, or has lost it since
+        elif hold is not None:
+            scene = self._put_back(hold, scene, cancel)
+        start, load = self._driver.positions(), Load(opening=self._opening)
+        if not self._near_rest(start):
+            try:
+                way = self._moves.rise(start, scene, load)
+                way.append(
+                    self._moves.free(way[-1].positions[-1] if way else start, self._kinematics.rest, scene, load)
+                )
+            except Infeasible as reason:
+                raise Fault(f"The arm cannot return to its rest pose. {reason}") from reason
+            self._follow(cancel, *way)
+        return Execution(self._seconds)
+
+    def _plan(self, start: Floats, skill: Skill, scene: Sequence[SceneObject]) -> PickPlacePlan | PushPlan:
+        self._guards.admit_skill(skill)
+        if isinstance(skill, PickPlace):
+            return plan_pick_place(self._moves, start, skill, scene)
+        return plan_push(self._moves, start, skill, scene)
+
+    def _pick_place(self, plan: PickPlacePlan, cancel: Event) -> str:
+        label, opening = plan.hold.thing.label, plan.hold.grasp.opening
+        self._part_fingers(opening, cancel)
+        self._follow(cancel, plan.pick.over, plan.pick.down)
+        _heed(cancel)
+        self._memory.keep(plan.hold)
+        self._seconds += self._driver.grip()
+        self._follow(cancel, plan.pick.up)
+        if self._driver.holding() is False:
+            self._release(opening)
+            return f"The tool did not get hold of the {label}."
+        self._follow(cancel, plan.place.over)
+        if self._driver.holding() is False:
+            self._release(opening)
+            return f"The {label} fell from the tool on the way."
+        self._follow(cancel, plan.place.down)
+        lost = self._driver.holding() is False
+        self._release(opening)
+        self._follow(cancel, plan.place.up)
+        return f"The {label} came off the tool while it was being lowered." if lost else ""
+
+    def _push(self, plan: PushPlan, cancel: Event) -> str:
+        self._part_fingers(plan.opening, cancel)
+        self._follow(cancel, plan.behind.over, plan.behind.down, plan.slide, plan.back_off, plan.up)
+        return ""
+
+    def _put_back(self, hold: Hold, scene: Sequence[SceneObject], cancel: Event) -> list[SceneObject]:
+        """Returns the scene with the object in its old place."""
+        thing = hold.thing
+        # After a restart ids mean nothing, so the object is also known by where it was.
+        others = [
+            other
+            for other in scene
+            if (other.id, other.label) != (thing.id, thing.label)
+            and not (planar_distance(other.center, thing.center) < 0.005 and other.top > thing.center[2] > other.bottom)
+        ]
+        start = self._driver.positions()
+        try:
+            rise = self._moves.rise(start, others, carrying(hold))
+            visit = plan_put_back(self._moves, rise[-1].positions[-1] if rise else start, hold, others)
+        except Infeasible as reason:
+            raise Fault(f"Cannot put back the {thing.label}, which the tool still holds. {reason}") from reason
+        self._follow(cancel, *rise, visit.over, visit.down)
+        self._release(hold.grasp.opening)
+        self._follow(cancel, visit.up)
+        return [*others, thing]
+
+    def _follow(self, cancel: Event, *trajectories: Trajectory) -> None:
+        for trajectory in trajectories:
+            _heed(cancel)
+            self._guards.check_start(trajectory, self._driver.positions())
+            self._seconds += self._driver.follow(trajectory, cancel)
+            self._guards.check_end(trajectory, self._driver.positions)
+
+    def _part_fingers(self, opening: float, cancel: Event) -> None:
+        _heed(cancel)
+        if self._profile.tool.kind == "gripper" or self._memory.hold:
+            self._release(opening)
+
+    def _release(self, opening: float) -> None:
+        self._seconds += self._driver.release(opening)
+        self._opening = opening
+        self._memory.keep(None)
+
+    def _holds(self) -> bool:
+        signal = self._driver.holding()
+        return self._memory.hold is not None if signal is None else signal
+
+    def _near_rest(self, positions: Floats) -> bool:
+        return bool(np.abs(positions - self._kinematics.rest).max() < _AT_REST)
+
+
+def _heed(cancel: Event) -> None:
+    if cancel.is_set():
+        raise Cancelled("The arm was stopped on request.")
+
+
+@contextmanager
+def _explained(skill: Skill) -> Iterator[None]:
+    try:
+        yield
+    except Infeasible as reason:
+        verb = "move" if isinstance(skill, PickPlace) else "push"
+        raise Infeasible(f"Cannot {verb} the {skill.source.label}. {reason}") from reason

@@ -1,0 +1,78 @@
+"""Seen objects and fixed obstacles as upright prisms, which any planner can turn into its own shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import shapely
+
+from i2a_ros.core.geometry import Floats, Polygon, rotated
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.polygons import convex_pieces, corners
+from i2a_ros.core.profile import Profile
+from i2a_ros.motion.kinematics import ToolPose
+
+_DETAIL = 0.0004  # metres by which a measured outline may be simplified
+_THINNEST = 0.002  # metres; a frame's floor is the table, and no solid of its own
+
+
+@dataclass(frozen=True)
+class Solid:
+    """The space over a region of the table, between two heights."""
+
+    label: str  # as a message names it: "the red block"
+    region: shapely.Geometry
+    bottom: float
+    top: float
+
+    @cached_property
+    def pieces(self) -> list[Floats]:
+        """The corners (n, 2) of convex polygons that make up the region."""
+        return [corners(piece) for piece in convex_pieces(self.region)]
+
+
+def region_of(outline: Polygon) -> shapely.Geometry:
+    """A measured outline as a valid region, even where it touches itself."""
+    if len(outline) < 3:
+        return shapely.Polygon()
+    return shapely.make_valid(shapely.Polygon(outline), method="structure", keep_collapsed=False).simplify(_DETAIL)
+
+
+@lru_cache(maxsize=1024)
+def solids_of(thing: SceneObject) -> tuple[Solid, ...]:
+    """A solid object is one prism. A container is its wall, then its floor."""
+    label, outer = f"the {thing.label}", region_of(thing.outline)
+    solids = [Solid(label, outer - region_of(thing.opening), thing.bottom, thing.top)]
+    if thing.opening and thing.floor > thing.bottom + _THINNEST:
+        solids.append(Solid(label, outer, thing.bottom, thing.floor))
+    return tuple(solid for solid in solids if not solid.region.is_empty)
+
+
+def solids_in(scene: Iterable[SceneObject]) -> list[Solid]:
+    return [solid for thing in scene for solid in solids_of(thing)]
+
+
+def fixed_solids(profile: Profile) -> list[Solid]:
+    """The table, which ends at z = 0, and the profile's obstacles."""
+    solids = [Solid("the table", shapely.box(-2, -2, 2, 2), -0.5, 0.0)]
+    for box in profile.obstacles:
+        low, high = ([at + side * size / 2 for at, size in zip(box.center, box.size, strict=True)] for side in (-1, 1))
+        solids.append(Solid(f"the {box.name}", shapely.box(*low[:2], *high[:2]), low[2], high[2]))
+    return solids
+
+
+def in_tool(thing: SceneObject, grasp: ToolPose, sides: float = 0.0, underside: float = 0.0) -> list[Solid]:
+    """A held object as it would lie if the tool's tip were at the origin, pointing down, at yaw 0.
+
+    It is made smaller by `sides` and `underside` metres, for moves in which it is meant to touch things.
+    """
+    x, y, z = grasp.position
+    carried = []
+    for solid in solids_of(thing):
+        region = solid.region.buffer(-sides, join_style="mitre") if sides else solid.region
+        region = shapely.transform(region, lambda points: rotated(points - (x, y), -grasp.yaw))
+        if not region.is_empty and solid.top > solid.bottom + underside:
+            carried.append(replace(solid, region=region, bottom=solid.bottom + underside - z, top=solid.top - z))
+    return carried
