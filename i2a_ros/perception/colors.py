@@ -11,16 +11,18 @@ from scipy import ndimage
 
 from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.core.geometry import Floats
-from i2a_ros.perception.outlines import Shades, grown
+from i2a_ros.perception.outlines import Shades, grown, inset
 
 # Degrees of hue at which each name ends.
 _HUES = ((13, "red"), (42, "orange"), (70, "yellow"), (160, "green"), (196, "cyan"), (254, "blue"))
 _HUES_ON = ((302, "purple"), (343, "pink"), (360, "red"))
-_NEUTRALS = frozenset({"white", "grey", "black"})
+_NEUTRALS = {"grey": 1, "black": 2, "white": 3}  # in this order they yield: red and white stripes make a red thing
 _DARK_LEVEL = 16  # grey levels added before dividing, so that noise gives black no hue
 _SHADE_WEIGHT = 0.3  # of log brightness beside chroma: a shadow then counts half as much as red against orange
 _DISTINCT = 0.3  # the distance between two tints that are two colours and not one in two lights
-_LEAST_SHARE = 0.07  # of a face, for a second colour; less is a highlight or a frayed mask
+_FAINT = 0.09  # the same for the two colours of a regular pattern
+_LEAST_SHARE = 0.06  # of a face, for a pattern; less is a highlight or a frayed mask
+_LEAST_PATCH = 0.14  # the same for a second colour that forms no pattern
 _LOW, _HIGH, _BINS = (-0.85, -0.85, -0.9), (0.85, 0.85, 0.05), (22, 22, 10)
 
 
@@ -73,26 +75,26 @@ def paint_of(rgb: Rgb, mask: Mask, face: Mask) -> Paint:
     core = grown(face, -1)  # edge pixels are mixed with the background
     face = core if core.sum() > 0.3 * face.sum() else face
     pixels = rgb[face].astype(np.float32)
-    second = _second_color(tints(pixels))
-    groups = [pixels] if second is None else [pixels[~second], pixels[second]]
-    shades = [_lit(group) for group in groups]
-    names = [color_name(shade) for shade in shades]
-    pattern = "plain"
-    if second is not None and names[0] != names[1]:
+    second, contrast = _second_color(tints(pixels))
+    pattern, shades = "plain", [_lit(pixels)]
+    if contrast > _FAINT:
         marks = np.zeros_like(face)
         marks[face] = second
-        pattern = _pattern(marks, face)
-        if not pattern and second.mean() < 2 * _LEAST_SHARE:
-            pattern = "plain"
-        elif names[0] in _NEUTRALS and names[1] not in _NEUTRALS and second.mean() > 0.3:
-            names, shades = names[::-1], shades[::-1]  # red and white stripes make a red thing
-        elif pattern in ("striped", "checked") and names == ["white", "black"] and second.mean() > 0.4:
-            names, shades = names[::-1], shades[::-1]
+        two = [_lit(pixels[~second]), _lit(pixels[second])]
+        two_names = color_name(two[0]) != color_name(two[1])
+        # Shadows and walls can be as strong as a faint pattern, but they are not regular, and keep to the edge.
+        depths = inset(face)
+        spread = depths[marks].mean() > 0.8 * depths[face].mean()
+        regular = _pattern(marks, face) if spread or (contrast > _DISTINCT and two_names) else ""
+        if regular or (contrast > _DISTINCT and two_names and second.mean() > _LEAST_PATCH):
+            pattern, shades = regular, two
+            if second.mean() > (0.3 if regular or color_name(two[1]) not in _NEUTRALS else 0.5):
+                shades.sort(key=lambda shade: _NEUTRALS.get(color_name(shade), 0))
+    names = list(dict.fromkeys(map(color_name, shades)))
     lightness = float(shades[0].max() + shades[0].min()) / 510
     brightness = float(pixels.mean(axis=0) @ (0.299, 0.587, 0.114)) / 255
-    colors = tuple(names[: 1 if pattern == "plain" else 2])
     tint = tints(shades[0]).astype(float)
-    return Paint(colors, pattern, tint, lightness, brightness, histogram(pixels), histogram(rgb[mask]))
+    return Paint(tuple(names), pattern, tint, lightness, brightness, histogram(pixels), histogram(rgb[mask]))
 
 
 def _lit(pixels: Shades) -> Floats:
@@ -101,19 +103,17 @@ def _lit(pixels: Shades) -> Floats:
     return np.median(pixels[order[int(0.45 * len(order)) : int(0.9 * len(order)) + 1]], axis=0).astype(float)
 
 
-def _second_color(points: Shades) -> Mask | None:
-    """Which points belong to the rarer of two distinct colours, if there are two."""
-    if len(points) < 20:
-        return None
+def _second_color(points: Shades) -> tuple[Mask, float]:
+    """The points of the rarer of two colours, and how far apart the two are."""
     offsets = points - points.mean(axis=0)
     side = offsets @ np.linalg.eigh(offsets.T @ offsets)[1][:, -1] > 0
     for _ in range(4):
-        if side.all() or not side.any():
-            return None
+        if len(points) < 20 or side.all() or not side.any():
+            return side, 0.0
         one, other = points[side].mean(axis=0), points[~side].mean(axis=0)
         side = (points - (one + other) / 2) @ (one - other) > 0
     side = ~side if side.mean() > 0.5 else side
-    return side if side.mean() > _LEAST_SHARE and np.linalg.norm(one - other) > _DISTINCT else None
+    return side, float(np.linalg.norm(one - other)) if side.mean() > _LEAST_SHARE else 0.0
 
 
 def _pattern(marks: Mask, face: Mask) -> str:

@@ -143,7 +143,7 @@ def _surface(region: Region, heights: Floats, top: float, flat: bool) -> tuple[M
         steps = cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         lower &= grown(grown(inner & (steps < LEVEL), -1), 1) & (heights < top)
     sure = on_top | lower
-    return sure if sure.sum() > 3 else region.mask, np.where(on_top, top, heights)
+    return sure if sure.sum() > 3 else region.mask, np.where(on_top, np.where(raw > top - LEVEL / 2, top, raw), heights)
 
 
 def _relief(region: Region, pixels: Mask, heights: Floats, resolution: float) -> tuple[Grid, Floats]:

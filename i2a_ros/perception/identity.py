@@ -72,7 +72,7 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
         belief.bottom if belief and planar_distance(belief.center, new.obj.center) < _AS_EXPECTED else None
         for new, belief in zip(survey.sightings, believed, strict=True)
     ]
-    survey.rebuild(partners, bottoms)
+    survey.rebuild([[old] if old else [] for old in partners], bottoms)
 
     seen, burdened = [], _burdened(survey.sightings)
     for new, old, belief, burden in zip(survey.sightings, partners, believed, burdened, strict=True):

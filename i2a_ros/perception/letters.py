@@ -12,7 +12,7 @@ from i2a_ros.perception.outlines import largest
 
 # Pen strokes on a grid of 0 to 8, each point as two digits: across, then down.
 _STROKES = {
-    "A": ("08 40 88, 25 65", "08 00 80 88, 04 84"),
+    "A": ("08 40 88, 25 65", "08 00 80 88, 04 84", "08 02 30 50 82 88, 05 85"),
     "B": ("04 64 85 87 68 08 00 60 71 73 64",),
     "C": ("81 60 20 02 06 28 68 87", "80 00 08 88"),
     "D": ("00 50 82 86 58 08 00",),

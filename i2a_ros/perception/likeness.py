@@ -21,7 +21,7 @@ _SAME_TINT = 0.07  # closer than this, two names for a colour are a boundary bet
 _SAME_NAME = 0.3  # further than this, one name covers two colours
 _SAME_PALETTE = 0.75  # the least overlap of the histograms of two patterns
 _SAME_SIZE = 1.2  # the largest ratio of widths
-_ROUGHLY_SIZED, _ROUGHLY_SHAPED = 0.7, 0.2  # as far as side walls can change log sizes and an outline
+_ROUGHLY_SIZED = 0.7  # as far as side walls can change the log of a width
 _ANY_PALETTE = 0.35  # with less overlap than this, the encoder is not asked
 _SAME_THING = 0.58  # the least mean of the encoder's cosine and the overlap of colours
 _SETTLED = 0.7  # the lowest score that measurements give; the encoder's lie below it
@@ -30,7 +30,7 @@ _NEARNESS = 0.02  # the worth of a picture's width in a match: it only breaks ti
 
 def likeness(wanted: Sequence[Sighting], among: Sequence[Sighting], aspect: Aspect, encoders: Encoders) -> Floats:
     """Scores (wanted, among) from 0 to 1, where 0 is "not the same"."""
-    scores = np.array([[_measured(one, other, aspect) for other in among] for one in wanted])
+    scores = np.array([[measured_likeness(one, other, aspect) for other in among] for one in wanted])
     scores = scores.reshape(len(wanted), len(among))
     for row, one in enumerate(wanted if aspect == "all" else ()):
         if not any(score and one.simple and other.simple for score, other in zip(scores[row], among, strict=True)):
@@ -54,17 +54,26 @@ def pair_up(wanted: Sequence[Sighting], among: Sequence[Sighting], encoders: Enc
     return partners
 
 
-def nearest_known(pictured: Sighting, known: Sequence[Sighting]) -> Sighting | None:
-    """The object whose height a pictured one may borrow. The picture's outline is rough until it has."""
-    rivals = []
+def lenders(pictured: Sighting, known: Sequence[Sighting]) -> list[Sighting]:
+    """The objects whose height a pictured one might have. Its own outline is rough until it has one."""
+    ranked = []
     for seen in known:
-        apart = abs(math.log(pictured.obj.length / seen.obj.length)) + abs(
-            math.log(pictured.obj.width / seen.obj.width)
+        apart = abs(math.log(pictured.obj.width / seen.obj.width))
+        overlap = max(
+            float(pictured.paint.whole @ seen.paint.whole), float(pictured.paint.whole @ seen.paint.histogram)
         )
-        if apart < _ROUGHLY_SIZED and (paint := same_paint(pictured, seen)):
-            error = float(mismatch(pictured.form.polar, seen.form.polar).min())
-            rivals += [(error + 0.1 * apart + 0.02 * (1 - paint), seen)] if error < _ROUGHLY_SHAPED else []
-    return min(rivals, key=lambda rival: rival[0])[1] if rivals else None
+        if apart < _ROUGHLY_SIZED and overlap > _ANY_PALETTE:
+            ranked.append(
+                (apart + 1 - overlap + float(np.linalg.norm(pictured.form.spectrum - seen.form.spectrum)), seen)
+            )
+    return [seen for _, seen in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def measured_likeness(one: Sighting, other: Sighting, aspect: Aspect = "all") -> float:
+    paint = 1.0 if aspect == "shape" else same_paint(one, other)
+    outline = 1.0 if aspect == "texture" or not paint else same_outline(one, other)
+    size = _same_size(one, other) if aspect == "all" else 1.0
+    return _SETTLED + (1 - _SETTLED) * paint * outline * size if paint and outline and size else 0.0
 
 
 def _distances(wanted: Sequence[Sighting], among: Sequence[Sighting]) -> Floats:
@@ -72,15 +81,6 @@ def _distances(wanted: Sequence[Sighting], among: Sequence[Sighting]) -> Floats:
     if not all(seen.obj.metric for seen in (*wanted, *among)):
         groups = [(group - group.mean(axis=0)) / (np.ptp(group, axis=0).max() + 1e-9) for group in groups]
     return cdist(*groups)
-
-
-def _measured(one: Sighting, other: Sighting, aspect: Aspect) -> float:
-    paint = 1.0 if aspect == "shape" else same_paint(one, other)
-    outline = 1.0 if aspect == "texture" or not paint else same_outline(one, other)
-    if aspect != "all":
-        return float(paint > 0 and outline > 0) * (_SETTLED + (1 - _SETTLED) * paint * outline)
-    size = _same_size(one, other)
-    return _SETTLED + (1 - _SETTLED) * paint * outline * size if paint and outline and size else 0.0
 
 
 def same_paint(one: Sighting, other: Sighting) -> float:
@@ -97,9 +97,7 @@ def same_paint(one: Sighting, other: Sighting) -> float:
 
 def same_outline(one: Sighting, other: Sighting) -> float:
     a, b = one.form, other.form
-    # Only depth, or shading that clearly shows a wall, proves a container; lack of such shading proves nothing.
-    solid = other if one.hollow else one
-    if one.hollow != other.hollow and solid.footprint.measured:
+    if one.hollow != other.hollow and (one.footprint.measured or other.footprint.measured):
         return 0.0
     named = bool(set(a.names) & set(b.names))
     if a.name and b.name and not named and {a.name, b.name} != {"block", "bar"} and a.symmetry != 1:

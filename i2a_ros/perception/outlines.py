@@ -88,6 +88,11 @@ def without_holes(mask: Mask) -> Mask:
     return cv2.drawContours(np.zeros(mask.shape, np.uint8), contours, -1, 1, cv2.FILLED) > 0
 
 
+def hull_of(mask: Mask) -> Mask:
+    outline = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))
+    return cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), outline, 1) > 0
+
+
 def grown(mask: Mask, cells: int) -> Mask:
     """A mask dilated by some cells, or eroded if they are negative."""
     kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * abs(cells) + 1,) * 2)

@@ -27,7 +27,7 @@ from i2a_ros.perception.captions import Captions
 from i2a_ros.perception.descriptions import describe, is_measurable, words_of
 from i2a_ros.perception.encoders import Encoders
 from i2a_ros.perception.identity import Memory, identify
-from i2a_ros.perception.likeness import likeness, nearest_known, pair_up
+from i2a_ros.perception.likeness import lenders, likeness, pair_up
 from i2a_ros.perception.segmentation import Segmentation
 from i2a_ros.perception.sightings import Sighting
 from i2a_ros.perception.subject import subject_of
@@ -69,7 +69,7 @@ class TablePerceiver:
         view = self._placed(picture.views[0])
         survey = self._surveyed(view, self._workspace if view.calibrated else None, live=False)
         known = self._memory.on_table()
-        survey.rebuild([nearest_known(seen, known) for seen in survey.sightings], [None] * len(survey.regions))
+        survey.rebuild([lenders(seen, known) for seen in survey.sightings])
         found = survey.sightings or ([] if view.calibrated else [self._subject(picture)])
         found = supported([seen.having(id=self._memory.new_id(), picture=picture.name or "picture") for seen in found])
         for seen in found:

@@ -16,8 +16,9 @@ import numpy as np
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats
+from i2a_ros.perception.colors import tints
 from i2a_ros.perception.footprints import Footprint, completed, grasp_cell, seen_on
-from i2a_ros.perception.outlines import Grid, Shades, grown, inset, largest, sampled, without_holes
+from i2a_ros.perception.outlines import Grid, Shades, grown, hull_of, inset, largest, sampled, without_holes
 from i2a_ros.perception.regions import Region
 
 _NARROWEST_CONTAINER = 0.075  # metres
@@ -28,6 +29,7 @@ _FLOOR = 0.004  # metres
 _CREASE = 0.07  # the least step in log brightness between a top face and a wall
 _UNSWEPT = 0.015  # of the mask: how much of it a sweep may leave unexplained
 _HOLLOW_SHADING = 0.035  # the least step in log brightness from a floor to the wall around it
+_EVEN = 0.15  # in tint: a floor may lie half in shadow, but has no pattern
 _SEARCH_SIDE = 64  # pixels: masks are shrunk to this for the search, and the result is scaled back
 
 
@@ -43,7 +45,7 @@ class Build:
 
 def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     """`hidden` marks the pixels of the window that show something lying on or in the object."""
-    whole = region.mask | hidden & without_holes(region.mask | hidden) & _hull(region.mask)
+    whole = region.mask | hidden & without_holes(region.mask | hidden) & hull_of(region.mask)
     width = _width(whole) * region.pixel_size(build.bottom)
     hollow = _looks_hollow(region, whole, width) if build.hollow is None else build.hollow
     round_ = _roundness(whole) > 0.9
@@ -63,6 +65,8 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     below = above if hollow and round_ else region.to_pixels(grid.centres(), build.bottom) + sweep
     soft = cv2.GaussianBlur(whole.astype(np.float32), (3, 3), 0.6)
     material = np.logical_and.reduce([sampled(soft, above + (below - above) * part) > 0.5 for part in (0, 0.5, 1)])
+    if not hollow and material.any() and material.sum() < 0.93 * hull_of(material).sum():
+        material &= ~_walls_in_notches(region, material, above, sampled(soft, above) > 0.5)
     if grid.trace(material).area < resolution**2:
         material = sampled(whole, above) > 0.25
     covering = seen_on(grid, region, hidden, top)
@@ -79,9 +83,17 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     return Footprint(solid, top, (x, y, floor), resolution, edge, _WALL * width, floor, covered, flat=False)
 
 
-def _hull(mask: Mask) -> Mask:
-    outline = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))
-    return cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), outline, 1) > 0
+def _walls_in_notches(region: Region, face: Mask, pixels: Floats, silhouette: Mask) -> Mask:
+    """A wall can fill a notch from side to side, and only its shade then tells it from a plain top."""
+    brightness, walls = sampled(_brightness(region), pixels), grown(silhouette & ~face, -1) & grown(silhouette, -3)
+    if walls.sum() < 0.03 * face.sum() or not (core := grown(face, -3)).any():
+        return np.zeros_like(face)
+    lit, shaded = np.percentile(brightness[core], 60), np.median(brightness[walls])
+    alike = np.abs(brightness - lit) < _CREASE / 2
+    if lit - shaded < 2 * _CREASE or alike[core].mean() < 0.6 or (brightness[core] > lit + _CREASE).mean() > 0.03:
+        return np.zeros_like(face)
+    parts = cv2.connectedComponents((silhouette & (brightness < (lit + shaded) / 2)).astype(np.uint8))[1]
+    return (parts > 0) & np.isin(parts, np.unique(parts[walls]))
 
 
 def _width(mask: Mask) -> float:
@@ -93,7 +105,10 @@ def _roundness(mask: Mask) -> float:
     outline = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))
     if len(outline) < 8:
         return 0.0
-    ellipse, hull = cv2.ellipse(np.zeros(mask.shape, np.uint8), cv2.fitEllipse(outline), 1, cv2.FILLED) > 0, _hull(mask)
+    ellipse, hull = (
+        cv2.ellipse(np.zeros(mask.shape, np.uint8), cv2.fitEllipse(outline), 1, cv2.FILLED) > 0,
+        hull_of(mask),
+    )
     return float((ellipse & hull).sum() / (ellipse | hull).sum())
 
 
@@ -103,10 +118,13 @@ def _brightness(region: Region) -> Shades:
 
 def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     """Whether a wide, convex thing is shaded like a floor with a wall around it."""
-    if (region.view.calibrated and width < _NARROWEST_CONTAINER) or whole.sum() < 0.93 * _hull(whole).sum():
+    if (region.view.calibrated and width < _NARROWEST_CONTAINER) or whole.sum() < 0.93 * hull_of(whole).sum():
+        return False
+    box = np.prod(cv2.minAreaRect(cv2.findNonZero(whole.astype(np.uint8)))[1])
+    if whole.sum() < 0.85 * box and _roundness(whole) < 0.92:
         return False
     depths = inset(whole)
-    own, brightness = grown(region.mask, -1), cv2.medianBlur(_brightness(region), 3)
+    own, brightness = grown(region.mask, -2), cv2.GaussianBlur(_brightness(region), (3, 3), 0.7)
     core = own & (depths > 0.5 * depths.max())
     if whole.sum() > 1.05 * region.mask.sum() and region.view.calibrated:
         return True  # wide, with something in it
@@ -116,8 +134,9 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     offsets = band - np.argwhere(whole).mean(axis=0)
     sectors = ((np.arctan2(offsets[:, 1], offsets[:, 0]) / math.tau + 0.5) * 12).astype(int) % 12
     steps = np.abs(brightness[tuple(band.T)] - np.median(brightness[core]))
-    shaded = sum(np.percentile(steps[sectors == sector], 90) > _HOLLOW_SHADING for sector in np.unique(sectors))
-    even = np.subtract(*np.percentile(brightness[core], [70, 30])) < 0.15
+    shaded = sum(np.percentile(steps[sectors == sector], 96) > _HOLLOW_SHADING for sector in np.unique(sectors))
+    shades = tints(region.rgb[core])
+    even = np.percentile(np.linalg.norm(shades - np.median(shades, axis=0), axis=1), 88) < _EVEN
     # A solid shows walls on at most half of its edge.
     return bool(even and shaded >= (5 if region.view.calibrated else 9))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from scipy.spatial import KDTree
 
 from i2a_ros.core.frames import Mask, Rgb, View
 from i2a_ros.perception.colors import tints
-from i2a_ros.perception.outlines import Shades, grown
+from i2a_ros.perception.outlines import Shades, grown, hull_of, without_holes
 from i2a_ros.perception.regions import Region
 from i2a_ros.perception.sightings import Crop, Sighting, sight
 from i2a_ros.perception.silhouettes import Build, estimate
@@ -48,7 +49,7 @@ def _zoomed(rgb: Rgb) -> Rgb:
     """The part of the picture around a small subject, which would otherwise lose its detail."""
     small = _scaled(rgb, _SIDE)
     mask = _apart_from(small, _border(small))
-    if mask is None or not _accounts_for(small, mask):
+    if not mask.any() or not _accounts_for(small, mask):
         return rgb
     u, v, width, height = np.array(cv2.boundingRect(mask.astype(np.uint8))) * rgb.shape[0] / small.shape[0]
     margin = 0.25 * max(width, height) + 2
@@ -60,37 +61,63 @@ def _border(rgb: Rgb) -> Mask:
 
 
 def _readings(rgb: Rgb) -> Iterator[Mask]:
+    """Masks that may be the object, the likeliest first. The last is the one to settle for."""
     height, width = rgb.shape[:2]
     rows, columns = np.abs(np.indices((height, width)) / np.reshape((height - 1, width - 1), (2, 1, 1)) - 0.5)
-    corners = rows + columns > 0.95
-    by_border = _apart_from(rgb, _border(rgb))
-    if by_border is not None:
-        yield by_border
-    candidates = [_apart_from(rgb, corners)]
+    corners, border = rows + columns > 0.95, _border(rgb)
+    apart = _apart_from(rgb, border)
+    main = _main_blob(apart)
+    if main is not None:
+        whole = main.sum() > 0.9 * apart.sum()
+        if whole:
+            yield main
+        # A pattern can have a colour that passes for the background, or for a shadow on it.
+        if not whole or without_holes(main).sum() > 1.03 * main.sum() or hull_of(main).sum() > 1.03 * main.sum():
+            yield from filter(np.any, map(_joined, (_apart_from(rgb, border, shadows=False), _faint(rgb, border))))
+            yield _joined(apart)
+            yield hull_of(apart)
+        if not whole:
+            yield main
     # A shape that is not symmetric may reach into some corners of its box.
-    for half in (np.s_[: height // 2], np.s_[height // 2 :]):
-        for side in (np.s_[: width // 2], np.s_[width // 2 :]):
-            one = np.zeros_like(corners)
-            one[half, side] = corners[half, side]
-            candidates.append(_apart_from(rgb, one))
-    yield from (mask for mask in candidates if mask is not None and _fills(mask))
-    if by_border is None or not _accounts_for(rgb, by_border):
+    for half, side in itertools.product(*((np.s_[:], np.s_[: n // 2], np.s_[n // 2 :]) for n in (height, width))):
+        background = np.zeros_like(corners)
+        background[half, side] = corners[half, side]
+        if (half == np.s_[:]) == (side == np.s_[:]) and (
+            main is None or _fills(apart) or not _accounts_for(rgb, apart)
+        ):
+            mask = _main_blob(_apart_from(rgb, background))
+            yield from [mask] if mask is not None and _fills(mask) else []
+    if main is None or not _accounts_for(rgb, apart):
         yield np.ones((height, width), bool)
-    yield _cut(rgb, corners, by_border)
+    yield _cut(rgb, corners, main)
 
 
-def _apart_from(rgb: Rgb, background: Mask) -> Mask | None:
-    """The main blob whose colours the background does not have, in light or in shadow."""
+def _apart_from(rgb: Rgb, background: Mask, shadows: bool = True) -> Mask:
+    """The pixels whose colours the background does not have, in light or in shadow."""
     points = tints(cv2.GaussianBlur(rgb, (3, 3), 0.6))
-    samples = points[background][:: max(background.sum() // 300, 1)]
-    for shadows in (True, False):  # a grey thing on white passes for a shadow, if there is nothing else
-        distances = _distances(points, samples, shadows)
-        clear = _main_blob(grown(grown(distances > _LEAST_CONTRAST, -1), 1))
-        if clear is not None and grown(clear, -3).any():
-            # The edge is where a pixel is half object. Lower would take in the blur; a pale part stays by being wide.
-            local = cv2.dilate(distances, np.ones((7, 7), np.uint8))
-            return _main_blob(clear & (distances > 0.45 * local) | grown(clear, -4))
-    return None
+    distances = _distances(points, points[background][:: max(background.sum() // 300, 1)], shadows)
+    clear = grown(grown(distances > _LEAST_CONTRAST, -1), 1)
+    if shadows and not grown(clear, -3).any():  # a grey thing on white passes for a shadow, if there is nothing else
+        return _apart_from(rgb, background, shadows=False) | (False if clear.any() else _faint(rgb, background))
+    # The edge is where a pixel is half object. Lower would take in the blur; a pale part stays by being wide.
+    return clear & (distances > 0.45 * cv2.dilate(distances, np.ones((7, 7), np.uint8))) | grown(grown(clear, -4), 2)
+
+
+def _faint(rgb: Rgb, background: Mask) -> Mask:
+    """All that differs from a background so even that off-white shows on white."""
+    steps = np.abs(cv2.GaussianBlur(rgb, (3, 3), 0.6) - np.median(rgb[background], axis=0)).max(axis=-1)
+    return grown(grown(steps > 4 + 2 * np.percentile(steps[background], 98), -2), 1)
+
+
+def _joined(mask: Mask) -> Mask:
+    """The main blob, once the gaps that a pattern leaves are closed."""
+    reach = _SIDE // 40
+    closed = grown(grown(np.pad(mask, reach), reach), -reach)[reach:-reach, reach:-reach]
+    blob = _main_blob(closed)
+    if blob is None:
+        return np.zeros_like(mask)
+    holes = cv2.connectedComponents((without_holes(blob) & ~blob).astype(np.uint8))[0] - 1
+    return without_holes(blob) if holes > 2 else blob
 
 
 def _distances(points: Shades, samples: Shades, shadows: bool) -> Shades:

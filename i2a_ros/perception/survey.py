@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 import shapely
 
 from i2a_ros.core.frames import Mask, View
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.perception.footprints import LEVEL, measure
+from i2a_ros.perception.likeness import measured_likeness
+from i2a_ros.perception.outlines import hull_of
 from i2a_ros.perception.regions import Region
 from i2a_ros.perception.sightings import Sighting, sight
 from i2a_ros.perception.silhouettes import Build, estimate
 
 _ENCLOSED = 0.6  # of a mask: with this much inside another's hull, it lies on or in that one
 _CARRIED = 0.25  # of an object's footprint: with this much over a lower object, it rests on it
+_MOST_ALIKES = 4
 _SAME_HEIGHT = 0.007  # metres between two measurements of one height
 
 
@@ -51,20 +53,34 @@ class Survey:
     def labels(self, ids: Sequence[int]) -> np.ndarray:
         return np.array([*ids, 0], np.int32)[self._indices]
 
-    def rebuild(self, alikes: Sequence[Sighting | None], bottoms: Sequence[float | None]) -> None:
-        """Measure again what had no depth, given a known object like each, and each underside if it is known."""
+    def rebuild(self, alikes: Sequence[Sequence[Sighting]], bottoms: Sequence[float | None] = ()) -> None:
+        """Measure again what had no depth, given the known objects that each may be, and its underside if known."""
         guessed = [index for index, done in enumerate(self._measured) if done.build and self.view.calibrated]
         rests: dict[int, float] = {}
         for index in sorted(guessed, key=lambda index: -_box_area(self.regions[index])):
-            alike, bottom = alikes[index], bottoms[index]
-            build = Build(round(rests.get(index, 0.0) if bottom is None else bottom, 3))
-            if alike is not None:
-                floor = round(alike.obj.floor - alike.obj.bottom, 3)
-                build = Build(build.bottom, round(alike.obj.height, 3), alike.hollow, floor)
-            if build != self._measured[index].build:
-                self._measured[index] = self._measure(index, build)
+            known = bottoms[index] if bottoms else None
+            bottom = round(rests.get(index, 0.0) if known is None else known, 3)
+            self._measured[index] = self._likeliest(index, alikes[index], bottom, sure=bool(bottoms))
             host = self._measured[index].sighting.obj
             rests.update(dict.fromkeys(self._inside(index), host.floor if host.opening else host.top))
+
+    def _likeliest(self, index: int, alikes: Sequence[Sighting], bottom: float, sure: bool) -> _Measured:
+        """The measurement that agrees best with the object whose height it borrowed."""
+        done = self._measured[index]
+        trials = {done.build: done}
+
+        def trial(build: Build) -> _Measured:
+            if build not in trials:
+                trials[build] = self._measure(index, build)
+            return trials[build]
+
+        fits = []
+        for alike in alikes[:_MOST_ALIKES]:
+            obj = alike.obj
+            measured = trial(Build(bottom, round(obj.height, 3), alike.hollow, round(obj.floor - obj.bottom, 3)))
+            fits.append((1.0 if sure else measured_likeness(measured.sighting, alike), measured))
+        score, best = max(fits, key=lambda fit: fit[0], default=(0.0, done))
+        return best if score else trial(Build(bottom))
 
     def _measure(self, index: int, build: Build) -> _Measured:
         region = self.regions[index]
@@ -76,9 +92,7 @@ class Survey:
     def _inside(self, index: int) -> list[int]:
         if index not in self._enclosed:
             region = self.regions[index]
-            outline = cv2.convexHull(cv2.findNonZero(region.mask.view(np.uint8)))
-            hull = cv2.fillConvexPoly(np.zeros(region.mask.shape, np.uint8), outline, 1) > 0
-            others, counts = np.unique(self._indices[region.window][hull], return_counts=True)
+            others, counts = np.unique(self._indices[region.window][hull_of(region.mask)], return_counts=True)
             self._enclosed[index] = [
                 int(other)
                 for other, count in zip(others, counts, strict=True)

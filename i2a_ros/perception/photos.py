@@ -1,0 +1,65 @@
+"""A camera's frame from files: a colour picture and, maybe, its depth."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from i2a_ros.core.errors import BadInput
+from i2a_ros.core.frames import Depth, Frame, Intrinsics, View
+from i2a_ros.core.limits import MAX_PIXELS
+from i2a_ros.core.pictures import open_image, read_rgb
+
+_PLAUSIBLE = (0.05, 20.0)  # metres from a camera to a table
+
+
+@dataclass
+class Still:
+    """A camera that shows whatever frame it was last given."""
+
+    frame: Frame
+
+    def capture(self) -> Frame:
+        return self.frame
+
+
+def read_frame(image: Path, depth: Path | None = None, intrinsics: Intrinsics | None = None) -> Frame:
+    rgb = read_rgb(image)
+    height, width = rgb.shape[:2]
+    if intrinsics and not (
+        min(intrinsics.fx, intrinsics.fy) > 1 and 0 < intrinsics.cx < width and 0 < intrinsics.cy < height
+    ):
+        raise BadInput(
+            f"These intrinsics are not those of a {width} x {height} picture. They are FX,FY,CX,CY in pixels, "
+            f"such as {0.9 * width:.0f},{0.9 * width:.0f},{width / 2:.0f},{height / 2:.0f}."
+        )
+    return Frame((View("photo", rgb, None if depth is None else read_depth(depth), intrinsics),))
+
+
+def read_depth(path: Path) -> Depth:
+    """Whole numbers are millimetres, and floats are metres."""
+    values = _array(path) if path.suffix.lower() == ".npy" else np.asarray(open_image(path))
+    values = values.squeeze()
+    if values.ndim != 2 or values.dtype.kind not in "uif" or values.dtype.itemsize < 2:
+        raise BadInput(f"{path} is not a depth image. Use a 16-bit PNG in millimetres, or a float .npy in metres.")
+    metres = values.astype(np.float32) / (1 if values.dtype.kind == "f" else 1000)
+    known = np.isfinite(metres) & (metres > 0)
+    if not known.any():
+        raise BadInput(f"{path} holds no depth: every pixel is missing.")
+    if not _PLAUSIBLE[0] < (usual := float(np.median(metres[known]))) < _PLAUSIBLE[1]:
+        raise BadInput(
+            f"{path} puts the table {usual:g} m from the camera. Whole numbers must be millimetres, and floats metres."
+        )
+    return np.where(known, metres, 0).astype(np.float32)
+
+
+def _array(path: Path) -> np.ndarray:
+    try:
+        values = np.lib.format.open_memmap(path, mode="r")
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Cannot read the depth file {path}: {getattr(error, 'strerror', None) or error}.") from error
+    if values.size > MAX_PIXELS:
+        raise BadInput(f"{path} has more than the limit of {MAX_PIXELS:,} pixels. Scale it down.")
+    return np.asarray(values)
