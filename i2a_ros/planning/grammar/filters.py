@@ -1,0 +1,223 @@
+"""Expressions for the list of objects that fit a reference's words and limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from i2a_ros.planning.grammar.lexicon import canonical
+from i2a_ros.planning.grammar.program import Value, joined, literal
+from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
+
+if TYPE_CHECKING:
+    from i2a_ros.planning.grammar.references import Part, References
+
+SIDES = {"left": (1, -1), "right": (1, 1), "north": (0, -1), "south": (0, 1)}  # axis and sign
+_RELATED = {**{name: name for name in (*SIDES, "in", "on", "under", "near")}, "within": "on", "holds": "under"}
+_CALLS = {"picture": "picture", "click": "point", "place": "place"}
+_CLEARLY = {"size": 0.002, "height": 0.003, "length": 0.003, "brightness": 0.03}  # more than the camera's error
+_MIDDLE = 0.25  # share of the table's width and depth, on each side of its centre
+
+
+def is_generic(thing: Thing) -> bool:
+    return thing.kind == "words" and canonical(thing.noun) == "object"
+
+
+def is_positional(thing: Thing) -> bool:
+    """Whether an earlier move may bring another object under this description."""
+    return any(
+        not link.earlier
+        and (link.word in (*SIDES, "top", "bottom") or link.relation.startswith((*SIDES, "near", "far", "region", "mid")))
+        for link in thing.limits
+    )
+
+
+class Filters:
+    def __init__(self, references: References) -> None:
+        self._refs = references
+
+    def handle(self, thing: Thing) -> str:
+        return f"{_CALLS[thing.kind]}({literal(self._refs.text.names[thing.name])})"
+
+    def query(self, thing: Thing) -> str:
+        """The first argument of `find`; empty if the thing is any object at all."""
+        if thing.kind in ("picture", "click"):
+            return self.handle(thing)
+        return self._words(thing)
+
+    def pool(self, thing: Thing, part: Part, without: Sequence[Value]) -> str:
+        talk = self._refs.talk
+        items, tests = self._described(thing), []
+        for link in thing.limits:
+            items, test = self._limit(items, link, thing)
+            tests += [f"not ({test})" if link.negated else test] if test else []
+        if is_generic(thing) and part != "anchor" and not self._pictured(thing):
+            tests.append("o.is_container" if part == "container" else "not o.is_container")
+        if thing.other and not talk.mentioned:
+            raise Unclear(f"it is not told what {thing.said!r} is other than")
+        spent = talk.mentioned if thing.other else talk.moved if thing.amount == "any" and part == "subject" else []
+        if excluded := [*spent, *without]:
+            tests.append(f"o not in {joined(excluded)}")
+        return _where(items, tests)
+
+    def anchor(self, link: Link) -> Value:
+        (thing,) = link.anchors
+        if thing.kind == "pronoun" and thing.name == "it":
+            return self._refs.it_as_anchor(link)
+        value = self._refs.bind(thing, "container" if link.relation == "in" else "anchor")
+        if value.many and link.role == "limit" and link.relation not in ("in", "on", "within"):
+            raise Unclear(f"{link.said!r} needs one object")
+        return value
+
+    def possible(self, thing: Thing) -> str:
+        """A list that is empty only if the thing cannot be meant. It raises nothing and writes no line."""
+        if thing.kind in ("pronoun", "place") or thing.noun in self._refs.talk.meanings:
+            return "observe()"
+        items = self._described(replace(thing, noun="object") if thing.noun in ("one", "", "rest") else thing)
+        for link in thing.limits:
+            if link.relation == "container":
+                items = _where(items, ["not " * link.negated + "o.is_container"])
+            elif link.relation in _RELATED and not (link.negated or link.earlier or _in_picture(link)):
+                relation, anchors = literal(_RELATED[link.relation]), self.possible(link.anchors[0])
+                if link.anchors[0].kind == "pronoun":
+                    anchors = joined(self._refs.talk.mentioned)
+                items = f"[o for a in {anchors} for o in related({relation}, a, {items})]"
+        return items
+
+    def _words(self, thing: Thing) -> str:
+        noun = "object" if is_generic(thing) or thing.noun in ("", "one") else thing.noun
+        words = " ".join((*thing.looks, noun))
+        return "" if words == "object" else literal(words)
+
+    def _described(self, thing: Thing) -> str:
+        if thing.kind == "pronoun":
+            return self._refs.pronoun(thing).items
+        words = self._words(thing)
+        if thing.kind == "words":
+            items = f"find_all({words})" if words else "observe()"
+        else:
+            items = f"find_all({self.handle(thing)})"
+            items = f"find_all({words}, {items})" if words else items
+        if thing.colors:
+            tests = " or ".join(f"o in find_all({literal(color)})" for color in thing.colors)
+            return f"[o for o in {items} if {tests}]"
+        return items
+
+    @staticmethod
+    def _pictured(thing: Thing) -> bool:
+        return not thing.many and any(link.relation in ("shown", "like", "at") for link in thing.limits)
+
+    def _limit(self, items: str, link: Link, thing: Thing) -> tuple[str, str]:
+        """The list after this limit, and a test on each of its items `o` that remains to be made."""
+        relation = link.relation
+        if link.earlier and relation not in _RELATED:
+            raise Unclear(f"it cannot tell what held before in {link.said!r}")
+        if relation == "shown" or _in_picture(link):
+            return items, f"o in {self._in_scene(link, thing)}"
+        if relation in _RELATED:
+            return self._related(items, link)
+        match relation:
+            case "table":
+                return items, '(not related("under", o))' if link.negated else ""
+            case "container":
+                return items, "o.is_container"
+            case "empty":
+                return items, 'not related("in", o)'
+            case "looks":
+                return items, f"o in find_all({literal(link.word)})"
+            case "at":
+                return items, f"o in find_all({self.handle(link.anchors[0])})"
+            case "except":
+                return items, f"o not in {joined(self._exception(other, thing) for other in link.anchors)}"
+            case "like":
+                return items, self._like(link)
+            case "more" | "less":
+                own, other = f"o.{link.word}", f"{self.anchor(link).name}.{link.word}"
+                larger, smaller = (own, other) if relation == "more" else (other, own)
+                return items, f"{larger} > {smaller} + {_CLEARLY[link.word]}"
+            case "region" | "side" | "most":
+                return items, self._in_region(link.word)
+            case "between" if len(link.anchors) == 2:
+                return items, self._between(link)
+        raise Unclear(f"it cannot pick out an object by {link.said or thing.said!r}")
+
+    def _related(self, items: str, link: Link) -> tuple[str, str]:
+        refs, relation = self._refs, literal(_RELATED[link.relation])
+        (named,) = link.anchors
+        any_one = named.amount == "any" and not named.many
+        anchor = self.anchor(replace(link, anchors=(replace(named, amount="all", count=0),)) if any_one else link)
+        if link.earlier:
+            if anchor.many:
+                raise Unclear(f"{link.said!r} needs one object")
+            beside = "[:1]" if " its " in link.said else ""  # "at its west" is its neighbour
+            return items, f"o in related({relation}, {refs.original(anchor)}, {refs.program.start()}){beside}"
+        if anchor.many:
+            return items, f"any(o in related({relation}, a) for a in {anchor.name})"
+        if link.negated:
+            return items, f"o in related({relation}, {anchor.name}) or o == {anchor.name}"
+        adjacent = "[:1]" if link.relation in SIDES and {"directly", "immediately", "just"} & {*link.said.split()} else ""
+        if link.relation in ("in", "on", "within", "under", "holds"):  # these need the objects in between
+            return items, f"o in related({relation}, {anchor.name})"
+        return f"related({relation}, {refs.present(anchor, moving=False)}, {items}){adjacent}", ""
+
+    def _in_scene(self, link: Link, thing: Thing) -> str:
+        picture, words = self.handle(link.anchors[0]), self._words(thing)
+        if thing.many and link.relation != "shown":
+            raise Unclear(f"{link.said!r} may mean inside that object, or shown in that picture")
+        if thing.many:
+            return f"match(find_all({words}, objects_in({picture})))" if words else f"match(objects_in({picture}))"
+        return f"[find(find({words}, objects_in({picture})))]" if words else f"[find({picture})]"
+
+    def _exception(self, other: Thing, thing: Thing) -> Value:
+        if other.kind == "words" and other.noun in ("one", ""):
+            other = replace(other, noun=thing.noun)
+        refs = self._refs
+        nouns = list(refs.talk.nouns)
+        if other.many and not other.count and other.kind != "pronoun":  # there need be none of them
+            value = refs.program.bind(refs.expression(refs.spelled_out(other, "anchor"), "anchor"), other, True)
+        else:
+            value = refs.bind(other)
+        refs.talk.nouns = nouns
+        refs.talk.mentioned = [mention for mention in refs.talk.mentioned if mention != value]
+        return value
+
+    def _like(self, link: Link) -> str:
+        refs = self._refs
+        if link.anchors and link.anchors[0].kind == "picture" and link.word in ("all", "shape", "texture"):
+            aspect = "" if link.word == "all" else f", by={literal(link.word)}"
+            return f"o in find_all({self.handle(link.anchors[0])}{aspect})"
+        model = refs.subject if not link.anchors else self.anchor(link)
+        if model is None:
+            raise Unclear(f"it is not told what {link.said or 'matching'!r} is compared with")
+        if link.word == "color":
+            return f"o.color == {model.name}.color" + f" and o != {model.name}" * (not link.negated)
+        if link.word == "size":
+            return f"abs(o.size - {model.name}.size) < {_CLEARLY['size']} and o != {model.name}"
+        return f"o in find_all({model.name}, by={literal(link.word)})" + f" or o == {model.name}" * link.negated
+
+    def _in_region(self, region: str) -> str:
+        workspace = self._refs.brief.cell.workspace
+        if region == "middle":
+            spans = [(high - low) * _MIDDLE for low, high in (workspace.x, workspace.y)]
+            return " and ".join(f"abs(o.position[{i}] - {workspace.center[i]:g}) < {spans[i]:g}" for i in (0, 1))
+        if not set(region.split()) <= SIDES.keys():
+            raise Unclear(f"{region!r} may be about a stack or the camera's view")
+        return " and ".join(
+            f"o.position[{axis}] {'<' if sign < 0 else '>'} {workspace.center[axis]:g}"
+            for axis, sign in (SIDES[side] for side in region.split())
+        )
+
+    def _between(self, link: Link) -> str:
+        """Well inside the circle that has the two as its diameter."""
+        a, b = (self._refs.present(self.anchor(replace(link, anchors=(end,))), moving=False) for end in link.anchors)
+        dot = f"sum((o.position[i] - {a}.position[i]) * (o.position[i] - {b}.position[i]) for i in (0, 1))"
+        return f"o not in [{a}, {b}] and {dot} < 0"
+
+
+def _in_picture(link: Link) -> bool:
+    return link.relation == "in" and link.anchors[0].kind == "picture" and not link.said.startswith(("inside", "with"))
+
+
+def _where(items: str, tests: Sequence[str]) -> str:
+    return f"[o for o in {items} if {' and '.join(tests)}]" if tests else items

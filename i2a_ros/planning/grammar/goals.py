@@ -1,0 +1,140 @@
+"""From a goal phrase to the `to` argument of a move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from i2a_ros.planning.grammar.filters import SIDES
+from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical
+from i2a_ros.planning.grammar.program import Value
+from i2a_ros.planning.grammar.references import Part, References
+from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
+
+_INSET = {1: 0.3, 2: 0.38}  # how far from the centre a side and a corner are, as a share of the table
+
+
+@dataclass(frozen=True)
+class Target:
+    to: Callable[[Value], str]  # the argument, for one object to be moved
+    value: Value | None = None  # the object that the goal names
+
+
+def depends_on_subject(goal: Link) -> bool:
+    """Whether each moved object has a target of its own, as in "the bowl of the same colour"."""
+    return any(
+        link.relation in ("like", "nearest", "farthest") and all(other.kind == "pronoun" for other in link.anchors)
+        for anchor in goal.anchors
+        for link in anchor.limits
+    )
+
+
+def target(refs: References, goal: Link, several: bool, subjects: list[Value]) -> Target:
+    relation = goal.relation
+    if relation in ("in", "on", "at"):
+        return _receiver(refs, goal, several, subjects)
+    if relation in SIDES or relation == "near":
+        return _beside(refs, goal, several, subjects)
+    match relation:
+        case "shift":
+            return Target(lambda item: _shifted(refs.present(item), goal.word, goal.numbers[0]))
+        case "table":
+            return Target(lambda item: f"free_spot({item.name})")
+        case "region" | "side":
+            return _around(_region(refs, goal))
+        case "between":
+            a, b = _ends(refs, goal, subjects)
+            middle = ", ".join(f"({a}.position[{axis}] + {b}.position[{axis}]) / 2" for axis in (0, 1))
+            return _around(f"({middle})") if several else Target(lambda _: f"({middle})")
+        case "position" | "pixel":
+            spot = "({:g}, {:g})".format(*goal.numbers)
+            spot = f"to_table({spot})" if relation == "pixel" else spot
+            return _around(spot) if several else Target(lambda _: spot)
+        case "former" if not several:
+            named = goal.anchors[0] if goal.anchors else Thing("pronoun", "it", said="its")
+            before = refs.bind(named)
+            if before.many or before in subjects or refs.talk.moved.count(before) > 1 or not refs.talk.moved:
+                raise Unclear(f"it cannot tell which spot is meant by {goal.said!r}")
+            return Target(lambda _: f"{refs.original(before)}.position")
+    raise Unclear(f"it cannot put something {goal.said!r}")
+
+
+def _receiver(refs: References, goal: Link, several: bool, subjects: list[Value]) -> Target:
+    (thing,) = goal.anchors
+    if thing.kind == "place" or (thing.kind == "click" and not thing.noun and not thing.limits):
+        return Target(lambda _: refs.filters.handle(thing))
+    if goal.relation == "in" and canonical(thing.noun) in SOLIDS and thing.noun != "square":
+        raise Unclear(f"nothing can go {goal.said!r}")
+    part: Part = "container" if goal.relation == "in" else "anchor"
+    if depends_on_subject(goal):
+        one = refs.spelled_out(replace(thing, amount="the"), part)
+
+        def own_target(item: Value) -> str:
+            refs.subject = item
+            return refs.expression(one, part)
+
+        return Target(own_target)
+    value = _landmark(refs, goal, part, several, subjects)
+    if goal.relation == "at":
+        refs.program.refuse_if(f"not {value.name}.is_container", f"Say whether {goal.said!r} means on it or next to it.")
+    return Target(lambda _: value.name, value)
+
+
+def _landmark(refs: References, goal: Link, part: Part, several: bool, subjects: list[Value]) -> Value:
+    (thing,) = goal.anchors
+    if thing.many:
+        raise Unclear(f"it is not told which of {thing.said!r} is meant")
+    if thing.kind == "pronoun":
+        value = refs.it_as_anchor(goal)
+    else:
+        thing = replace(thing, amount="the", count=0) if several else thing  # all in one, or one in each?
+        ranked = any(link.relation in ("nearest", "farthest") for link in thing.limits)
+        value = refs.bind(thing, part, subjects if thing.amount == "any" or ranked else ())
+    if value in subjects or value.many:
+        raise Unclear(f"it cannot tell what is meant by {goal.said!r}")
+    return value
+
+
+def _beside(refs: References, goal: Link, several: bool, subjects: list[Value]) -> Target:
+    side = f', side="{goal.relation}"' * (goal.relation in SIDES)
+    if depends_on_subject(goal) and not goal.numbers:
+        own = _receiver(refs, goal, several, subjects)
+        return Target(lambda item: f"free_spot({item.name}, near={own.to(item)}{side})")
+    value = _landmark(refs, goal, "anchor", several, subjects)
+    if not goal.numbers:
+        return Target(lambda item: f"free_spot({item.name}, near={value.name}{side})", value)
+    if several:
+        raise Unclear(f"only one object can stand {goal.said!r}")
+    return Target(lambda _: _shifted(refs.present(value), goal.relation, goal.numbers[0]), value)
+
+
+def _ends(refs: References, goal: Link, subjects: list[Value]) -> list[str]:
+    if len(goal.anchors) == 2 and not any(end.many for end in goal.anchors):
+        first, second = goal.anchors
+        first = replace(first, noun=first.noun or second.noun)
+        return [refs.present(refs.bind(end)) for end in (first, second)]
+    if len(goal.anchors) != 1 or not goal.anchors[0].many:
+        raise Unclear(f"{goal.said!r} needs two objects")
+    pair = refs.bind(replace(goal.anchors[0], count=2), "anchor", subjects)
+    return [f"only([now for now in observe() if now == {pair.name}[{index}]])" for index in (0, 1)]
+
+
+def _shifted(item: str, side: str, metres: float) -> str:
+    axis, sign = SIDES[side]
+    step = f" {'-' if sign * metres < 0 else '+'} {abs(metres):g}"
+    return "(" + ", ".join(f"{item}.position[{index}]" + step * (index == axis) for index in (0, 1)) + ")"
+
+
+def _region(refs: References, goal: Link) -> str:
+    if goal.relation == "side" and (goal.word not in SIDES or "to" in goal.said.split()):
+        raise Unclear(f"{goal.said!r} gives neither a distance nor an object to go by")
+    workspace = refs.brief.cell.workspace
+    spot, sides = list(workspace.center), [side for side in goal.word.split() if side in SIDES]
+    for axis, sign in (SIDES[side] for side in sides):
+        low, high = (workspace.x, workspace.y)[axis]
+        spot[axis] += sign * _INSET[len(sides)] * (high - low)
+    return "({:.3g}, {:.3g})".format(*spot)
+
+
+def _around(spot: str) -> Target:
+    return Target(lambda item: f"free_spot({item.name}, near={spot})")

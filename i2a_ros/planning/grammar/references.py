@@ -1,0 +1,247 @@
+"""From a reference to the lines that find its objects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from i2a_ros.core.runs import Brief
+from i2a_ros.planning.grammar.filters import Filters, is_generic, is_positional
+from i2a_ros.planning.grammar.lexicon import is_container
+from i2a_ros.planning.grammar.program import Program, Talk, Value, joined, literal
+from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
+from i2a_ros.planning.grammar.words import Text
+
+# What is moved, what receives it, or any other object that is mentioned.
+Part = Literal["subject", "container", "anchor"]
+_RANKINGS = ("most", "least", "nearest", "farthest", "nearest_base", "farthest_base", "nearest_center", "middle")
+_ON_SCREEN = {"top": "north", "bottom": "south"}
+
+
+class References:
+    def __init__(self, program: Program, text: Text, brief: Brief) -> None:
+        self.program, self.text, self.brief = program, text, brief
+        self.talk = Talk()
+        self.subject: Value | None = None  # what "the nearest bowl" and "the same colour" are measured from
+        self.alone = True  # the step is the only one of its clause
+        self.followed = False  # another clause comes after it
+        self.filters = Filters(self)
+
+    def remember(self, value: Value) -> Thing:
+        """A reference that stands for a variable."""
+        self.talk.meanings[f"={value.name}"] = value
+        return Thing(noun=f"={value.name}")
+
+    def bind(self, thing: Thing, part: Part = "anchor", without: Sequence[Value] = ()) -> Value:
+        """Write the lines that look the thing up, and that refuse if it is not there."""
+        thing = self.spelled_out(thing, part)
+        named = self.talk.meanings.get(thing.noun)
+        if isinstance(named, Value) and not (thing.looks or thing.limits):
+            return named
+        if thing.kind == "pronoun" and not thing.limits:
+            return self.pronoun(thing)
+        expression = self.expression(thing, part, without)
+        key = (expression, self.program.moves_done)
+        value = self.talk.looked_up.get(key) or self.program.bind(expression, thing, thing.many)
+        self.talk.looked_up[key] = value
+        said = self.text.shown(thing.said)
+        if thing.count and thing.many:
+            self.program.refuse_if(f"len({value.name}) != {thing.count}", f"The number of objects does not fit {said!r}.")
+        elif thing.many:
+            self.program.refuse_if(f"not {value.name}", f"I see nothing that fits {said!r}.")
+        for color in thing.colors:
+            self.program.refuse_if(
+                f"not find_all({literal(color)}, {value.items})", f"I see nothing {color} that fits {said!r}."
+            )
+        if part == "subject" and is_positional(thing) and (moved := self.moved_earlier()):
+            self.program.refuse_if(
+                f"any(o in {joined(moved)} for o in {value.items})",
+                f"{said!r} would mean an object that was just moved there. Name it in another way.",
+            )
+        self.talk.mentioned.append(value)
+        return value
+
+    def expression(self, thing: Thing, part: Part, without: Sequence[Value] = ()) -> str:
+        """One object, or a list if the thing is many."""
+        rankings = [link for link in thing.limits if self._ranks(link, thing)]
+        if len(rankings) > 1:
+            raise Unclear(f"it cannot tell which comparison comes first in {thing.said!r}")
+        others = tuple(link for link in thing.limits if link not in rankings)
+        pool = self.filters.pool(replace(thing, limits=others), part, without)
+        said = self.text.shown(thing.said).removeprefix("the ").removeprefix("a ")
+        if rankings:
+            return self._ranked(pool, thing, rankings[0], said)
+        if thing.amount == "any":
+            return f"{pool}[:{thing.count}]" if thing.many else f"only({pool}[:1], {literal(said)})"
+        if thing.many:
+            return pool
+        # `find` weighs how well each fits, where `only` would call two rough fits ambiguous.
+        if (query := self.filters.query(thing)) and not thing.other:
+            if pool == f"find_all({query})":
+                return f"find({query})"
+            if thing.kind == "picture" and thing.noun in ("", "object") and not thing.looks:
+                return f"find({query}, {pool})" if thing.limits else f"find({query})"
+        return f"only({pool}, {literal(said)})"
+
+    def spelled_out(self, thing: Thing, part: Part) -> Thing:
+        """The thing with a defined word, or "one", replaced by what it stands for."""
+        talk = self.talk
+        talk.unused_words.discard(thing.noun)
+        if thing.kind == "place":  # a place's name may also be an object's
+            return replace(thing, kind="words", name="", noun=self.text.names[thing.name])
+        if isinstance(meaning := talk.meanings.get(thing.noun), Thing):
+            looks = (*thing.looks, *meaning.looks)
+            thing = replace(thing, noun=meaning.noun, looks=looks).limited(*meaning.limits)
+        if thing.kind != "words":
+            return thing
+        if thing.noun == "rest":
+            return self._the_rest(thing)
+        if thing.noun in ("one", ""):
+            return replace(thing, noun=self._borrowed_noun(part))
+        if not is_generic(thing) and thing.noun not in talk.meanings:
+            talk.nouns.append(thing.noun)
+        return thing
+
+    def pronoun(self, thing: Thing) -> Value:
+        talk = self.talk
+        if thing.name == "them":
+            values = talk.clause_subjects
+            if len(values) == 1 and not values[0].many:
+                values = list(dict.fromkeys(talk.moved))
+            if len(values) == 1 and not values[0].many:
+                values = []
+        else:
+            values = talk.subjects
+            if thing.name == "it" and not talk.held and (len(values) > 1 or any(value.many for value in values)):
+                values = []
+        if not values:
+            raise Unclear(f"it cannot tell what {thing.said!r} refers to")
+        value = values[0] if len(values) == 1 else self.program.bind(joined(values), Thing(), many=True)
+        if thing.count:
+            self.program.refuse_if(f"len({value.items}) != {thing.count}", f"{thing.said!r} needs two objects.")
+        return value if len(values) == 1 else replace(value, seen_at=-1)
+
+    def it_as_anchor(self, link: Link) -> Value:
+        """After "put X in Y", "it" as a landmark may be X or Y."""
+        talk = self.talk
+        moved = talk.subjects[0] if len(talk.subjects) == 1 and not talk.subjects[0].many else None
+        target, before = talk.target, talk.goal.relation if talk.goal else "within"
+        if target is None:
+            return self.pronoun(link.anchors[0])
+        if target.many:
+            raise Unclear(f"{link.said!r} may be about several objects")
+        if moved is None or moved == self.subject:
+            return target
+        if link.relation in ("in", "within", "at"):
+            if is_container(target.noun) != is_container(moved.noun):
+                return target if is_container(target.noun) else moved
+            both = f"[o for o in {joined([moved, target])} if o.is_container]"
+            return self.program.bind(f'only({both}, "container that \'it\' can mean")', Thing(noun="container"), False)
+        if link.relation == "on" and (link.word == "top" or not is_container(target.noun)):
+            if before in ("in", "on") or is_container(target.noun):
+                return moved
+        elif link.earlier:
+            return moved
+        elif before in ("in", "on") or (link.role == "either" and self.program.moves > self.program.moves_done):
+            return target  # the two stand in one spot, or "X left of Y and Z right of it"
+        raise Unclear(f"{link.said!r} may be about either of the last two objects")
+
+    def present(self, value: Value, moving: bool = True) -> str:
+        """An expression for the object as it stands by then, where the variable holds an older snapshot."""
+        moves = self.program.moves if moving else self.program.moves_done
+        if moves == 0 or value.seen_at == moves:
+            return value.name
+        return f"only([now for now in observe() if now == {value.name}])"
+
+    def original(self, value: Value) -> str:
+        return f"only([then for then in {self.program.start()} if then == {value.name}])"
+
+    def moved_earlier(self) -> list[Value]:
+        return [value for value in self.talk.moved if value.seen_at < self.program.moves_done]
+
+    def _borrowed_noun(self, part: Part) -> str:
+        talk = self.talk
+        if part == "container":
+            return next((noun for noun in reversed(talk.nouns) if is_container(noun)), "object")
+        if part == "subject":
+            return talk.subject_noun or "object"
+        nouns = {noun for noun in talk.nouns if not is_container(noun)} or set(talk.nouns)
+        # With several earlier nouns, "the blue one" is any blue object: if there are two, the user is asked.
+        return nouns.pop() if len(nouns) == 1 else "object"
+
+    def _the_rest(self, thing: Thing) -> Thing:
+        rest = replace(thing, noun="object")
+        noun = self.talk.subject_noun
+        if noun not in ("", "object"):
+            self.program.refuse_if(
+                f"any(o not in find_all({literal(noun)}) for o in {self.filters.pool(rest, 'subject', ())})",
+                f"'The rest' may be every other {noun}, or everything else. Say which.",
+            )
+        return rest
+
+    @staticmethod
+    def _ranks(link: Link, thing: Thing) -> bool:
+        """ "The block on the left" is the leftmost; "the blocks on the left" are those in the left half."""
+        by_side = link.relation == "side" or link.word in ("left", "right", "north", "south", "top", "bottom")
+        if link.relation in ("side", "most") and by_side and (link.negated or (thing.many and not thing.count)):
+            return link.relation == "most" and not link.negated and "most" in thing.said
+        return link.relation in _RANKINGS or link.relation == "side"
+
+    def _ranked(self, pool: str, thing: Thing, link: Link, said: str) -> str:
+        program, count = self.program, thing.count if thing.many else 1
+        if link.negated or link.earlier or not count:
+            raise Unclear(f"it cannot tell how many or which are meant by {thing.said!r}")
+        if pool.startswith("[") or thing.many or link.numbers not in ((), (1,)) or link.relation == "middle":
+            pool = program.bind(pool, replace(thing, looks=()), many=True).name
+        if link.relation == "middle":
+            return self._middle(pool, thing, said)
+        rank = int(link.numbers[0]) if link.numbers else 1
+        enough = f"len({pool}) < {rank + count - 1}" if rank + count > 2 else f"not {pool}"
+        program.refuse_if(enough, f"I see no {said}.")
+        if link.relation in ("most", "least", "side"):
+            if link.word in _ON_SCREEN:
+                program.refuse_if(
+                    f'any(related("on", o, {pool}) for o in {pool})',
+                    f"{said!r} may be about the stack or the camera's view. Name it in another way.",
+                )
+            call, argument = "least" if link.relation == "least" else "most", literal(_ON_SCREEN.get(link.word, link.word))
+        else:
+            call, argument = link.relation.partition("_")[0], self._landmark(link, thing)
+        if rank == count == 1:
+            return f"{call}({pool}, {argument})"
+        if rank > 1 and count > 1:
+            raise Unclear(f"it cannot tell which are meant by {thing.said!r}")
+        if call in ("most", "least"):  # only a tie at the edge of the choice matters
+            order = program.unique("order")
+            program.line(f"{order} = ranked({pool}, {argument})" + "[::-1]" * (call == "least"))
+            if rank > 1:
+                program.line(f"{call}({order}[{rank - 2}:], {argument})")
+                return f"{call}({order}[{rank - 1}:], {argument})"
+            return f"[*{order}[:{count - 1}], {call}({order}[{count - 1}:], {argument})]"
+        chosen = program.unique("chosen")
+        program.line(f"{chosen} = []", f"for _ in range({count}):")
+        program.line(f"    {chosen}.append({call}([o for o in {pool} if o not in {chosen}], {argument}))")
+        return chosen
+
+    def _middle(self, pool: str, thing: Thing, said: str) -> str:
+        """The one of three that lies between the others, along the line that they span."""
+        if thing.many:
+            raise Unclear(f"it cannot tell which are meant by {thing.said!r}")
+        self.program.refuse_if(f"len({pool}) != 3", f"{said!r} needs three in a row.")
+        across, down = (f'ranked({pool}, "{side}")' for side in ("left", "north"))
+        wide = f"{across}[2].position[1] - {across}[0].position[1] > {down}[2].position[0] - {down}[0].position[0]"
+        return f"({across} if {wide} else {down})[1]"
+
+    def _landmark(self, link: Link, thing: Thing) -> str:
+        if link.relation.endswith("_base"):
+            return "(0, 0)"
+        if link.relation.endswith("_center"):
+            return "({:g}, {:g})".format(*self.brief.cell.workspace.center)
+        if link.anchors and link.anchors[0].kind in ("click", "place"):
+            return self.filters.handle(link.anchors[0])
+        if link.anchors and not (link.anchors[0].kind == "pronoun" and self.subject):
+            return self.present(self.filters.anchor(link), moving=False)
+        if self.subject is None:
+            raise Unclear(f"it is not told what {thing.said!r} is measured from")
+        return self.present(self.subject, moving=False)
