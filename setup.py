@@ -22,10 +22,11 @@ REQUIRED = [
     "safetensors",
     "scipy>=1.11",
     "segment-anything>=1.0",
-    "shapely>=2",
+    "shapely>=2.1",
     "timm",
     "torch>=2.6",
     "torchvision",
+    "trimesh>=4",
     "typer>=0.29",
 ]
 

@@ -1,0 +1,75 @@
+"""The sim bridge: the simulator, posing as the drivers that the robot's profile names."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from i2a_msgs import srv
+from i2a_ros.core.errors import BadInput, Fault
+from i2a_ros.core.profile import Profile
+from i2a_ros.nodes.convert.images import rgb_to_ros
+from i2a_ros.nodes.convert.values import floats, point_to_ros
+from i2a_ros.nodes.hardware.arm import SimulatedArm
+from i2a_ros.nodes.hardware.camera import SimulatedCamera
+from i2a_ros.nodes.hardware.darkroom import Darkroom
+from i2a_ros.nodes.hardware.realtime import RealTime
+from i2a_ros.nodes.shell import Shell
+from i2a_ros.sim.footage import SimFootage
+from i2a_ros.sim.physics import Physics
+from i2a_ros.sim.rendering import Renderer
+from i2a_ros.sim.scene import demo_scene, load_scene
+
+_DISCOVERY_SECONDS = 1.0  # for the other participants' topics to become known
+_FILM_SECONDS = 0.05  # between offers of a snapshot to the footage
+
+
+def start(shell: Shell) -> None:
+    options, settings, profile = shell.options, shell.settings, shell.profile()
+    if not options.simulated:
+        raise BadInput("The bridge simulates a world. Give it and the other nodes the parameter world:=tabletop.")
+    scene = load_scene(options.scene) if options.scene else demo_scene(options.seed)
+    darkroom = Darkroom(scene, profile, settings.sim, options.seed or 0)
+    shell.afterwards.callback(darkroom.close)
+    world = RealTime(Physics(scene, profile, settings.sim, options.seed or 0, options.gui), always=options.gui)
+    footage = SimFootage(cast(Renderer, darkroom), world.snapshot)
+    _refuse_to_share(shell, profile)
+    SimulatedCamera(shell, profile, lambda: darkroom.view(world.snapshot()))
+    SimulatedArm(shell, profile, world)
+
+    def keep_filming() -> float:
+        with world.now() as physics:
+            footage.offer(physics.time)
+        return _FILM_SECONDS
+
+    def film(request: srv.Footage.Request) -> srv.Footage.Response:
+        if not request.finish:
+            footage.start()
+        return srv.Footage.Response(pictures=list(map(rgb_to_ros, footage.finish() if request.finish else ())))
+
+    def truth(_: srv.Truth.Request) -> srv.Truth.Response:
+        with world.now() as physics:
+            poses = physics.truth()
+            return srv.Truth.Response(
+                names=list(poses),
+                positions=[point_to_ros(pose.position) for pose in poses.values()],
+                yaws=floats([pose.yaw for pose in poses.values()]),
+                joints=floats(physics.positions()),
+                time=float(physics.time),
+                last_motion=float(world.last_motion),
+            )
+
+    shell.repeat(keep_filming)
+    shell.serve(srv.Footage, "bridge/footage", film, shell.anytime)
+    shell.serve(srv.Truth, "bridge/truth", truth, shell.anytime)
+    shell.announce()
+
+
+def _refuse_to_share(shell: Shell, profile: Profile) -> None:
+    """Under the names of a real arm, a simulated run's trajectories would move that arm as well."""
+    shell.closing.wait(_DISCOVERY_SECONDS)
+    node, controller = shell.node, profile.controller
+    if node.count_publishers(topic := node.resolve_topic_name(controller.joint_states)):
+        raise Fault(
+            f"Another arm, real or simulated, already publishes {topic}. "
+            "Stop it, or give this graph a namespace or a ROS_DOMAIN_ID of its own."
+        )

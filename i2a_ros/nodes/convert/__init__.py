@@ -1,0 +1,1 @@
+"""Paired conversions between the core's values and ROS messages."""

@@ -1,0 +1,146 @@
+"""The executor node: skills in, trajectories out. Its guards hold whatever the planner asks."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Lock
+
+from rclpy.action.server import ServerGoalHandle
+from std_msgs.msg import Bool
+from std_srvs.srv import Trigger
+
+from i2a_msgs import srv
+from i2a_msgs.action import Execute
+from i2a_msgs.msg import Heartbeat
+from i2a_ros.core.errors import BadInput, Cancelled, Fault, Infeasible
+from i2a_ros.core.protocols import Arm
+from i2a_ros.core.resources import cache_folder
+from i2a_ros.core.skills import Execution
+from i2a_ros.motion.arm import SkillArm
+from i2a_ros.motion.builtin import BuiltinPlanner
+from i2a_ros.nodes.convert import values
+from i2a_ros.nodes.goals import Goals
+from i2a_ros.nodes.link import LATCHED, LATEST
+from i2a_ros.nodes.remote.arm import STOPPED, STOPPED_TOPIC
+from i2a_ros.nodes.remote.driver import TopicDriver
+from i2a_ros.nodes.remote.tools import connect_tool
+from i2a_ros.nodes.shell import Shell
+
+_WATCH_SECONDS = 0.1
+
+
+def start(shell: Shell) -> None:
+    profile, simulated = shell.profile(), shell.options.simulated
+    if shell.options.motion != "builtin":
+        raise BadInput(f"This version has no motion planner {shell.options.motion!r}. Use motion:=builtin.")
+    tool = connect_tool(shell.link("tool"), profile.tool, shell.settings, simulated)
+    driver = TopicDriver(shell.link("driver"), profile, tool, shell.timeouts)
+    planner = BuiltinPlanner(profile)
+    shell.insist(driver.require)
+    # What the tool holds outlives this process, but a simulated cell ends with whoever started it.
+    cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
+    memory = cache_folder() / "held" / f"{'-'.join(str(part) for part in cell)}.json"
+    Executor(shell, SkillArm(profile, planner, driver, shell.settings.robot, real=not simulated, memory=memory))
+
+
+class Executor:
+    def __init__(self, shell: Shell, arm: Arm) -> None:
+        self._shell, self._arm, self._in_use = shell, arm, Lock()
+        self._latched = False
+        self._planner = (0, 0.0)  # its session, and when that was last heard
+        self._moving: tuple[int, Event] | None = None  # the running goal's caller and cancel event
+        node = shell.node
+        # Silent until a stop or a reset, so that a restart of this node does not pass for a reset.
+        self._stopped = node.create_publisher(Bool, STOPPED_TOPIC, LATCHED)
+        node.create_subscription(Heartbeat, "planner/heartbeat", self._hear, LATEST, callback_group=shell.anytime)
+        node.create_service(Trigger, "stop", self._stop, callback_group=shell.anytime)
+        node.create_service(Trigger, "reset", self._reset, callback_group=shell.anytime)
+        shell.serve(srv.DescribeCell, "executor/cell", self._cell)
+        shell.serve(srv.AtRest, "executor/at_rest", self._at_rest)
+        shell.serve(srv.Check, "executor/check", self._check)
+        self._goals = Goals(shell, Execute, "executor/execute", self._execute)
+        shell.repeat(self._watch)
+        shell.announce()
+
+    @contextmanager
+    def _alone(self) -> Iterator[Arm]:
+        if not self._in_use.acquire(timeout=2 * self._shell.timeouts.heartbeat):
+            raise Fault("The arm is still busy with an earlier move. Try again when it is at rest.")
+        try:
+            yield self._arm
+        finally:
+            self._in_use.release()
+
+    def _cell(self, _: srv.DescribeCell.Request) -> srv.DescribeCell.Response:
+        return srv.DescribeCell.Response(cell=values.cell_to_ros(self._arm.cell()))
+
+    def _at_rest(self, _: srv.AtRest.Request) -> srv.AtRest.Response:
+        with self._alone() as arm:
+            return srv.AtRest.Response(at_rest=bool(arm.at_rest()))
+
+    def _check(self, request: srv.Check.Request) -> None:
+        with self._alone() as arm:
+            arm.check(values.skill_from_ros(request.skill), values.objects_from_ros(request.scene))
+
+    def _execute(self, goal: ServerGoalHandle, cancel: Event) -> tuple[Execute.Result, bool]:
+        try:
+            done = self._move(goal.request, cancel)
+        except Exception as error:
+            return Execute.Result(error=values.error_to_ros(self._shell.explained(error))), False
+        return Execute.Result(seconds=float(done.seconds), miss=values.text(done.miss)), True
+
+    def _move(self, goal: Execute.Goal, cancel: Event) -> Execution:
+        scene = values.objects_from_ros(goal.scene)
+        with self._alone() as arm:
+            asked = time.monotonic()
+            while self._planner[0] != goal.caller or self._planner[1] < asked:  # a goal can outlive its sender
+                if time.monotonic() - asked > self._shell.timeouts.heartbeat:
+                    raise Infeasible("The planner that asked for this move is silent, so it was not started.")
+                time.sleep(0.01)
+            if self._latched:
+                raise Infeasible(STOPPED)
+            self._moving = (goal.caller, cancel)
+            try:
+                if goal.skill:
+                    return arm.execute(values.skill_from_ros(goal.skill[0]), scene, cancel)
+                return arm.clear_view(scene, cancel)
+            except Cancelled as stopped:
+                if self._latched:
+                    raise Cancelled(STOPPED) from stopped
+                if self._moving is None:
+                    raise Fault("The executor lost the planner's heartbeat, and stopped the arm.") from stopped
+                if self._shell.closing.is_set():
+                    raise Cancelled("The executor was shut down, and stopped the arm.") from stopped
+                raise
+            finally:
+                self._moving = None
+
+    def _hear(self, beat: Heartbeat) -> None:
+        self._planner = (beat.session, time.monotonic())
+
+    def _watch(self) -> float:
+        """Without a planner, nobody could cancel the move."""
+        moving, (session, heard) = self._moving, self._planner
+        if moving and (session != moving[0] or time.monotonic() - heard > self._shell.timeouts.heartbeat):
+            self._shell.log.error("The planner is gone. Stopping the arm.")
+            self._moving = None
+            moving[1].set()
+        return _WATCH_SECONDS
+
+    def _stop(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
+        self._latched = True
+        self._goals.cancel_all()
+        self._stopped.publish(Bool(data=True))
+        try:
+            with self._alone():
+                return Trigger.Response(success=True, message=STOPPED)
+        except Fault:
+            return Trigger.Response(success=False, message="The move has not ended yet. Use the emergency stop.")
+
+    def _reset(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
+        self._latched = False
+        self._stopped.publish(Bool(data=False))
+        return Trigger.Response(success=True, message="The arm may move again, on the next goal.")

@@ -1,0 +1,81 @@
+"""The one description of the graph, for `i2a up`, `i2a run --ros` and the launch files. It imports no ROS."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from i2a_ros.core.errors import Fault
+from i2a_ros.core.settings import Settings, load_settings
+from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
+
+NODES = ("bridge", "camera", "perception", "executor", "planner")  # each is a module beside this one
+MOST_RESTARTS = 5  # of one node that keeps being killed; a node that ends on an error stops the graph
+
+
+class Options(Section):
+    """What a graph is started with: the launch arguments, which every node gets as parameters."""
+
+    scene: FilePath | None = Field(None, description="A scene file; empty for the demo scene")
+    config: FilePath | None = Field(None, description="A settings file")
+    seed: int | None = Field(None, ge=0, lt=2**63, description="Seeds the camera noise and the demo scene's layout")
+    gui: bool = Field(False, description="Open PyBullet's window")
+    namespace: str = Field("", description="The namespace of every node, topic, service and action")
+    motion: Annotated[Literal["builtin", "moveit"], AnyCase] = Field("builtin", description="Who plans the moves")
+    # A node that is started by hand takes the arm to be real: it moves slowly and asks first.
+    world: Annotated[Literal["real", "tabletop"], AnyCase] = Field("real", description="What the arm works in")
+    rviz: bool = Field(False, description="Open RViz")
+    record: FilePath | None = Field(None, description="The folder for a run's record; empty for a new one each run")
+
+    @field_validator("namespace")
+    @classmethod
+    def _ros_name(cls, value: str) -> str:
+        return checked_namespace(value)
+
+    @property
+    def simulated(self) -> bool:
+        return self.world != "real"
+
+    def settings(self) -> Settings:
+        return load_settings(self.config)
+
+
+@dataclass(frozen=True)
+class Process:
+    name: str
+    arguments: tuple[str, ...]  # of `i2a-node`
+
+
+def processes(options: Options) -> list[Process]:
+    """The nodes to start. Each ends by itself when the calling process does."""
+    if options.rviz:
+        raise Fault("This version has no RViz configuration. Leave out rviz:=true.")
+    arguments = ["--parent", str(os.getpid()), "--ros-args", "--remap", f"__ns:={options.namespace or '/'}"]
+    for name, value in options.model_dump(mode="json", exclude_none=True, exclude={"namespace", "rviz"}).items():
+        arguments += ["--param", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # ROS reads it as YAML
+    return [Process(name, (name, *arguments)) for name in NODES if name != "bridge" or options.simulated]
+
+
+def checked_namespace(name: str) -> str:
+    """The namespace as ROS wants it: absolute, or else empty."""
+    name = name.strip("/ ")
+    if name and not re.fullmatch(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", name, re.ASCII):
+        raise ValueError(f"{name!r} is no ROS name: use letters, digits and underscores, and begin with a letter")
+    return name and f"/{name}"
+
+
+def require_ros() -> None:
+    if find_spec("rclpy") is None:
+        raise Fault(
+            "This needs ROS 2, and rclpy is not installed. Source your ROS installation, or run `make setup` in a "
+            "checkout of i2a_ros and use .venv/bin/i2a. `i2a run` without --ros needs no ROS."
+        )
+    messages = find_spec("i2a_msgs")
+    if messages is None or messages.origin is None:  # the source folder passes for an empty package
+        raise Fault("The package i2a_msgs is not built. Run `make setup`, or `colcon build` and source its result.")

@@ -1,0 +1,1 @@
+"""The simulator, posing as the drivers of an arm and a camera."""

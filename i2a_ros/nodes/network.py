@@ -1,0 +1,41 @@
+"""Which hosts a graph can be reached from. This must be settled before ROS starts."""
+
+from __future__ import annotations
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from i2a_ros.core.errors import Fault
+from i2a_ros.core.resources import share
+
+_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+# Their ports lie above Linux's ephemeral range, and people's robots use the ids up to 101.
+_PRIVATE_DOMAINS = range(215, 232)
+
+
+def environment(loopback: bool) -> dict[str, str]:
+    """The variables to set in each process of a graph."""
+    profiles = share() / "config" / "dds"
+    if not loopback:
+        return {} if _PROFILE in os.environ else {_PROFILE: str(profiles / "network.xml")}
+    alone = {"ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
+    if "fastrtps" not in (os.environ.get("RMW_IMPLEMENTATION") or "fastrtps"):
+        return alone | {_RANGE: "LOCALHOST"}
+    # With LOCALHOST, Fast DDS would still listen on every address; the profile binds loopback alone.
+    return alone | {_RANGE: "SYSTEM_DEFAULT", _PROFILE: str(profiles / "loopback.xml")}
+
+
+@contextmanager
+def private_domain() -> Iterator[int]:
+    """A domain id that no other graph started this way holds. The kernel frees it however we end."""
+    with socket.socket(socket.AF_UNIX) as claim:
+        for domain in _PRIVATE_DOMAINS:
+            with suppress(OSError):
+                claim.bind(f"\0i2a_ros_domain_{domain}")
+                break
+        else:
+            raise Fault(f"{len(_PRIVATE_DOMAINS)} graphs are running already. Wait for one to end.")
+        yield domain

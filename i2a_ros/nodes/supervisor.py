@@ -1,0 +1,81 @@
+"""Starts the graph's processes without ROS's launch system, and leaves none behind."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from i2a_ros.core.errors import Fault
+from i2a_ros.nodes.graph import MOST_RESTARTS, Options, Process, processes
+
+# What a node says on its standard output: that it has started, and its last words.
+READY_MARK, ERROR_MARK = "ready.", "error: "
+_GRACE_SECONDS = 10.0  # for a node to stop the arm, keep the record and end
+
+
+class Supervisor:
+    def __init__(self, options: Options, environment: Mapping[str, str]) -> None:
+        self.children: dict[str, subprocess.Popen[bytes]] = {}
+        self._processes = {process.name: process for process in processes(options)}
+        self._environment = {**os.environ, **environment}
+        self._restarts: Counter[str] = Counter()
+
+    def __enter__(self) -> Self:
+        self._outputs = tempfile.TemporaryDirectory(prefix="i2a_ros_")
+        for process in self._processes.values():
+            self._start(process)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # The planner and the executor go first, while there is still a controller to stop the arm.
+        for names in ({"planner", "executor"}, set(self.children)):
+            running = [self.children[name] for name in names]
+            for child in running:
+                child.terminate()
+            deadline = time.monotonic() + _GRACE_SECONDS
+            for child in running:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(max(0.0, deadline - time.monotonic()))
+                child.kill()
+                child.wait()
+        self._outputs.cleanup()
+
+    def tend(self) -> list[str]:
+        """Restart the nodes that were killed, and name them. Raises `Fault` for one that ended on an error."""
+        ended = {name: child.returncode for name, child in self.children.items() if child.poll() is not None}
+        for name, code in ended.items():
+            if code > 0:
+                _, mark, words = self._output(name).read_text("utf-8", "replace").rpartition(ERROR_MARK)
+                raise Fault(words.strip() if mark else f"The {name} node crashed. Its traceback is above.")
+            self._restarts[name] += 1
+            if self._restarts[name] > MOST_RESTARTS:
+                cause = signal.strsignal(-code) if code else "it was told to stop"
+                raise Fault(f"The {name} node keeps ending ({cause}). Is the machine short of memory?")
+            self._start(self._processes[name])
+        return list(ended)
+
+    def has_started(self) -> bool:
+        """Whether each of our own nodes has said that it is ready."""
+        return all(READY_MARK.encode() in self._output(name).read_bytes() for name in self.children)
+
+    def _output(self, name: str) -> Path:
+        return Path(self._outputs.name, name)
+
+    def _start(self, process: Process) -> None:
+        with self._output(process.name).open("wb") as output:
+            self.children[process.name] = subprocess.Popen(
+                [sys.executable, "-P", "-m", "i2a_ros.nodes", *process.arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=output,  # ROS logs and progress bars go to standard error, which the user sees
+                env=self._environment,
+                start_new_session=True,  # Ctrl-C reaches us alone, so that the goal is cancelled first
+            )
