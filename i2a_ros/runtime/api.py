@@ -168,8 +168,8 @@ class RobotApi:
     def arrange(self, goal: list[Obj], relative_to: Obj | None = None) -> None:
         mover, table = self._mover, self._mover.table
         wanted = self._pool([*goal, relative_to] if relative_to else goal)
-        if not wanted:
-            raise NotFound("The goal shows no object to arrange.")
+        if len(wanted) <= bool(relative_to):
+            raise NotFound("I see no object to arrange in the goal.")
         pictured = [item.obj for item in wanted.values() if item.obj.picture]
         spare = [key for key in table.objects if key not in wanted]
         partners = dict(zip((obj.id for obj in pictured), self._references.match(pictured, spare), strict=True))

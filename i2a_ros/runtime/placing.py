@@ -8,7 +8,7 @@ from dataclasses import replace
 from shapely import Geometry
 
 from i2a_ros.core.errors import Infeasible
-from i2a_ros.core.geometry import Vec2
+from i2a_ros.core.geometry import Vec2, Vec3, rotated
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.skills import Cell, PickPlace, Push, Skill
 from i2a_ros.runtime import space
@@ -21,6 +21,8 @@ _CUP_MARGINS = (0.024, 0.016, 0.010, 0.006)
 _GRAZE = 0.03  # share of a footprint; this much overlap is the error of two outlines
 _CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
 _DROP_POINT = 0.05  # metres; objects fall away from a named place this high, and pile up at a lower one
+_SCATTER = 0.035  # metres from a drop point, so that what falls there does not build a tower
+_GOLDEN_ANGLE = 2.4  # radians; its multiples spread evenly round a circle
 _BOWL_FLOOR = 0.85  # share of a bowl's width at the rim that is counted on lower down
 
 
@@ -34,9 +36,7 @@ def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObjec
         return Push(source, goal.target)
     turned = source.moved(source.center, goal.turn)
     if isinstance(goal.target, Place):
-        x, y, z = goal.target.at
-        if z < _DROP_POINT:
-            z = table.piles.get(goal.place, z)
+        x, y, z = _release_point(goal.target, table.left_at.get(goal.place, ()))
         return PickPlace(source, (x, y, z + source.height / 2), goal.turn)
     others = [obj for obj in table.scene if obj.id != source.id]
     if isinstance(goal.target, SceneObject):
@@ -73,6 +73,16 @@ def in_the_way(placed: SceneObject, others: Sequence[SceneObject]) -> list[Scene
         for obj in others
         if obj.id != placed.id and obj.top > FLAT and space.overlap(placed, obj) > _GRAZE and not _inside(placed, obj)
     ]
+
+
+def _release_point(place: Place, earlier: Sequence[SceneObject]) -> Vec3:
+    x, y, z = place.at
+    if not earlier:
+        return place.at
+    if z < _DROP_POINT:
+        return (x, y, earlier[-1].top)
+    dx, dy = rotated((_SCATTER, 0), _GOLDEN_ANGLE * len(earlier)).tolist()
+    return (x + dx, y + dy, z)
 
 
 def _inside(obj: SceneObject, container: SceneObject) -> bool:

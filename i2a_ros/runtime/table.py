@@ -31,7 +31,7 @@ class Table:
     unseen: frozenset[int] = frozenset()  # remembered, but not in the last frame
     turned: Mapping[int, float] = field(default_factory=dict)  # radians, by this run so far
     turned_when_seen: Mapping[int, float] = field(default_factory=dict)
-    piles: Mapping[str, float] = field(default_factory=dict)  # the top of what this run left at each named place
+    left_at: Mapping[str, tuple[SceneObject, ...]] = field(default_factory=dict)  # by this run, at named places
 
     @property
     def scene(self) -> tuple[SceneObject, ...]:
@@ -68,8 +68,10 @@ class Table:
         if isinstance(skill, PickPlace):
             objects[source] = replace(skill.outcome, support=skill.onto)
             turned[source] = turned.get(source, 0.0) + skill.turn
-        piles = {**self.piles, place: objects.pop(source).top} if place else self.piles
-        return replace(self, objects=objects, turned=turned, piles=piles)
+        left_at = (
+            {**self.left_at, place: (*self.left_at.get(place, ()), objects.pop(source))} if place else self.left_at
+        )
+        return replace(self, objects=objects, turned=turned, left_at=left_at)
 
     def seeing(self, seen: Iterable[SceneObject], hidden: Iterable[int] = ()) -> Table:
         """The belief after a look. An unseen object is kept only if it is covered, or named as hidden."""
