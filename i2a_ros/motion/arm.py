@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
 
@@ -25,10 +25,13 @@ from i2a_ros.motion.skills import (
     Hold,
     PickPlacePlan,
     PushPlan,
+    SlidePlan,
+    Visit,
     carrying,
     plan_pick_place,
     plan_push,
     plan_put_back,
+    plan_slide,
 )
 
 _AT_REST = 0.02  # radians from the rest pose
@@ -57,6 +60,8 @@ class SkillArm:
         self._moves = Moves(profile, planner, self._kinematics, self._guards)
         self._memory = HoldMemory(memory)
         self._opening = profile.tool.max_opening  # the most that the fingers may be parted by now
+        self._may_slide = settings.push == "holding"
+        self._slipped: int | None = None  # the object that the last slide got no hold on; it is pushed from behind
         self._seconds = 0.0
 
     def cell(self) -> Cell:
@@ -66,10 +71,8 @@ class SkillArm:
         with _explained(skill):
             plan = self._plan(self._kinematics.rest, skill, scene)
             after = [*(thing for thing in scene if thing.id != skill.source.id), skill.outcome]
-            if isinstance(plan, PickPlacePlan):
-                end, opening = plan.place.end, plan.hold.grasp.opening
-            else:
-                end, opening = plan.up.positions[-1], plan.opening
+            end = plan.place.end if isinstance(plan, PickPlacePlan) else plan.up.positions[-1]
+            opening = plan.opening if isinstance(plan, PushPlan) else plan.hold.grasp.opening
             self._moves.free(end, self._kinematics.rest, after, Load(opening=opening))
 
     def execute(self, skill: Skill, scene: Sequence[SceneObject], cancel: Event) -> Execution:
@@ -81,7 +84,10 @@ class SkillArm:
             plan = self._plan(rise[-1].positions[-1] if rise else start, skill, scene)
         self._seconds = 0.0
         self._follow(cancel, *rise)
-        miss = self._pick_place(plan, cancel) if isinstance(plan, PickPlacePlan) else self._push(plan, cancel)
+        if isinstance(plan, PickPlacePlan):
+            miss = self._pick_place(plan, cancel)
+        else:
+            miss = self._slide(plan, cancel) if isinstance(plan, SlidePlan) else self._push(plan, cancel)
         return Execution(self._seconds, miss)
 
     def at_rest(self) -> bool:
@@ -108,19 +114,18 @@ class SkillArm:
             self._follow(cancel, *way)
         return Execution(self._seconds)
 
-    def _plan(self, start: Floats, skill: Skill, scene: Sequence[SceneObject]) -> PickPlacePlan | PushPlan:
+    def _plan(self, start: Floats, skill: Skill, scene: Sequence[SceneObject]) -> PickPlacePlan | SlidePlan | PushPlan:
         self._guards.admit_skill(skill)
         if isinstance(skill, PickPlace):
             return plan_pick_place(self._moves, start, skill, scene)
+        if self._may_slide and skill.source.id != self._slipped:
+            with suppress(Infeasible):
+                return plan_slide(self._moves, start, skill, scene)
         return plan_push(self._moves, start, skill, scene)
 
     def _pick_place(self, plan: PickPlacePlan, cancel: Event) -> str:
         label, opening = plan.hold.thing.label, plan.hold.grasp.opening
-        self._part_fingers(opening, cancel)
-        self._follow(cancel, plan.pick.over, plan.pick.down)
-        _heed(cancel)
-        self._memory.keep(plan.hold)
-        self._seconds += self._driver.grip()
+        self._take(plan.hold, plan.pick, cancel)
         self._follow(cancel, plan.pick.up)
         if self._driver.holding() is False:
             self._release(opening)
@@ -135,7 +140,28 @@ class SkillArm:
         self._follow(cancel, plan.place.up)
         return f"The {label} came off the tool while it was being lowered." if lost else ""
 
+    def _slide(self, plan: SlidePlan, cancel: Event) -> str:
+        self._take(plan.hold, plan.pick, cancel)
+        if self._driver.holding() is False:
+            self._slipped = plan.hold.thing.id
+            self._release(plan.hold.grasp.opening)
+            self._follow(cancel, plan.pick.up)
+            return f"The tool did not get hold of the {plan.hold.thing.label}."
+        self._follow(cancel, plan.slide)
+        lost = self._driver.holding() is False
+        self._release(plan.hold.grasp.opening)
+        self._follow(cancel, plan.up)
+        return f"The {plan.hold.thing.label} came off the tool on the way." if lost else ""
+
+    def _take(self, hold: Hold, visit: Visit, cancel: Event) -> None:
+        self._part_fingers(hold.grasp.opening, cancel)
+        self._follow(cancel, visit.over, visit.down)
+        _heed(cancel)
+        self._memory.keep(hold)
+        self._seconds += self._driver.grip()
+
     def _push(self, plan: PushPlan, cancel: Event) -> str:
+        self._slipped = None
         self._part_fingers(plan.opening, cancel)
         self._follow(cancel, plan.behind.over, plan.behind.down, plan.slide, plan.back_off, plan.up)
         return ""

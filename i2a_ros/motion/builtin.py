@@ -44,7 +44,7 @@ class BuiltinPlanner:
     def free(self, start: Floats, goal: Floats) -> Trajectory:
         ends = np.array([start, goal])
         if hit := self._world.first_hit(ends):
-            raise Infeasible(f"{hit.capitalize()}.")
+            raise Infeasible(f"{hit[0].upper()}{hit[1:]}.")
         clearance = 0.0 if self._world.first_hit(ends, _CLEARANCE) else _CLEARANCE
         blocked = self._hit(ends, clearance)
         if not blocked:
@@ -73,7 +73,7 @@ class BuiltinPlanner:
             raise Infeasible(f"The straight line to {goal} leaves the arm's reach.")
         path[0] = start
         if hit := self._world.first_hit(path):
-            raise Infeasible(f"{hit.capitalize()}.")
+            raise Infeasible(f"{hit[0].upper()}{hit[1:]}.")
         return self._timed(path, PEAK_SPEED * distance / self._profile.tool_speed)
 
     def _timed(self, way: Floats, least: float = 0.0) -> Trajectory:

@@ -24,6 +24,7 @@ _FLUSH = 0.0008  # metres within which a point counts as touching a finger's pad
 _SKEW = 0.002  # metres that the two pads' contacts may miss being opposite
 _SQUARE = 0.35  # the slope of a side, against the pad, up to which it does not slide out
 _DIRECTIONS = 12  # evenly spaced, beside those of the longest sides
+_SHAKY = 0.2  # the cost, in metres of width, of a pinch that may turn the object; it is the last resort
 _OFF_CENTRE = 2.0  # a metre from the centre is as bad as this many metres of width
 
 
@@ -42,7 +43,7 @@ def cup_grasp(thing: SceneObject, profile: Profile) -> Grasp:
 
 
 def finger_grasps(thing: SceneObject, profile: Profile) -> list[Grasp]:
-    """Steady grasps with the fingers clear of the object itself: narrow ones near its centre first."""
+    """Grasps with the fingers clear of the object itself: steady, narrow ones near its centre first."""
     tool, solids = profile.tool, solids_of(thing)
     support = max(thing.bottom, thing.floor) if thing.opening else thing.bottom
     depth = min(_DEEPEST, tool.finger_length - _PALM_ROOM)
@@ -59,7 +60,7 @@ def finger_grasps(thing: SceneObject, profile: Profile) -> list[Grasp]:
             opening = min(width + 2 * _FINGER_ROOM, tool.max_opening)
             found.append((cost, Grasp(ToolPose((float(at[0]), float(at[1]), z), yaw), opening)))
     if not found:
-        raise Infeasible(f"The fingers, which open to {tool.max_opening * 1000:.0f} mm, find no steady hold on it.")
+        raise Infeasible(f"The fingers, which open to {tool.max_opening * 1000:.0f} mm, find no hold on it.")
     return [grasp for _, grasp in sorted(found, key=lambda pair: pair[0])]
 
 
@@ -77,7 +78,7 @@ def _directions(material: shapely.Geometry) -> list[float]:
 
 
 def _pinches(material: shapely.Geometry, tool: ToolProfile) -> Iterator[tuple[float, float, float, float]]:
-    """The middle x, y, the width and the cost of each steady pinch along y."""
+    """The middle x, y, the width and the cost of each pinch along y."""
     half, reach = tool.finger_width / 2, _FINGER_ROOM + tool.finger_thickness
     left, low, right, high = material.bounds
     for x in (0.0, left / 2, right / 2):
@@ -90,10 +91,10 @@ def _pinches(material: shapely.Geometry, tool: ToolProfile) -> Iterator[tuple[fl
                 continue
             points = shapely.get_coordinates(part.convex_hull.segmentize(0.001))
             (a0, a1), (b0, b1) = _touching(points, near), _touching(points, far)
-            if min(a1, b1) - max(a0, b0) < -_SKEW or _wedged(points, near, far):
-                continue
-            flat = max(a1 - a0, b1 - b0) + min(a1 - a0, b1 - b0)  # a flat side cannot swivel on the pad
-            yield x, (near + far) / 2, far - near, far - near + _OFF_CENTRE * math.hypot(x, (near + far) / 2) - 2 * flat
+            shaky = min(a1, b1) - max(a0, b0) < -_SKEW or _wedged(points, near, far)
+            flat = a1 - a0 + b1 - b0  # a flat side cannot swivel on the pad
+            y, width = (near + far) / 2, far - near
+            yield x, y, width, width + _OFF_CENTRE * math.hypot(x, y) - 2 * flat + _SHAKY * shaky
 
 
 def _touching(points: Floats, y: float) -> tuple[float, float]:

@@ -77,7 +77,8 @@ class Moves:
             for solid in solids
             if solid.region.envelope.distance(point) <= (_NEARBY if solid.top < _TALL else 0.0)
         ]
-        clear = max([0.0, *(solid.top for solid in among)]) + load.hang + _HEADROOM
+        # With nothing known of the table, as after a restart, anything low may stand on it.
+        clear = max([0.0 if scene else _TALL, *(solid.top for solid in among)]) + load.hang + _HEADROOM
         if pose.position[2] > clear - _HEADROOM / 2:
             return []
         # Nothing overhangs, so going up hits none of these, though the tool or its load may touch them now.

@@ -67,6 +67,14 @@ class PickPlacePlan:
 
 
 @dataclass(frozen=True)
+class SlidePlan:
+    hold: Hold
+    pick: Visit
+    slide: Trajectory
+    up: Trajectory
+
+
+@dataclass(frozen=True)
 class PushPlan:
     opening: float
     behind: Visit
@@ -83,19 +91,17 @@ def plan_pick_place(moves: Moves, start: Floats, skill: PickPlace, scene: Sequen
     others = [thing for thing in scene if thing.id != source.id]
     staying = [thing for thing in others if thing not in riders]
 
-    def with_grasp(grasp: Grasp) -> PickPlacePlan:
-        hold, empty = Hold(source, grasp), Load(opening=grasp.opening)
-        # The tool is meant to touch its object; only the wall of one that it reaches into is in its way.
-        inside = moves.profile.tool.kind == "suction" and source.grasp[2] < source.top - 2 * _HEIGHT_SLACK
-        around = [*solids_in(others), *(solids_of(source)[:1] if inside and source.opening else ())]
-        hovers = moves.hovers(grasp.pose, others, carrying(hold))
-        pick_down = _first(hovers, lambda hover: _descent(moves, hover, grasp.pose, around, empty))
-        place_down = _setting_down(moves, hold, skill, staying, pick_down.positions[0])
-        pick = Visit(moves.free(start, pick_down.positions[0], [*others, source], empty), pick_down)
-        place = Visit(moves.free(pick.end, place_down.positions[0], staying, carrying(hold)), place_down)
-        return PickPlacePlan(hold, pick, place)
+    def with_grasp(grasp: Grasp) -> tuple[Hold, Trajectory, Trajectory]:
+        hold = Hold(source, grasp)
+        down = _reaching_for(moves, hold, others)
+        return hold, down, _setting_down(moves, hold, skill, staying, down.positions[0])
 
-    return _first(_grasps(moves, skill), with_grasp)
+    # A free move that fails is slow to do so, and another grasp would hardly help it.
+    hold, pick_down, place_down = _first(_grasps(moves, skill), with_grasp)
+    empty = Load(opening=hold.grasp.opening)
+    pick = Visit(moves.free(start, pick_down.positions[0], [*others, source], empty), pick_down)
+    place = Visit(moves.free(pick.end, place_down.positions[0], staying, carrying(hold)), place_down)
+    return PickPlacePlan(hold, pick, place)
 
 
 def plan_put_back(moves: Moves, start: Floats, hold: Hold, scene: Sequence[SceneObject]) -> Visit:
@@ -105,7 +111,31 @@ def plan_put_back(moves: Moves, start: Floats, hold: Hold, scene: Sequence[Scene
     return Visit(moves.free(start, down.positions[0], scene, carrying(hold)), down)
 
 
+def plan_slide(moves: Moves, start: Floats, skill: Push, scene: Sequence[SceneObject]) -> SlidePlan:
+    """A push with a hold on the object, which then cannot veer off or turn. It is never lifted."""
+    source = skill.source
+    others = [thing for thing in scene if thing.id != source.id]
+    riders = _riders(source, others)
+    in_the_way = solids_in(thing for thing in others if thing not in riders)
+
+    def with_grasp(grasp: Grasp) -> tuple[Hold, Trajectory, Trajectory, Trajectory]:
+        hold, empty = Hold(source, grasp), Load(opening=grasp.opening)
+        down = _reaching_for(moves, hold, others)
+        x, y = np.subtract(skill.to, source.position) + grasp.pose.position[:2]
+        end = replace(grasp.pose, position=(float(x), float(y), grasp.pose.position[2]))
+        load = Load(in_tool(source, grasp.pose, _SIDE_SLACK, _HEIGHT_SLACK), grasp.opening)
+        slide = moves.straight(down.positions[-1], end, in_the_way, load)
+        hovers = moves.hovers(end, [*others, skill.outcome], Load())
+        up = _first(hovers, lambda hover: moves.straight(slide.positions[-1], hover, in_the_way, empty))
+        return hold, down, slide, up
+
+    hold, down, slide, up = _first(_grasps(moves, PickPlace(source, skill.outcome.center)), with_grasp)
+    over = moves.free(start, down.positions[0], [*others, source], Load(opening=hold.grasp.opening))
+    return SlidePlan(hold, Visit(over, down), slide, up)
+
+
 def plan_push(moves: Moves, start: Floats, skill: Push, scene: Sequence[SceneObject]) -> PushPlan:
+    """A push from behind."""
     source, profile = skill.source, moves.profile
     others = [thing for thing in scene if thing.id != source.id]
     riders = _riders(source, others)
@@ -156,6 +186,16 @@ def _grasps(moves: Moves, skill: PickPlace) -> Iterator[Grasp]:
     for grasp in islice(finger_grasps(source, moves.profile), _MOST_GRASPS):
         yaw = easy - twist / 2 + math.remainder(grasp.pose.yaw - easy + twist / 2, math.pi)
         yield replace(grasp, pose=replace(grasp.pose, yaw=yaw))
+
+
+def _reaching_for(moves: Moves, hold: Hold, others: Sequence[SceneObject]) -> Trajectory:
+    """The straight way down to a grasp, from high enough to lift the object clear."""
+    source, grasp = hold.thing, hold.grasp
+    # The tool is meant to touch its object; only the wall of one that it reaches into is in its way.
+    inside = moves.profile.tool.kind == "suction" and source.grasp[2] < source.top - 2 * _HEIGHT_SLACK
+    around = [*solids_in(others), *(solids_of(source)[:1] if inside and source.opening else ())]
+    hovers = moves.hovers(grasp.pose, others, carrying(hold))
+    return _first(hovers, lambda hover: _descent(moves, hover, grasp.pose, around, Load(opening=grasp.opening)))
 
 
 def _setting_down(

@@ -10,7 +10,7 @@ from i2a_ros.core.frames import Rgb
 from i2a_ros.sim.bullet import Snapshot
 from i2a_ros.sim.rendering import Lens, Renderer
 
-OBLIQUE = Lens.aimed((1.7, -0.42, 0.92), (0.36, 0.02, 0.2), 570, 480, 360, (0.44, 1.34, 0))
+OBLIQUE = Lens.aimed((1.27, -0.22, 0.58), (0.33, 0.02, 0.2), 455, 560, 420, (0.24, 0.94, 0))
 _INTERVAL = 0.1  # seconds of simulated time between snapshots, at first
 _MOST_KEPT = 600  # past this, every other snapshot is dropped
 _PICTURES = 40
@@ -37,4 +37,4 @@ class SimFootage:
     def finish(self) -> Sequence[Rgb]:
         kept, self._kept = [*self._kept, self._snapshot()], []
         chosen = np.unique(np.linspace(0, len(kept) - 1, _PICTURES).round().astype(int))
-        return [self._renderer.draw(kept[index], OBLIQUE, shadow_pixels=200)[0] for index in chosen]
+        return [self._renderer.draw(kept[index], OBLIQUE, shadow_pixels=240)[0] for index in chosen]

@@ -31,7 +31,8 @@ _FRICTION = 0.7  # Bullet multiplies the two surfaces' figures
 _CHECK_EVERY = 4  # steps between looks at the tool and at the following error
 _FOLLOWING_ERROR = 0.1  # radians at which the controller stops, as a real one does when the arm hits something
 _STILL = 0.002  # radians or metres a second
-_SHOVE_SPEED, _SHOVE_SECONDS = 0.4, 4.0
+_SHOVE_SPEED, _SHOVE_GAIN = 0.25, 10.0  # metres a second at most, and for each metre still to go
+_SHOVE_FORCE, _SHOVE_SECONDS, _SHOVE_TOLERANCE = 8.0, 6.0, 0.001  # newtons, seconds, metres
 
 
 @dataclass(frozen=True)
@@ -151,17 +152,18 @@ class Physics:
         if name not in self._bodies:
             raise BadInput(f"The scene has no object {name!r}. {suggest(name, self._bodies)}")
         body = self._bodies[name]
-        start, turn = self._world.getBasePositionAndOrientation(body)
-        hand = self._world.createConstraint(
-            body, -1, -1, -1, pybullet.JOINT_FIXED, (0, 0, 0), (0, 0, 0), start, (0, 0, 0, 1), turn
-        )
-        steps = round(min(math.dist(start[:2], to) / _SHOVE_SPEED + 0.2, _SHOVE_SECONDS) / STEP)
-        for share in (1 - np.cos(np.linspace(0, math.pi, steps))) / 2:
-            at = (*(start[:2] + share * np.subtract(to, start[:2])), start[2])
-            self._world.changeConstraint(hand, at, maxForce=10)
+        mass, lag = self._world.getDynamicsInfo(body, -1)[0], np.zeros(2)
+        for _ in range(round(_SHOVE_SECONDS / STEP)):
+            at = self._world.getBasePositionAndOrientation(body)[0]
+            gap, velocity = np.subtract(to, at[:2]), np.array(self._world.getBaseVelocity(body)[0][:2])
+            if np.hypot(*gap) < _SHOVE_TOLERANCE:
+                break
+            # The hand slows down as it arrives, and leans harder for as long as the object lags.
+            short = gap * min(_SHOVE_GAIN, _SHOVE_SPEED / np.hypot(*gap)) - velocity
+            lag += 0.05 * short
+            force = np.clip(mass * (0.3 * short + lag) / STEP, -_SHOVE_FORCE, _SHOVE_FORCE)
+            self._world.applyExternalForce(body, -1, (*force, 0), at, pybullet.WORLD_FRAME)
             self.step()
-        self.step(24)
-        self._world.removeConstraint(hand)
         self.settle(0.05)
 
     def close(self) -> None:

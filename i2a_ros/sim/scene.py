@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import shapely
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from i2a_ros.core.errors import suggest
 from i2a_ros.core.geometry import Vec2, Workspace, rotated
@@ -38,8 +38,9 @@ COLORS = {
 }
 CONTAINERS = ("bowl", "tray", "bin")
 SHAPES = (*FLAT, "letter", *CONTAINERS, "mesh")
+PATTERNS = ("plain", "striped", "dotted", "checked")
 
-_ALIASES = {"grey": "gray", "cube": "block", "letters": "letter"}
+_ALIASES = {"grey": "gray", "cube": "block", "stripes": "striped", "dots": "dotted", "checkered": "checked"}
 _SIZES = {"block": 0.04, "cylinder": 0.04, "frame": 0.1, "bowl": 0.13, "tray": 0.16, "bin": 0.18}  # metres
 _HEIGHTS = {"bowl": 0.04, "tray": 0.022, "bin": 0.09}
 _FLAT_SIZE, _FLAT_HEIGHT = 0.06, 0.02  # of every other shape
@@ -60,6 +61,11 @@ def _object_sized(value: float) -> float:
 Size = Annotated[float, AfterValidator(_object_sized)]
 
 
+def _with_on(item: dict[Any, Any]) -> dict[Any, Any]:
+    # YAML reads a bare `on` as true, even as a key.
+    return {"on" if key is True or key == "in" else key: value for key, value in item.items()}
+
+
 class SceneItem(Section):
     name: str = Field(min_length=1, max_length=100)
     shape: Annotated[str, AnyCase]
@@ -70,7 +76,7 @@ class SceneItem(Section):
     length: Size | None = None  # along x at yaw 0, if that differs from its width
     height: Size | None = None
     letter: str = ""
-    pattern: Annotated[Literal["plain", "striped", "dotted", "checked"], AnyCase] = "plain"
+    pattern: Annotated[str, AnyCase] = "plain"
     pockets: tuple[Annotated[int, Field(ge=1, le=12)], Annotated[int, Field(ge=1, le=12)]] = (1, 1)  # rows, columns
     mesh: FilePath | None = None
     on: str = ""  # the name of the object that it starts on or in
@@ -80,20 +86,21 @@ class SceneItem(Section):
     def _other_spellings(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        # YAML reads a bare `on` as true, even as a key.
-        data = {"on" if key is True or key == "in" else key: value for key, value in data.items()}
-        shape = str(data.get("shape", "mesh" if data.get("mesh") else "")).strip()
-        if named := re.fullmatch(r"(?:letter[-_ ]?)?([a-z])", shape, re.IGNORECASE):
-            if shape.lower() != "letters":
-                return data | {"shape": "letter", "letter": named[1]}
-        elif Path(shape).suffix:
+        data = _with_on(data)
+        shape = data.get("shape", "mesh" if data.get("mesh") else "")
+        if not isinstance(shape, str):
+            return data
+        shape = shape.strip()
+        if named := re.fullmatch(r"(?:letter[-_ ])?([a-z])", shape, re.IGNORECASE):
+            return data | {"shape": "letter", "letter": named[1]}
+        if Path(shape).suffix:
             return data | {"shape": "mesh", "mesh": shape}
         return data | {"shape": shape} if shape else data
 
-    @field_validator("shape", "color")
+    @field_validator("shape", "color", "pattern")
     @classmethod
-    def _known_word(cls, value: str, info: Any) -> str:
-        choices = SHAPES if info.field_name == "shape" else tuple(COLORS)
+    def _known_word(cls, value: str, info: ValidationInfo) -> str:
+        choices = {"shape": SHAPES, "color": tuple(COLORS), "pattern": PATTERNS}[str(info.field_name)]
         value = _ALIASES.get(value, value)
         if value not in choices:
             raise ValueError(f"unknown {info.field_name} {value!r}. {suggest(value, choices)}")
@@ -162,10 +169,20 @@ class Scene(Section):
 
     @field_validator("objects", mode="before")
     @classmethod
-    def _not_too_many(cls, objects: Any) -> Any:
-        if isinstance(objects, list | tuple) and len(objects) > MAX_OBJECTS:
+    def _listed(cls, objects: Any) -> Any:
+        """Holds the limit before any shape is built, and centres an object on an earlier one if it has no `at`."""
+        if not isinstance(objects, list | tuple):
+            return () if objects is None else objects
+        if len(objects) > MAX_OBJECTS:
             raise ValueError(f"there are {len(objects)} objects; the limit is {MAX_OBJECTS}")
-        return () if objects is None else objects
+        items = [_with_on(item) if isinstance(item, dict) else item for item in objects]
+        spots: dict[object, object] = {}
+        for item in (item for item in items if isinstance(item, dict)):
+            if isinstance(item.get("on"), str | int) and item["on"] in spots:
+                item.setdefault("at", spots[item["on"]])
+            if isinstance(item.get("name"), str | int) and "at" in item:
+                spots[item["name"]] = item["at"]
+        return items
 
     @model_validator(mode="after")
     def _possible(self) -> Self:

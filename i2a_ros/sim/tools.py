@@ -19,7 +19,7 @@ _SEAL_POINTS, _SEALED = 8, 5  # the soft rim seals if this many of its points li
 _CUP_GROUP = 64  # a collision group of its own, so that the rays that feel for a surface pass through the cup
 _CUP_FORCE = 6.0  # newtons that the cup holds, or presses with, before it gives way
 _TEAR_OFF = 0.012  # metres that a held object may be forced out of place
-_FINGER_SPEED = 0.1  # metres a second, of each
+_FINGER_SPEED = 0.11  # metres a second, of each
 _EMPTY = 0.002  # metres: fingers that are closer than this hold nothing
 _DROP_DISTANCE = (0.02, 0.12)  # metres that a doomed object is carried
 
@@ -154,11 +154,19 @@ class Gripper(Tool):
         self._world.changeConstraint(gear, gearRatio=-1, erp=0.5, maxForce=10 * self._profile.force)
         for finger in (left, right):
             self._world.changeDynamics(body, finger, lateralFriction=2.0, spinningFriction=0.01, frictionAnchor=True)
+        self._solid = True
         self._open(self._profile.max_opening)
 
     def holding(self) -> bool:
-        states = self._world.getJointStates(self._robot.body, self._robot.fingers)
-        return self._on and sum(state[0] for state in states) > _EMPTY
+        return self._on and self._gap() > _EMPTY
+
+    def update(self) -> None:
+        super().update()
+        if not self._solid and not self._on and self._gap() > self._target - _EMPTY:
+            self._touch(True)
+
+    def _gap(self) -> float:
+        return sum(state[0] for state in self._world.getJointStates(self._robot.body, self._robot.fingers))
 
     def _close(self, works: bool) -> None:
         self._drive(0.0)
@@ -167,17 +175,18 @@ class Gripper(Tool):
 
     def _open(self, opening: float) -> None:
         self._drive(min(opening or math.inf, self._profile.max_opening))
-        self._touch(True)
 
     def _lose(self) -> None:
         self._touch(False)  # the object slips out from between the fingers, which close on nothing
 
     def _touch(self, solid: bool) -> None:
+        self._solid = solid
         for finger in self._robot.fingers:
             for body in self._objects:
                 self._world.setCollisionFilterPair(self._robot.body, body, finger, -1, solid)
 
     def _drive(self, opening: float) -> None:
+        self._target = opening
         for finger in self._robot.fingers:
             self._world.setJointMotorControl2(
                 self._robot.body,

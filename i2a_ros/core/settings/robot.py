@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
-from i2a_ros.core.yaml_files import Section
+from i2a_ros.core.yaml_files import AnyCase, Section
 
 _LARGEST_CELL = 3.0  # metres; a larger figure was typed in millimetres or centimetres
 
@@ -26,6 +26,8 @@ class RobotSettings(Section):
     profile: str = "ur5e"  # the name of a shipped profile, or the path of a YAML file
     places: dict[str, Point] = Field(default_factory=dict)  # named surfaces, beside the profile's
     speed_scale: float | None = Field(None, gt=0, le=1)  # None: the profile's on a real arm, 1 in the simulator
+    # "holding" slides an object with the tool's hold on it where there is one, and else pushes from behind.
+    push: Annotated[Literal["holding", "behind"], AnyCase] = "holding"
 
     @field_validator("profile")
     @classmethod

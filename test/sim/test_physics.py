@@ -1,0 +1,91 @@
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+import pytest
+from support.truth import cell_with, thing
+
+from i2a_ros.core.errors import Fault
+from i2a_ros.core.skills import Trajectory
+from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.sim.servo import STEP
+
+
+def move(tabletop, goal, seconds=2.0):
+    positions = np.array([tabletop.driver.positions(), goal])
+    return Trajectory(tabletop.profile.joints, np.array([0, seconds]), positions, np.zeros_like(positions))
+
+
+def go(tabletop, *points):
+    for point in points:
+        kinematics = Kinematics(tabletop.profile)
+        tabletop.driver.follow(move(tabletop, kinematics.reach(ToolPose(point, kinematics.easy_yaw(point)))), Event())
+
+
+@pytest.mark.parametrize("robot", ["ur5e", "fr3"])
+def test_an_abort_at_full_speed_brings_the_joints_to_rest(robot):
+    with cell_with(robot=robot) as cell:
+        physics, goal = cell.tabletop.physics, cell.tabletop.driver.positions()
+        goal[0] -= 2.0
+        physics.start(move(cell.tabletop, goal, 1.2))
+        physics.step(round(0.6 / STEP))
+        assert abs(physics.joint_state()[1][0]) > 2.3
+        physics.abort()
+        physics.step(round(0.25 / STEP))
+        assert not physics.moving and np.abs(physics.joint_state()[1]).max() < 0.005
+
+
+def test_joints_may_come_in_any_order_with_a_late_first_point_and_no_velocities():
+    with cell_with() as cell:
+        goal = cell.tabletop.driver.positions() + np.arange(6) * 0.02
+        trajectory = Trajectory(cell.tabletop.profile.joints[::-1], np.array([1.0]), goal[None, ::-1], np.zeros((0, 6)))
+        assert cell.tabletop.driver.follow(trajectory, Event()) == pytest.approx(1.0, abs=0.05)
+        assert cell.tabletop.driver.positions() == pytest.approx(goal, abs=1e-3)
+
+
+def test_the_controller_rejects_a_malformed_trajectory_and_stays_put():
+    with cell_with() as cell:
+        good = move(cell.tabletop, cell.tabletop.driver.positions() + 0.1)
+        for change in (
+            {"joints": tuple("abcdef")},
+            {"times": np.zeros(2)},
+            {"positions": good.positions + 1},
+            {"positions": good.positions * np.nan},
+        ):
+            with pytest.raises(Fault):
+                cell.tabletop.physics.start(replace(good, **change))
+            assert not cell.tabletop.physics.moving
+
+
+def test_driving_into_the_table_is_a_protective_stop():
+    with cell_with() as cell, pytest.raises(Fault, match="protective stop"):
+        go(cell.tabletop, (0.5, 0, 0.1), (0.5, 0, -0.25))
+
+
+@pytest.mark.parametrize(
+    ("tip", "holds"),
+    [((0.523, 0, 0.018), True), ((0.523, 0, 0.022), False), ((0.5, 0, 0.016), False), ((0.533, 0, 0.018), False)],
+    ids=["on the ring", "2 mm above", "in the hole", "over the edge"],
+)
+def test_the_cup_holds_only_what_it_lies_on(tip, holds):
+    with cell_with(thing("a", "ring", 0.5, 0)) as cell:
+        above = (*tip[:2], 0.1)
+        go(cell.tabletop, above, tip)
+        cell.tabletop.driver.grip()
+        go(cell.tabletop, above)
+        assert cell.tabletop.driver.holding() is holds
+        assert (cell.tabletop.truth()["a"].position[2] > 0.05) is holds
+
+
+def test_the_arm_can_block_the_view():
+    with cell_with(thing("a", "block", 0.5, 0)) as cell:
+        assert cell.tabletop.true_labels().any()
+        go(cell.tabletop, (0.5, 0, 0.2))
+        assert not cell.tabletop.true_labels().any()
+
+
+def test_a_shove_is_a_force_that_pushes_what_is_in_the_way():
+    with cell_with(thing("a", "block", 0.5, 0), thing("b", "block", 0.5, 0.1)) as cell:
+        cell.tabletop.shove("a", (0.5, 0.15))
+        assert cell.error("a", (0.5, 0.15))[0] < 0.003
+        assert cell.tabletop.truth()["b"].position[1] > 0.18
