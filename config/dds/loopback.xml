@@ -2,11 +2,11 @@
 <!-- Fast DDS on this machine alone, with room for images. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
-    <!-- The default segment is smaller than one image, and frames get lost. -->
+    <!-- The default segment is smaller than one image, and frames get lost. Six of these fit a container's 64 MB. -->
     <transport_descriptor>
       <transport_id>memory</transport_id>
       <type>SHM</type>
-      <segment_size>16777216</segment_size>
+      <segment_size>8388608</segment_size>
     </transport_descriptor>
     <transport_descriptor>
       <transport_id>udp</transport_id>

@@ -49,6 +49,8 @@ def main() -> None:
             traceback.print_exception(error)
         for shell in shells:
             shell.close()
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(1 if error else 0)  # a thread may still be inside a model or a download
 

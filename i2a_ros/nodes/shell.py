@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from typing import Any
 
 import rclpy
@@ -26,6 +26,7 @@ from i2a_ros.nodes.graph import Options
 from i2a_ros.nodes.link import LATEST, Link, Peer, destroy
 
 _BEAT_SECONDS = 0.2  # also the longest that the executor waits to hear that a goal's sender lives
+_SPIN_SECONDS = 0.25  # between looks at whether the node is to end
 _THREADS = 6  # a running goal, a second one that is refused, a cancel and a stop must not wait for each other
 _REMINDER_SECONDS = 30.0  # between log lines about what a starting node waits for
 
@@ -41,6 +42,7 @@ class Shell:
         self.cleanup = ExitStack()  # unwound at the end, while ROS and the node's threads still work
         self.afterwards = ExitStack()  # unwound once they have stopped
         self.anytime = ReentrantCallbackGroup()  # other callbacks run one at a time
+        self._spinning = Lock()
         self._links: list[Link] = []
         self._executor = MultiThreadedExecutor(_THREADS)
         self._executor.add_node(self.node)
@@ -108,18 +110,20 @@ class Shell:
         self.repeat(lambda: publisher.publish(beat) or _BEAT_SECONDS)
 
     def spin(self) -> None:
-        while not self._stopped.is_set():
-            try:
-                self._executor.spin_once()
-            except rclpy_implementation.RCLError as error:  # as when a client has gone before its answer
-                self.log.warning(str(error))
+        with self._spinning:
+            while not self._stopped.is_set():
+                try:
+                    self._executor.spin_once(_SPIN_SECONDS)
+                except rclpy_implementation.RCLError as error:  # as when a client has gone before its answer
+                    self.log.warning(str(error))
 
     def close(self) -> None:
         self.closing.set()
         self.cleanup.close()
         self._stopped.set()
         self.afterwards.close()
-        self._executor.shutdown(_BEAT_SECONDS)
+        with self._spinning:
+            self._executor.shutdown(0)
         for link in self._links:
             link.close()
         destroy(self.node)

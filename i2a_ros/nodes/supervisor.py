@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from i2a_ros.nodes.graph import MOST_RESTARTS, Options, Process, processes
 
 # What a node says on its standard output: that it has started, and its last words.
 READY_MARK, ERROR_MARK = "ready.", "error: "
+_SEGMENT_LOCK = re.compile(r"(/dev/shm/fastrtps_[0-9a-f]{16})_el")
 _GRACE_SECONDS = 10.0  # for a node to stop the arm, keep the record and end
 
 
@@ -27,6 +29,7 @@ class Supervisor:
         self.children: dict[str, subprocess.Popen[bytes]] = {}
         self._processes = {process.name: process for process in processes(options)}
         self._environment = {**os.environ, **environment}
+        self._segments: dict[str, tuple[Path, Path]] = {}
         self._restarts: Counter[str] = Counter()
 
     def __enter__(self) -> Self:
@@ -47,6 +50,8 @@ class Supervisor:
                     child.wait(max(0.0, deadline - time.monotonic()))
                 child.kill()
                 child.wait()
+        for name in self.children:
+            self._free_memory(name)
         self._outputs.cleanup()
 
     def tend(self) -> list[str]:
@@ -60,12 +65,26 @@ class Supervisor:
             if self._restarts[name] > MOST_RESTARTS:
                 cause = signal.strsignal(-code) if code else "it was told to stop"
                 raise Fault(f"The {name} node keeps ending ({cause}). Is the machine short of memory?")
+            self._free_memory(name)
             self._start(self._processes[name])
+        for name in self.children.keys() - self._segments.keys():
+            self._note_memory(name)
         return list(ended)
 
     def has_started(self) -> bool:
         """Whether each of our own nodes has said that it is ready."""
         return all(READY_MARK.encode() in self._output(name).read_bytes() for name in self.children)
+
+    def _note_memory(self, name: str) -> None:
+        """Fast DDS's shared memory outlives a process that is killed, until the machine restarts."""
+        with suppress(OSError):
+            for descriptor in Path(f"/proc/{self.children[name].pid}/fd").iterdir():
+                if segment := _SEGMENT_LOCK.fullmatch(str(descriptor.readlink())):
+                    self._segments[name] = (Path(segment[0]), Path(segment[1]))
+
+    def _free_memory(self, name: str) -> None:
+        for path in self._segments.pop(name, ()):
+            path.unlink(missing_ok=True)
 
     def _output(self, name: str) -> Path:
         return Path(self._outputs.name, name)

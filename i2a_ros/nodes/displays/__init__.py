@@ -1,0 +1,1 @@
+"""What config/rviz/i2a.rviz shows."""
