@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import signal
 import sys
 from dataclasses import asdict
 
@@ -62,7 +63,10 @@ def show_result(result: Result) -> None:
 
 def ask_approval(progress: Progress) -> bool:
     say(progress.program, "cyan", errors)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # so that Ctrl-C ends the prompt
     try:
         return Confirm.ask("Go ahead?", console=errors, default=False)
     except (EOFError, KeyboardInterrupt):
         return False
+    finally:
+        signal.signal(signal.SIGINT, handler)

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import math
-import signal
 from dataclasses import asdict
 from pathlib import Path
-from threading import Event
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from i2a_ros.cli import options, output
 from i2a_ros.core.errors import BadInput
-from i2a_ros.core.runs import Progress, Result
+from i2a_ros.core.runs import Result
 from i2a_ros.core.settings import load_settings
 
 if TYPE_CHECKING:
@@ -37,6 +35,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Do one instruction in the simulator. Exits 0 only if it succeeded."""
+    from i2a_ros.nodes.client import interruption, run_on_new_graph
     from i2a_ros.sim.scene import demo_scene, load_scene
     from i2a_ros.sim.tabletop import Tabletop
 
@@ -49,16 +48,14 @@ def command(
             result, truth = Result("refused", str(error)), tabletop.truth()
     else:
         if ros:
-            from i2a_ros.nodes.client import run_on_new_graph
-
-            result, truth = run_on_new_graph(request, scene, config, seed, gui, record, output.show_progress)
+            result, truth = run_on_new_graph(
+                request, scene, config, seed, gui, record, output.show_progress, output.ask_approval
+            )
         else:
             from i2a_ros.bench.simulation import Simulation
 
-            with Simulation(layout, settings, seed or 0, gui) as simulation:
-                cancel = Event()
-                signal.signal(signal.SIGINT, lambda number, frame: cancel.set())
-                approve = _approved if settings.runtime.approval else None
+            with Simulation(layout, settings, seed or 0, gui) as simulation, interruption() as cancel:
+                approve = output.ask_approval if settings.runtime.approval else None
                 result = simulation.run(request, cancel, output.show_progress, approve, record or True)
                 truth = simulation.tabletop.truth()
 
@@ -67,14 +64,6 @@ def command(
     else:
         output.show_result(result)
     raise typer.Exit(result.status != "succeeded")
-
-
-def _approved(progress: Progress) -> bool:
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # so that Ctrl-C ends the prompt
-    try:
-        return output.ask_approval(progress)
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 def _shown(pose: TruePose) -> dict[str, object]:

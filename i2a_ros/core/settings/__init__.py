@@ -11,6 +11,7 @@ from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.settings.ros import RosSettings
 from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.settings.sim import SimSettings
+from i2a_ros.core.settings.vima import VimaSettings
 from i2a_ros.core.yaml_files import FilePath, Section, load
 
 
@@ -22,6 +23,7 @@ class Settings(Section):
     runtime: RuntimeSettings = RuntimeSettings()
     robot: RobotSettings = RobotSettings()
     sim: SimSettings = SimSettings()
+    vima: VimaSettings = VimaSettings()
     ros: RosSettings = RosSettings()
 
 
