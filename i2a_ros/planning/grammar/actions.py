@@ -35,7 +35,9 @@ def _did(refs: References, step: Step, subjects: list[Value], target: Value | No
     talk = refs.talk
     talk.subjects, talk.target, talk.goal, talk.step = subjects, target, step.goal, step
     talk.moved += subjects * moved
-    if step.things and any(thing.kind == "pronoun" for thing in (*step.things, *(step.goal.anchors if step.goal else ()))):
+    if step.things and any(
+        thing.kind == "pronoun" for thing in (*step.things, *(step.goal.anchors if step.goal else ()))
+    ):
         talk.held = None
 
 
@@ -158,9 +160,15 @@ def _may_uncover(refs: References, step: Step, goal: Link) -> bool:
 
 def _until_none_left(refs: References, step: Step, target: goals.Target, move: Callable[[Value], str]) -> None:
     done = Value(refs.program.unique("done"), many=True)
-    left = refs.filters.pool(refs.spelled_out(step.things[0], "subject"), "subject", [done, *filter(None, [target.value])])
+    left = refs.filters.pool(
+        refs.spelled_out(step.things[0], "subject"), "subject", [done, *filter(None, [target.value])]
+    )
     refs.program.move(
-        f"{done.name} = []", f"while left := {left}:", "    each = left[0]", f"    {move(Value('each'))}", f"    {done.name}.append(each)"
+        f"{done.name} = []",
+        f"while left := {left}:",
+        "    each = left[0]",
+        f"    {move(Value('each'))}",
+        f"    {done.name}.append(each)",
     )
 
 
@@ -206,23 +214,32 @@ def _by_level(levels: list[str], floors: list[Value], members: list[Value]) -> s
         if levels.count("middle") > 1:
             raise Unclear("it needs the tower's levels from the bottom up")
     elif levels[0] == "bottom":  # "X at the bottom, Y on top, then Z on top"
-        levels = [level if level != "top" or "top" not in levels[i + 1 :] else "middle" for i, level in enumerate(levels)]
+        levels = [
+            level if level != "top" or "top" not in levels[i + 1 :] else "middle" for i, level in enumerate(levels)
+        ]
         if "top" in levels[:-1] and levels.count("middle") > 1:
             raise Unclear("it needs the tower's levels from the bottom up")
     if levels.count("bottom") > 1 or levels.count("top") > 1:
         raise Unclear("a tower has one bottom and one top")
     bottom, middle, top = (
-        [value for value, at in zip(floors, levels, strict=True) if at == level] for level in ("bottom", "middle", "top")
+        [value for value, at in zip(floors, levels, strict=True) if at == level]
+        for level in ("bottom", "middle", "top")
     )
     if not members and len(floors) == 1 and not floors[0].many:
         raise Unclear("it is not told what else goes into the tower")
-    if members and middle and not (bottom and top):
+    if members and middle and levels[0] != "bottom":
         raise Unclear("it cannot tell where in the tower the others go")
     rest = Value(f'ranked([o for o in {joined(members)} if o not in {joined(floors)}], "size")', many=True)
     return joined([*bottom, *middle, *[rest] * bool(members), *top])
 
 
 def _rotate(refs: References, step: Step) -> None:
+    if step.goal:  # "turn it back"
+        before = refs.talk.step
+        turn_before = before.how("turn") if before else None
+        if turn_before is None or step.things[0].kind != "pronoun" or refs.program.moves > 1:
+            raise Unclear("it cannot tell which turn to take back")
+        step = replace(step, goal=None, manner=(replace(turn_before, numbers=(-turn_before.numbers[0],)),))
     if len(step.manner) > 1:
         raise Unclear(f"it cannot do both {step.manner[0].said!r} and {step.manner[1].said!r}")
     (how,), subjects = step.manner, _subjects(refs, step)
@@ -243,7 +260,7 @@ def _rotate(refs: References, step: Step) -> None:
 
 def _swap(refs: References, step: Step) -> None:
     talk, things = refs.talk, step.things
-    if step.manner or (step.goal and step.goal.relation != "with"):
+    if step.manner or (step.goal and step.goal.relation not in ("with", "back")):
         raise Unclear("a swap takes two objects and nothing else")
     subjects = _subjects(refs, replace(step, things=things + (step.goal.anchors if step.goal else ())))
     a, b = refs.program.unique("first"), refs.program.unique("second")

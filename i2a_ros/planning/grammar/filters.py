@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from i2a_ros.planning.grammar.lexicon import canonical
+from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
 from i2a_ros.planning.grammar.program import Value, joined, literal
 from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
 
@@ -28,7 +28,9 @@ def is_positional(thing: Thing) -> bool:
     """Whether an earlier move may bring another object under this description."""
     return any(
         not link.earlier
-        and (link.word in (*SIDES, "top", "bottom") or link.relation.startswith((*SIDES, "near", "far", "region", "mid")))
+        and (
+            link.word in (*SIDES, "top", "bottom") or link.relation.startswith((*SIDES, "near", "far", "region", "mid"))
+        )
         for link in thing.limits
     )
 
@@ -56,8 +58,12 @@ class Filters:
             tests.append("o.is_container" if part == "container" else "not o.is_container")
         if thing.other and not talk.mentioned:
             raise Unclear(f"it is not told what {thing.said!r} is other than")
+        if thing.other and part == "container" and self._refs.subject:
+            tests.append(f'{self._refs.subject.name} not in related("in", o)')
         spent = talk.mentioned if thing.other else talk.moved if thing.amount == "any" and part == "subject" else []
-        if excluded := [*spent, *without]:
+        # A block is never the bowl that it goes into, and the program is shorter for not saying so.
+        apart = [value for value in without if canonical(thing.noun) in SOLIDS and is_container(value.noun)]
+        if excluded := [value for value in (*spent, *without) if value not in apart]:
             tests.append(f"o not in {joined(excluded)}")
         return _where(items, tests)
 
@@ -86,7 +92,7 @@ class Filters:
         return items
 
     def _words(self, thing: Thing) -> str:
-        noun = "object" if is_generic(thing) or thing.noun in ("", "one") else thing.noun
+        noun = "object" if canonical(thing.noun) in ("", "object") else thing.noun
         words = " ".join((*thing.looks, noun))
         return "" if words == "object" else literal(words)
 
@@ -116,7 +122,7 @@ class Filters:
         if relation == "shown" or _in_picture(link):
             return items, f"o in {self._in_scene(link, thing)}"
         if relation in _RELATED:
-            return self._related(items, link)
+            return self._related(items, link, thing)
         match relation:
             case "table":
                 return items, '(not related("under", o))' if link.negated else ""
@@ -125,7 +131,7 @@ class Filters:
             case "empty":
                 return items, 'not related("in", o)'
             case "looks":
-                return items, f"o in find_all({literal(link.word)})"
+                return items, " or ".join(f"o in find_all({literal(words)})" for words in link.word.split("|"))
             case "at":
                 return items, f"o in find_all({self.handle(link.anchors[0])})"
             case "except":
@@ -142,10 +148,13 @@ class Filters:
                 return items, self._between(link)
         raise Unclear(f"it cannot pick out an object by {link.said or thing.said!r}")
 
-    def _related(self, items: str, link: Link) -> tuple[str, str]:
+    def _related(self, items: str, link: Link, thing: Thing) -> tuple[str, str]:
         refs, relation = self._refs, literal(_RELATED[link.relation])
         (named,) = link.anchors
-        any_one = named.amount == "any" and not named.many
+        # Of several bowls, "the star in the bowl" means the one that holds a star.
+        one_of_several = thing.amount == "the" and link.relation in ("in", "on", "within") and not link.negated
+        plain = named.kind == "words" and not (named.limits or named.other or link.earlier)
+        any_one = not named.many and (named.amount == "any" or (one_of_several and plain))
         anchor = self.anchor(replace(link, anchors=(replace(named, amount="all", count=0),)) if any_one else link)
         if link.earlier:
             if anchor.many:
@@ -156,7 +165,9 @@ class Filters:
             return items, f"any(o in related({relation}, a) for a in {anchor.name})"
         if link.negated:
             return items, f"o in related({relation}, {anchor.name}) or o == {anchor.name}"
-        adjacent = "[:1]" if link.relation in SIDES and {"directly", "immediately", "just"} & {*link.said.split()} else ""
+        adjacent = (
+            "[:1]" if link.relation in SIDES and {"directly", "immediately", "just"} & {*link.said.split()} else ""
+        )
         if link.relation in ("in", "on", "within", "under", "holds"):  # these need the objects in between
             return items, f"o in related({relation}, {anchor.name})"
         return f"related({relation}, {refs.present(anchor, moving=False)}, {items}){adjacent}", ""

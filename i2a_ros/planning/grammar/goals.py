@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from i2a_ros.planning.grammar.filters import SIDES
-from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical
+from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
 from i2a_ros.planning.grammar.program import Value
 from i2a_ros.planning.grammar.references import Part, References
 from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
@@ -65,7 +65,7 @@ def _receiver(refs: References, goal: Link, several: bool, subjects: list[Value]
         return Target(lambda _: refs.filters.handle(thing))
     if goal.relation == "in" and canonical(thing.noun) in SOLIDS and thing.noun != "square":
         raise Unclear(f"nothing can go {goal.said!r}")
-    part: Part = "container" if goal.relation == "in" else "anchor"
+    part: Part = "container" if goal.relation in ("in", "at") else "anchor"
     if depends_on_subject(goal):
         one = refs.spelled_out(replace(thing, amount="the"), part)
 
@@ -75,8 +75,10 @@ def _receiver(refs: References, goal: Link, several: bool, subjects: list[Value]
 
         return Target(own_target)
     value = _landmark(refs, goal, part, several, subjects)
-    if goal.relation == "at":
-        refs.program.refuse_if(f"not {value.name}.is_container", f"Say whether {goal.said!r} means on it or next to it.")
+    if goal.relation == "at" and not is_container(value.noun):
+        refs.program.refuse_if(
+            f"not {value.name}.is_container", f"Say whether {goal.said!r} means on it or next to it."
+        )
     return Target(lambda _: value.name, value)
 
 

@@ -30,6 +30,7 @@ _NEVER_NAMES = frozenset(
     "side end top bottom middle floor ground row line pair couple dozen half rest way time minute seconds "
     "somewhere anywhere nowhere something yourself itself different wrong favourite favorite last previous".split()
 )
+_SURNAMES = frozenset({"blok"})  # in the dictionary, but far likelier a slip
 _ALSO_NOUNS = frozenset({"can"})
 
 _WORD = re.compile(r"[a-z]+")
@@ -89,7 +90,7 @@ def _dictionary() -> SpellChecker:
 
 
 def is_english(word: str) -> bool:
-    return word in _NEVER_NAMES or bool(lemmas(word)) or word in _dictionary()
+    return word in _NEVER_NAMES or bool(lemmas(word)) or (word in _dictionary() and word not in _SURNAMES)
 
 
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:

@@ -41,7 +41,9 @@ _LENGTH = (
     maybe("about|exactly|roughly|around") + (_NUMBER | say("half (a|an)", 0.5) | say("a|an", 1.0)) + _UNIT
 ).set_parse_action(lambda t: round(t[0] * t[1], 6))
 _SIDE = choice(left="left|west", right="right|east", north="north", south="south")
-_HEADING = maybe("(over)? (to|towards|toward) (the)?") + choice(
+_HEADING = choice(
+    north="(towards|toward|closer to) the (robot|arm) (base)?", south="away from the (robot|arm) (base)?"
+) | maybe("(over)? (to|towards|toward) (the)?") + choice(
     left="left|leftward|leftwards|west",
     right="right|rightward|rightwards|east",
     north="north|backward|backwards|back|rear|upward|upwards|up|top",
@@ -108,12 +110,22 @@ _PAIR = (
 _ROW = choice(north="top|upper|back|rear|far|north", south="bottom|lower|front|near|south")
 _OF_TABLE = maybe(f"of {TABLE}")
 _CORNER = (_ROW + _SIDE + maybe("hand")) + maybe("corner") | _SIDE + _ROW + maybe("corner")
-_REGION = maybe("the") + (
-    _CORNER + _OF_TABLE
-    | say("(very)? (middle|center|centre)", "middle") + _OF_TABLE
-    | (maybe("far") + _SIDE | _ROW) + say(f"(hand)? (side|half|part) (of {TABLE})?|of {TABLE}")
-) + ~say("of")
-_BARE_REGION = say("the (far)?") + (_SIDE | choice(north="back|rear", south="front", top="top", bottom="bottom")) + ~say("of")
+_REGION = (
+    maybe("the")
+    + (
+        _CORNER + _OF_TABLE
+        | say("(very)? (middle|center|centre)", "middle") + _OF_TABLE
+        | (maybe("far") + _SIDE | _ROW) + say(f"(hand)? (side|half|part) (of {TABLE})?|of {TABLE}")
+    )
+    + ~say("of")
+    + ~DESCRIPTION
+)
+_BARE_REGION = (
+    say("the (far)?")
+    + (_SIDE | choice(north="back|rear", south="front", top="top", bottom="bottom"))
+    + ~say("of")
+    + ~DESCRIPTION
+)
 _BESIDE = pp.MatchFirst(
     [
         maybe("(over)? (to|on|at) the") + _SIDE + say("(hand)? (side)? (of|from)"),
@@ -129,7 +141,12 @@ _HERE = "(right|over|down)? (here|there)"
 _SPOT = "((this|that|the) (clicked|marked)? (spot|point|place|position|location)|point|position) (here|there|at)?"
 
 _GOALS = [
-    _link(maybe("by") + _LENGTH + maybe("further|farther") + _HEADING + ~say("of|from") | _HEADING + maybe("by") + _LENGTH + ~_BESIDE, "goal", "shift"),
+    _link(
+        maybe("by") + _LENGTH + maybe("further|farther") + _HEADING + ~say("of|from")
+        | _HEADING + maybe("by") + _LENGTH + ~_BESIDE,
+        "goal",
+        "shift",
+    ),
     _link(_LENGTH + _BESIDE + THING, "goal"),
     _link(maybe("back") + say(f"(to|in|into|at|on) (its|their|the) {_HOME}"), "goal", "home"),
     _link(
@@ -140,18 +157,40 @@ _GOALS = [
         "home",
     ),
     _link(
-        say("((to|in|at) the (spot|place)|to)? where") + THING + say("was (originally|before (?=.|,))?|used to be|started"),
+        say("((to|in|at) the (spot|place)|to)? where")
+        + THING
+        + say("was (originally|before (?=.|,))?|used to be|started"),
         "goal",
         "former",
     ),
     _link(say("(in|into|to) its place"), "goal", "former"),
     _link(say("(at|to|on) (the)? pixel") + _PAIR, "goal", "pixel"),
-    _link(say("(at|to|on) (the)? (position|point|location|coordinates|coordinate)?") + _PAIR + ~_UNIT, "goal", "position"),
-    _link(say(f"{_HERE} (at|on|:)?|(to|at|on|onto|in) {_SPOT}|(to|at) {_HERE}|where i (clicked|pointed|point|click) (at)?") + CLICK, "goal", "at"),
+    _link(
+        say("(at|to|on) (the)? (position|point|location|coordinates|coordinate)?") + _PAIR + ~_UNIT, "goal", "position"
+    ),
+    _link(
+        say(
+            f"{_HERE} (at|on|:)?|(to|at|on|onto|in) {_SPOT}|(to|at) {_HERE}|where i (clicked|pointed|point|click) (at)?"
+        )
+        + CLICK,
+        "goal",
+        "at",
+    ),
     _link(say("(in|into) (here|there)") + CLICK, "goal", "in"),
-    _link(say("(on top of|on|onto) (each other|one another)|one on top of (the other|another)|(into|in) a (single)? (tower|stack|pile)"), "goal", "tower"),
+    _link(
+        say(
+            "(on top of|on|onto) (each other|one another)|one on top of (the other|another)|(into|in) a (single)? (tower|stack|pile)"
+        ),
+        "goal",
+        "tower",
+    ),
     _link(say("(over)? (to|into|towards|toward)") + _REGION, "goal", "region"),
-    _link(maybe("back") + say(f"(onto|to) {TABLE}|(in|on|to|at) (a|an|any) (free|empty|clear) (spot|place|space) (on {TABLE})?"), "goal", "table"),
+    _link(
+        maybe("back")
+        + say(f"(onto|to) {TABLE}|(in|on|to|at) (a|an|any) (free|empty|clear) (spot|place|space) (on {TABLE})?"),
+        "goal",
+        "table",
+    ),
 ]
 _PLACES = [
     _link(maybe("directly|immediately|just|right (?=behind|in front)") + _BESIDE + THING, "either"),
@@ -164,8 +203,16 @@ _PLACES = [
         "either",
         "between",
     ),
-    _link(say("(right|just)? (next to|beside|near (to)?|close to|alongside|adjacent to|by (?=the))") + THING, "either", "near"),
-    _link(maybe("back") + say("(in|into|to) the (middle|center|centre) of|into|in to|inside of|inside|within|in") + THING, "either", "in"),
+    _link(
+        say("(right|just)? (next to|beside|near (to)?|close to|alongside|adjacent to|by (?=the))") + THING,
+        "either",
+        "near",
+    ),
+    _link(
+        maybe("back") + say("(in|into|to) the (middle|center|centre) of|into|in to|inside of|inside|within|in") + THING,
+        "either",
+        "in",
+    ),
     _link(maybe("back") + say("(directly|right)? (on|onto) (the)? top of|atop", "top") + THING, "either", "on"),
     _link(maybe("back") + say("on the (middle|center|centre) of|onto|on to|upon|on") + THING, "either", "on"),
     _link(maybe("directly") + choice(above="above", below="below", under="underneath|under|beneath") + THING, "either"),
@@ -177,40 +224,83 @@ _PATTERN = DESCRIPTION.copy().add_condition(
 )
 _LOOKS = DESCRIPTION.copy().add_parse_action(lambda t: " ".join((*t[0].looks, t[0].noun)).strip())
 _TRAITS = [
-    _link(say("(shown|pictured|seen|depicted) in|(from|in) (?=(the|this) (picture|image|photo|scene))") + SHOWN, "limit", "shown"),
+    _link(
+        say("(that|which)? i (clicked|pointed|am pointing|marked|selected) (at|on|to)? (here)?") + CLICK, "limit", "at"
+    ),
+    _link(
+        say("(shown|pictured|seen|depicted) in|(from|in) (?=(the|this) (picture|image|photo|scene))") + SHOWN,
+        "limit",
+        "shown",
+    ),
     _link(say("(with|of|in|having|has|have)? (the)? same") + _ASPECT + say("as") + THING, "limit", "like"),
-    _link(say("(with|of|having|has|have)? ((the|a)? (same|matching|corresponding)|(its|their) (own)?)") + _ASPECT + maybe("as (it|itself)"), "limit", "like"),
+    _link(
+        say("(with|of|having|has|have)? ((the|a)? (same|matching|corresponding)|(its|their) (own)?)")
+        + _ASPECT
+        + maybe("as (it|itself)"),
+        "limit",
+        "like",
+    ),
     _link(say("(matches|match|matching) ((its|their|in) (color|colour))", "color"), "limit", "like"),
     _link(say("(matches|match|matching) the") + _ASPECT + say("of") + THING, "limit", "like"),
     _link(say("shaped like", "shape") + THING, "limit", "like"),
-    _link(say("(looks|look|looking)? like|identical to|matching|matches|match", "all") + (SHOWN | THING), "limit", "like"),
+    _link(
+        say("(looks|look|looking)? like|identical to|matching|matches|match", "all") + (SHOWN | THING), "limit", "like"
+    ),
     _link(say("(nearest|closest) (to)? the (robot|arm) (base|arm)?"), "limit", "nearest_base"),
     _link(say("(farthest|furthest) (away)? from the (robot|arm) (base|arm)?"), "limit", "farthest_base"),
     _link(say(f"(nearest|closest) (to)? the (middle|center|centre) (of {TABLE})? (?!of)"), "limit", "nearest_center"),
-    _link(maybe("the") + choice(nearest="(nearest|closest) (to)?", farthest="(farthest|furthest) (away)? from") + THING, "limit"),
-    (say("(the)? (farthest|furthest|most) (to|on)? (the)?") + (_SIDE | choice(north="back", south="forward|front"))).set_parse_action(
-        lambda t: Link("most", word=t[0], numbers=(1,))
+    _link(
+        maybe("the") + choice(nearest="(nearest|closest) (to)?", farthest="(farthest|furthest) (away)? from") + THING,
+        "limit",
     ),
-    (ORDINAL + say("from the") + _SIDE).set_parse_action(lambda t: Link("most", word=t[1], numbers=(t[0],))),
-    (SUPERLATIVE + say("than") + THING).set_parse_action(
-        lambda t: Link("more" if t[0].relation == "most" else "less", anchors=(t[1],), word=t[0].word)
-    ).add_condition(lambda t: t[0].word in ("size", "height", "length", "brightness")),
-    _link(say("with|has|have") + _PATTERN.add_parse_action(lambda t: " ".join(t[0].looks)) + maybe("on (it|them)"), "limit", "looks"),
-    _link(say("(containing|holding|contains|holds)") + THING | say("with|has") + THING + say("(in|inside) it"), "limit", "holds"),
+    (
+        say("(the)? (farthest|furthest|most) (to|on)? (the)?") + (_SIDE | choice(north="back", south="forward|front"))
+    ).set_parse_action(lambda t: Link("most", word=t[0], numbers=(1,))),
+    (maybe("the") + ORDINAL + say("from the") + _SIDE).set_parse_action(
+        lambda t: Link("most", word=t[1], numbers=(t[0],))
+    ),
+    (SUPERLATIVE + say("than") + THING)
+    .set_parse_action(lambda t: Link("more" if t[0].relation == "most" else "less", anchors=(t[1],), word=t[0].word))
+    .add_condition(lambda t: t[0].word in ("size", "height", "length", "brightness")),
+    _link(
+        say("with|has|have") + _PATTERN.add_parse_action(lambda t: " ".join(t[0].looks)) + maybe("on (it|them)"),
+        "limit",
+        "looks",
+    ),
+    _link(
+        say("(containing|holding|contains|holds)") + THING | say("with|has") + THING + say("(in|inside) it"),
+        "limit",
+        "holds",
+    ),
     _link(say("with|has") + THING + say("on (top of it|it|top)"), "limit", "under"),
 ]
 _MANNERS = [
     _link(TURN, "manner", "turn"),
-    _link(say("rotated|turned|rotating it|turning it|while (rotating|turning) it|with (a (rotation|turn) of)?") + TURN + maybe("turn|rotation"), "manner", "turned"),
+    _link(
+        say("rotated|turned|rotating it|turning it|while (rotating|turning) it|with (a (rotation|turn) of)?")
+        + TURN
+        + maybe("turn|rotation"),
+        "manner",
+        "turned",
+    ),
     _link(say("around|round") + ~THING, "manner", "around"),
-    _link(say("(to match|(so|so that|until) it (matches|looks like)|to (look like|line up with)|as in)") + (SHOWN | THING), "manner", "align"),
+    _link(
+        say("(to match|(so|so that|until) it (matches|looks like)|to (look like|line up with)|as in)")
+        + (SHOWN | THING),
+        "manner",
+        "align",
+    ),
     _link(say("without (touching|hitting|bumping (into)?)|(while)? avoiding") + THINGS, "manner", "avoid"),
     _link(say("(sorted|matched)? (by|according to|based on) (their|its)?") + _ASPECT, "manner", "by"),
 ]
 _ODDS = [
     _link(say(f"(up)? (from|off (of)?) {TABLE}"), "limit", "table"),
     _link(say("(out (of|from)|off (of)?|from (on top of|the top of|inside)?|out (?=the))") + THING, "limit", "within"),
-    _link(say("(except (for)?|but not|but|apart from|other than|excluding|besides|save for)") + THINGS, "limit", "except"),
+    _link(
+        say("(except (for)?|but not|but|apart from|other than|excluding|besides|save for)") + THINGS, "limit", "except"
+    ),
+    _link(say(", not") + THING + pp.FollowedBy(say(",")), "limit", "except"),
+    _link(say("(back)? out (again)? (?=.|,|and|then)"), "goal", "table"),
     _link(say("(but|and) leave|leaving") + THINGS + say("alone|out|where (it is|they are)"), "limit", "except"),
     _link(say("with|for") + THING, "goal", "with"),
     _link(say("on top (?!of)"), "goal", "atop"),
@@ -240,18 +330,30 @@ _RELATIVE = pp.MatchFirst(
         maybe("that|which")
         + say("(was|were) (previously|originally|initially)?|used to be|previously|originally|started", "was")
         + _STATE,
-        say("(that|which) (is|are|sits|lies|stands|do|does)?|is|are")
+        say("(that|which) (is|are|sits|lies|stands|do|does)? (?!neither)")
         + pp.Opt(say("not", "not"))
         + maybe(_POSED)
-        + (_STATE | maybe("the") + SUPERLATIVE | say("empty", Link("empty")) | _link(maybe("a|an") + _LOOKS, "limit", "looks")),
+        + (
+            _STATE
+            | maybe("the") + SUPERLATIVE
+            | say("empty", Link("empty"))
+            | _link(maybe("a|an") + _LOOKS, "limit", "looks")
+        ),
+        say("(that|which) (is|are) neither", "not")
+        + (maybe("a|an") + _LOOKS + say("nor") + maybe("a|an") + _LOOKS).set_parse_action(
+            lambda t: Link("looks", word="|".join(t))
+        ),
         say("not", "not") + maybe(_POSED) + _STATE,
         say(_POSED) + _STATE,
     ]
 ).set_parse_action(_relative)
 
-_ANY = _TRAIT | pp.MatchFirst(_GOALS) | pp.MatchFirst(_MANNERS) | _PLACE | pp.MatchFirst(_ODDS)
+_RESULT = (say("so (that)? (it|they) (is|are|sits|sit|ends up|end up|lies|rests|stands)") + _PLACE).set_parse_action(
+    lambda t: replace(t[0], role="goal")
+)
+_ANY = _RESULT | _TRAIT | pp.MatchFirst(_GOALS) | pp.MatchFirst(_MANNERS) | _PLACE | pp.MatchFirst(_ODDS)
 _ANY.set_name("phrase")
-_PARTICLE = "down|up|over|also|too|as well|together"
+_PARTICLE = "down|up|over|off|away|also|too|as well|together"
 LINK = quoting(
     pp.FollowedBy(say("(,)? (that|which)|not|was|were|previously|originally|used|" + _POSED)) + maybe(",") + _RELATIVE
     | _ANY

@@ -91,7 +91,9 @@ def _pronouns(clause: Clause) -> int:
 
 def _unread(rest: str) -> str:
     words = rest.partition(" . ")[0].split()
-    unknown = [word for word in words if word.isalpha() and word not in known_words() and not vocabulary.is_appearance(word)]
+    unknown = [
+        word for word in words if word.isalpha() and word not in known_words() and not vocabulary.is_appearance(word)
+    ]
     quoted = " ".join(words[:_QUOTED_WORDS]).replace(" ,", ",")[:200] + " ..." * (len(words) > _QUOTED_WORDS)
     named = ", ".join(repr(word[:40]) for word in list(dict.fromkeys(unknown))[:8])
     return f"it does not understand {quoted!r}" + (f" (words that it has no rule for: {named})" if named else "")

@@ -54,6 +54,7 @@ class Talk:
     moved: list[Value] = field(default_factory=list)  # once for each move
     nouns: list[str] = field(default_factory=list)
     subject_noun: str = ""
+    shared_colors: tuple[str, ...] = ()  # what a later "one" takes over with the noun
     meanings: dict[str, Thing | Value | None] = field(default_factory=dict)  # None: taught to perception
     looked_up: dict[tuple[str, int], Value] = field(default_factory=dict)  # by expression and moves done
     unused_words: set[str] = field(default_factory=set)

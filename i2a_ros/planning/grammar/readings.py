@@ -43,6 +43,9 @@ def readings(clause: Clause) -> list[Reading]:
 
 
 def _readings(clause: Clause, chains: Sequence[Chain]) -> Iterator[Reading]:
+    if clause.verb == "rotate" and len(chains) == 1 and [link.relation for link in chains[0].links] == ["back"]:
+        yield (Step("rotate", (chains[0].head,), chains[0].links[0]),)
+        return
     if clause.verb == "rotate":
         yield from _by_group(clause, chains, [bool(_manner(chain)) for chain in chains])
         return
@@ -55,8 +58,8 @@ def _readings(clause: Clause, chains: Sequence[Chain]) -> Iterator[Reading]:
     if ends[-1]:
         yield from _by_group(clause, chains, ends)
         # "Put the block next to the star and the ring in the bowl" may also send both to the bowl.
-        if any(ends[:-1]) and not any(chain.after_then for chain in chains):
-            for reading in _by_group(clause, chains, [False] * (len(chains) - 1) + [True]):
+        if ends == [True, True] and not chains[0].head.many and not chains[1].after_then:
+            for reading in _by_group(clause, chains, [False, True]):
                 if reading[0].goal and reading[0].goal.relation in ("in", "on", "at"):
                     yield reading
     elif ends[0] and all(chain.after_then and not chain.links for chain in chains[1:]):

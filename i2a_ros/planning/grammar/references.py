@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from i2a_ros.core import vocabulary
 from i2a_ros.core.runs import Brief
 from i2a_ros.planning.grammar.filters import Filters, is_generic, is_positional
 from i2a_ros.planning.grammar.lexicon import is_container
@@ -47,7 +48,9 @@ class References:
         self.talk.looked_up[key] = value
         said = self.text.shown(thing.said)
         if thing.count and thing.many:
-            self.program.refuse_if(f"len({value.name}) != {thing.count}", f"The number of objects does not fit {said!r}.")
+            self.program.refuse_if(
+                f"len({value.name}) != {thing.count}", f"The number of objects does not fit {said!r}."
+            )
         elif thing.many:
             self.program.refuse_if(f"not {value.name}", f"I see nothing that fits {said!r}.")
         for color in thing.colors:
@@ -80,8 +83,6 @@ class References:
         if (query := self.filters.query(thing)) and not thing.other:
             if pool == f"find_all({query})":
                 return f"find({query})"
-            if thing.kind == "picture" and thing.noun in ("", "object") and not thing.looks:
-                return f"find({query}, {pool})" if thing.limits else f"find({query})"
         return f"only({pool}, {literal(said)})"
 
     def spelled_out(self, thing: Thing, part: Part) -> Thing:
@@ -97,8 +98,23 @@ class References:
             return thing
         if thing.noun == "rest":
             return self._the_rest(thing)
+        if (
+            is_generic(thing)
+            and not thing.looks
+            and [(link.relation, link.word) for link in thing.limits] == [("like", "all")]
+        ):
+            (model,) = thing.limits[0].anchors
+            if model.kind == "picture" and not thing.many and not thing.limits[0].negated:
+                return replace(thing, kind="picture", name=model.name, noun="", limits=())
         if thing.noun in ("one", ""):
-            return replace(thing, noun=self._borrowed_noun(part))
+            # After "the small red block", "the large one" is red too.
+            colorless = part != "container" and not thing.many and vocabulary.COLORS.keys().isdisjoint(thing.looks)
+            return replace(thing, noun=self._borrowed_noun(part), looks=thing.looks + talk.shared_colors * colorless)
+        if part == "subject":
+            one_of_several = (
+                thing.limits or thing.amount == "any" or not vocabulary.SIZES.keys().isdisjoint(thing.looks)
+            )
+            talk.shared_colors = tuple(word for word in thing.looks if word in vocabulary.COLORS and one_of_several)
         if not is_generic(thing) and thing.noun not in talk.meanings:
             talk.nouns.append(thing.noun)
         return thing
@@ -127,6 +143,8 @@ class References:
         talk = self.talk
         moved = talk.subjects[0] if len(talk.subjects) == 1 and not talk.subjects[0].many else None
         target, before = talk.target, talk.goal.relation if talk.goal else "within"
+        if target is None and link.relation == "in" and talk.mentioned:
+            return self._the_container(talk.mentioned)
         if target is None:
             return self.pronoun(link.anchors[0])
         if target.many:
@@ -136,8 +154,7 @@ class References:
         if link.relation in ("in", "within", "at"):
             if is_container(target.noun) != is_container(moved.noun):
                 return target if is_container(target.noun) else moved
-            both = f"[o for o in {joined([moved, target])} if o.is_container]"
-            return self.program.bind(f'only({both}, "container that \'it\' can mean")', Thing(noun="container"), False)
+            return self._the_container([moved, target])
         if link.relation == "on" and (link.word == "top" or not is_container(target.noun)):
             if before in ("in", "on") or is_container(target.noun):
                 return moved
@@ -146,6 +163,10 @@ class References:
         elif before in ("in", "on") or (link.role == "either" and self.program.moves > self.program.moves_done):
             return target  # the two stand in one spot, or "X left of Y and Z right of it"
         raise Unclear(f"{link.said!r} may be about either of the last two objects")
+
+    def _the_container(self, values: Sequence[Value]) -> Value:
+        containers = f"[o for o in {joined(values)} if o.is_container]"
+        return self.program.bind(f'only({containers}, "container that was mentioned")', Thing(noun="container"), False)
 
     def present(self, value: Value, moving: bool = True) -> str:
         """An expression for the object as it stands by then, where the variable holds an older snapshot."""
@@ -205,7 +226,10 @@ class References:
                     f'any(related("on", o, {pool}) for o in {pool})',
                     f"{said!r} may be about the stack or the camera's view. Name it in another way.",
                 )
-            call, argument = "least" if link.relation == "least" else "most", literal(_ON_SCREEN.get(link.word, link.word))
+            call, argument = (
+                "least" if link.relation == "least" else "most",
+                literal(_ON_SCREEN.get(link.word, link.word)),
+            )
         else:
             call, argument = link.relation.partition("_")[0], self._landmark(link, thing)
         if rank == count == 1:

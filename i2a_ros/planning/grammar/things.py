@@ -90,7 +90,9 @@ _MODIFIER = pp.MatchFirst(
         ),
     ]
 )
-_SAME_COLOR = say("(the|a|its|their)? same (colored|coloured|color|colour)", Thing(limits=(Link("like", word="color"),)))
+_SAME_COLOR = say(
+    "(the|a|its|their)? same (colored|coloured|color|colour)", Thing(limits=(Link("like", word="color"),))
+)
 _COLORS = pp.Group(COLOR + (say(",") + COLOR)[0, 8] + say("(,)? (and|or)") + COLOR)
 
 
@@ -99,6 +101,8 @@ def _noun_phrase(text: str, at: int, tokens: pp.ParseResults) -> Thing:
     thing: Thing = determiner[0] if determiner else Thing()
     if words.open_words and not determiner and (words.looks or colors):
         raise pp.ParseException(text, at, "an unknown word with no article may be a verb")
+    if text.startswith("both ", at) and not words.plural:  # "both the star and the ring"
+        thing = Thing()
     looks, colors = words.looks, tuple(colors[0]) if colors else ()
     patterned = any(vocabulary.singular(word) in vocabulary.PATTERNS for word in looks)
     if colors and (patterned or not (words.plural or thing.many)):  # one object of two colours
@@ -137,12 +141,20 @@ _MARKED = (
 )
 # After "this", a mark always belongs to the noun.
 _POINTED = (
-    say("this|that")
-    + DESCRIPTION
-    + maybe("(right|over)? (here|there)")
-    + pp.Opt(say(":"))
-    + (PICTURE | CLICK)
+    say("this|that") + DESCRIPTION + maybe("(right|over)? (here|there)") + pp.Opt(say(":")) + (PICTURE | CLICK)
 ).set_parse_action(lambda t: replace(t[1], noun=t[0].noun, looks=t[0].looks))
+_COUNTED_FROM = (
+    say("the") + (ORDINAL | say("first", 1)) + DESCRIPTION + say("from the") + choice(left="left", right="right")
+).set_parse_action(
+    lambda t: Thing(noun=t[1].noun, looks=t[1].looks, limits=(Link("most", word=t[2], numbers=(t[0],)),))
+)
+_BEST_OF = (
+    say("the (?!left|right|back|front|rear|far|top|bottom)")
+    + SUPERLATIVE
+    + say("(one)? of (all)? the")
+    + pp.Opt(COUNT).suppress()
+    + DESCRIPTION
+).set_parse_action(lambda t: Thing(noun=t[1].noun, looks=t[1].looks, limits=(t[0],)))
 _WHOLE = pp.MatchFirst(
     [
         say("everything else|anything else|all else|(all)? the rest of it", replace(EVERYTHING, other=True)),
@@ -172,6 +184,8 @@ THING = quoting(
             _WHOLE,
             maybe("the") + _PLACE,
             _POINTED,
+            _COUNTED_FROM,
+            _BEST_OF,
             _MARKED,
             say("that one|the same (one|object|thing)", IT) + ~say("that|which"),
             _phrase(DESCRIPTION, _SAME_COLOR | pp.Opt(_DETERMINER)),

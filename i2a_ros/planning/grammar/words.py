@@ -20,7 +20,9 @@ _SPELLINGS = (
     (r"(?<=\w)[-\u2010\u2011](?=[^\W\d])|_", " "),
     (r"(?i)\b(can)'?t\b|\b(do|is|are|does)n'?t\b", r"\1\2 not"),
     (r"(?i)\blet'?s\b", "please"),
-    (r"(?i)\b(that|it|what|which|there|here|everything)'s\b", r"\1 is"),
+    (r"(?i)\b(that|it|what|whatever|which|there|here|everything)'s\b", r"\1 is"),
+    (r"(?i)\b(whatever|what|all that) is(?= (?:in|inside|on|left of|next to)\b)", "everything that is"),
+    (r"(?i)\bthe contents of\b", "everything from"),
     (r"(?i)'d\b", " would"),
     (r"(?i)'ve\b", " have"),
     (r"(?i)'re\b", " are"),
@@ -40,19 +42,19 @@ _COURTESIES = re.compile(
     + pattern(
         "(please|pls|plz|kindly|thanks (a lot)?|thank you (very much)?|cheers|for me)|"
         "if you (can|could|would|do not mind) (?=,|.|please)|"
-        "(could|can|would|will) you (please)? (mind|be able to|be so kind as to)?|"
-        "i (would like|would love|want|need) (for)? you to|you (need to|should|have to|must)|"
+        "(could|can|would|will) (you|we) (please)? (mind|be able to|be so kind as to)?|"
+        "i (would like|would love|want|need) (for)? you to|i (would like|want|need) to (?!see|have)|you (need to|should|have to|must)|"
         "(go ahead|be so kind) and|your (task|job) is to|the (task|goal) is to|"
         "(hey|hi|hello|ok|okay|alright) (there)? (,)? (robot)?"
     )
     + ")|^robot "
 )
 _BEFORE_INFLECTED_VERB = re.compile(
-    pattern("(after|before|once|when|by|finished|done|with) (you (have)?|having)?|mind") + r"(?P<verb>[a-z]+) "
+    pattern("((after|before|once|when|by) (you (have)?|having)?|mind)") + r"(?P<verb>[a-z]+) "
 )
 _DEFINED = re.compile(
     r"(?:\b(?:is|shows) an?|\b(?:called|named)(?: an?)?|\bcall [^.,]*?) (\w+) (?=[#$.,]|and |then )"
-    r"|\b(\w+) (?=means |is (?:an?|the|this|[#$])|looks like )"
+    r"|\b(\w+) (?=means |i mean |is (?:an?|the|this|[#$])|looks like )"
 )
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBERS = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())} | {
@@ -75,7 +77,13 @@ class Text:
 
     def shown(self, tokens: str) -> str:
         def name(token: str) -> str:
-            return token if token not in self.names else self.names[token] if token[0] == "@" else f"{{{self.names[token]}}}"
+            return (
+                token
+                if token not in self.names
+                else self.names[token]
+                if token[0] == "@"
+                else f"{{{self.names[token]}}}"
+            )
 
         return re.sub(r"[#$@]\d+", lambda match: name(match[0]), tokens)
 

@@ -84,6 +84,7 @@ def _branch(refs: References, options: list[Reading], fits: str) -> None:
     """Each branch leaves its objects in the same variables, for the clauses that follow."""
     program, before, moves = refs.program, refs.talk, refs.program.moves
     chosen, named = Value(program.unique("chosen"), many=True), Value(program.unique("named"), many=True)
+    last = Value(program.unique("last"), many=True)
     single, repeated = True, 1
     for index, reading in enumerate(options):
         header = "else:" if index == len(options) - 1 else f"{'elif' if index else 'if'} {fits}[{index}]:"
@@ -91,17 +92,19 @@ def _branch(refs: References, options: list[Reading], fits: str) -> None:
             refs.talk = copy.deepcopy(before)
             _write(refs, reading)
             talk = refs.talk
-            single = single and len(talk.clause_subjects) == 1 and not talk.clause_subjects[0].many
+            single = single and len(talk.subjects) == 1 and not talk.subjects[0].many
             repeated = max(repeated, len(reading))
             if refs.followed:
-                program.line(f"{chosen.name} = {joined(talk.clause_subjects)}", f"{named.name} = {joined(talk.mentioned)}")
-    if single and refs.followed:
-        chosen = Value(f"{chosen.name}[0]")
-    talk.subjects = talk.clause_subjects = [chosen]
+                program.line(
+                    f"{chosen.name} = {joined(talk.clause_subjects)}", f"{named.name} = {joined(talk.mentioned)}"
+                )
+                program.line(f"{last.name} = {joined(talk.subjects)}")
+    talk.subjects = [Value(f"{last.name}[0]") if single else last]
+    talk.clause_subjects = talk.subjects if repeated == 1 else [chosen]
     talk.looked_up = before.looked_up
     talk.mentioned, talk.step, talk.goal = [named], None, None
     talk.target = None if talk.target is None else named  # not known until the program runs
-    talk.moved = [*before.moved, *[chosen] * repeated * (program.moves > moves)]
+    talk.moved = [*before.moved, *(talk.clause_subjects + talk.subjects * (repeated > 1) * 2) * (program.moves > moves)]
 
 
 def _fits(refs: References, reading: Reading) -> str:
