@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -41,9 +42,9 @@ def color_name(rgb: Floats) -> str:
     """The everyday name of a colour whose channels run to 255."""
     turn, saturation, value = colorsys.rgb_to_hsv(*(rgb / 255))
     hue = 360 * turn
-    if value < 0.13 or (value < 0.27 and saturation < 0.45):
+    if value < 0.13 or (value < 0.3 and saturation * value < 0.13):
         return "black"
-    if saturation < 0.13 or (saturation < 0.24 and 180 < hue < 260) or saturation * value < 0.08:
+    if saturation < 0.13 or (saturation < 0.24 and 165 < hue < 260) or saturation * value < 0.08:
         return "white" if value > 0.68 else "grey"  # daylight and cameras tint white blue
     name = next(name for end, name in _HUES + _HUES_ON if hue <= end)
     if name == "red" and saturation < 0.5 and value > 0.6:
@@ -85,8 +86,9 @@ def paint_of(rgb: Rgb, mask: Mask, face: Mask) -> Paint:
         # Shadows and walls can be as strong as a faint pattern, but they are not regular, and keep to the edge.
         depths = inset(face)
         spread = depths[marks].mean() > 0.8 * depths[face].mean()
-        regular = _pattern(marks, face) if spread or (contrast > _DISTINCT and two_names) else ""
-        if regular or (contrast > _DISTINCT and two_names and second.mean() > _LEAST_PATCH):
+        bold = contrast > _DISTINCT and two_names
+        regular = _pattern(marks, face) if (spread or bold) and _two_toned(tints(pixels), second) else ""
+        if regular or (bold and second.mean() > _LEAST_PATCH):
             pattern, shades = regular, two
             if second.mean() > (0.3 if regular or color_name(two[1]) not in _NEUTRALS else 0.5):
                 shades.sort(key=lambda shade: _NEUTRALS.get(color_name(shade), 0))
@@ -116,6 +118,14 @@ def _second_color(points: Shades) -> tuple[Mask, float]:
     return side, float(np.linalg.norm(one - other)) if side.mean() > _LEAST_SHARE else 0.0
 
 
+def _two_toned(points: Shades, second: Mask) -> bool:
+    """Whether all is one colour, the other, or a blend of them, as a printed label is not."""
+    step = points[second].mean(axis=0) - points[~second].mean(axis=0)
+    offsets = points - points.mean(axis=0)
+    aside = offsets - np.outer(offsets @ step, step) / (step @ step)
+    return bool(np.percentile(np.linalg.norm(aside, axis=1), 85) < 0.22 * np.linalg.norm(step) + 0.02)
+
+
 def _pattern(marks: Mask, face: Mask) -> str:
     weight = cv2.GaussianBlur(face.astype(np.float32), (0, 0), 0.9)
     soft = cv2.GaussianBlur(marks.astype(np.float32), (0, 0), 0.9) / np.maximum(weight, 1e-3)
@@ -131,4 +141,7 @@ def _pattern(marks: Mask, face: Mask) -> str:
         return "checked"
     whole_ground = grounds.max() > 0.8 * grounds.sum()
     alike = spots.max() < min(3.0 * np.median(spots), 0.45 * sizes.sum())
-    return "dotted" if len(spots) >= 3 and alike and whole_ground and one_way < 0.5 else ""
+    if len(spots) < 3 or not alike or not whole_ground or one_way > 0.5:
+        return ""
+    plump = spots.max() < 12 or math.pi * inset(marks).max() ** 2 > 0.55 * spots.max()  # not a streak of shadow
+    return "dotted" if plump else ""

@@ -61,7 +61,9 @@ class _Vision:
     """DINOv2, or any vision transformer of the `transformers` library."""
 
     def __init__(self, name: str, device: str) -> None:
-        folder = _folder(name) or [_fetch(name, file) for file in ("config.json", "model.safetensors")][0].parent
+        if (folder := _folder(name)) is None:
+            _fetch(name, "config.json")
+            folder = _fetch(name, "model.safetensors").parent
         import transformers
 
         transformers.logging.disable_progress_bar()

@@ -31,6 +31,7 @@ from i2a_ros.perception.regions import Region
 LEVEL = 0.003  # metres: heights closer than this are one surface, given a depth camera's noise
 _CUP_RADIUS = 0.012  # metres: more flat material than this around a grasp point adds nothing
 _SHALLOWEST_HOLLOW = 0.005  # metres
+_CLEAR_HOLLOW = 0.02  # metres
 _STEEPEST_GRASP = 0.35  # the slope, about 20 degrees, past which a cup does not seal
 _MOST_SAMPLES = 30_000  # per object: small masks are sampled finer than a pixel, up to this
 _FITS = 0.06  # of the visible area: how far a completed shape may contradict what is seen
@@ -63,9 +64,12 @@ def measure(region: Region) -> Footprint:
     visible = grid.trace(without_holes(material) if wall else material)
     if visible.area < 4 * resolution**2:  # only a side wall shows
         visible = shapely.multipoints(grid.points(np.argwhere(relief > -np.inf))).convex_hull.buffer(resolution)
-    elif not flat and not wall and not hidden.any() and _oblique(region):
+    elif wall and 0.7 < visible.area / visible.convex_hull.area < 0.96 and not hidden.any():
+        visible = visible.convex_hull  # a part of the rim returned no depth
+    elif not flat and not wall and _oblique(region):
         visible = visible.convex_hull  # the far side of a rounded thing is out of sight
     shape, edge, covered = completed(visible, grid.trace(grown(hidden, 2)), resolution)
+    shape = filled(shape) if wall else shape
     level = np.abs(relief - top) < LEVEL if flat and not wall else _gentle(relief, grid.cell, resolution)
     row, column = grasp_cell(grid, material & level if (material & level).any() else relief > -np.inf, shape)
     x, y = grid.points((row, column)).tolist()
@@ -90,18 +94,20 @@ def completed(
     visible: shapely.Geometry, hidden: shapely.Geometry, resolution: float
 ) -> tuple[shapely.Polygon, Floats, float]:
     """The simplest shape that agrees with what shows, its seen edge, and the share of it that is hidden."""
+    parts = shapely.get_parts(visible)
+    edge = np.concatenate([edge_points(part, max(round(160 * part.length / visible.length), 4)) for part in parts])
     if hidden.is_empty or not hidden.intersects(visible):
-        return largest(visible), edge_points(largest(visible)), 0.0
-    edge = np.concatenate([edge_points(part) for part in shapely.get_parts(visible)])
+        return largest(visible), edge, 0.0
     edge = edge[~shapely.contains_xy(hidden.buffer(resolution), *edge.T)]
     possible = visible.union(hidden)
     shape = largest(visible.union(visible.convex_hull.intersection(hidden)))
-    solid = shapely.union_all([filled(part) for part in shapely.get_parts(possible)])
+    gaps = shapely.get_parts(shapely.union_all([filled(part) for part in shapely.get_parts(possible)]) - possible)
+    holes = shapely.union_all([gap for gap in gaps if gap.area > 0.02 * shape.area]).convex_hull
+    solid = possible.union(holes)
     guesses = [shapely.oriented_envelope(visible), *([_circle(edge)] if len(edge) > 20 else [])]
     errors = [guess.difference(solid).area + visible.difference(guess).area for guess in guesses]
     if min(errors) < _FITS * filled(shape).area:
-        holes = [shapely.Polygon(ring).convex_hull for ring in shape.interiors]
-        shape = largest(guesses[int(np.argmin(errors))].difference(shapely.union_all(holes)))
+        shape = largest(guesses[int(np.argmin(errors))].difference(holes))
     return shape, edge, shape.intersection(hidden).area / shape.area
 
 
@@ -180,12 +186,13 @@ def _hollow(
     if low.sum() < 0.2 * max(inside.sum(), 1) or not grown(low, -max(round(resolution / cell), 1)).any():
         return 0.0, 0.0
     floor = float(np.percentile(relief[low], 8))
-    rim = np.argwhere(hidden & grown(whole, 3) | whole & (relief > top - 0.3 * (top - floor)))
+    rim = np.argwhere(hidden & grown(whole, 3) | whole & (relief > (top + floor) / 2))
     offsets = rim - np.argwhere(whole).mean(axis=0)
-    bearings = np.histogram(np.arctan2(offsets[:, 1], offsets[:, 0]), 16, (-np.pi, np.pi))[0]
+    bearings = (np.histogram(np.arctan2(offsets[:, 1], offsets[:, 0]), 16, (-np.pi, np.pi))[0] > 0).sum()
     core = inside & (depths > 0.6 * depths.max())
-    sunken = not core.any() or (low & core).sum() > 0.3 * core.sum()
-    if (bearings > 0).sum() < 14 or not sunken:
+    sunken = (core & (relief < (top + floor) / 2)).sum() / core.sum() if core.any() else 0.5
+    # A depth camera often misses the thin near rim of a bowl, so a clear hollow needs less of one.
+    if not (bearings >= 14 and sunken > 0.3) and not (bearings >= 10 and sunken > 0.9 and top - floor > _CLEAR_HOLLOW):
         return 0.0, 0.0
     lower = whole & (depths > resolution) & (relief > -np.inf) & (relief < top - LEVEL)
     return max(float(np.percentile(depths[lower], 2)), resolution), max(floor, 0.0)

@@ -160,8 +160,9 @@ def aligned(shape: shapely.Polygon, edge: Floats) -> tuple[Floats, float, float]
     A motion that the points leave open, such as a slide along the one side that shows, is not made.
     """
     centre, size = centroid(shape), gyration(shape)
-    model = edge_points(shape, 400) - centre
-    tangents = np.roll(model, -3, axis=0) - np.roll(model, 3, axis=0)
+    rings = [edge_points(shapely.Polygon(ring), 400) - centre for ring in shapely.get_rings(shape)]
+    model = np.concatenate(rings)
+    tangents = np.concatenate([np.roll(ring, -3, axis=0) - np.roll(ring, 3, axis=0) for ring in rings])
     normals = tangents[:, ::-1] * (1, -1) / np.linalg.norm(tangents, axis=1, keepdims=True)
     tree, shift, turn = KDTree(model), np.zeros(2), 0.0
     for _ in range(8):

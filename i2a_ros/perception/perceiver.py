@@ -26,8 +26,10 @@ from i2a_ros.perception.answers import answer
 from i2a_ros.perception.captions import Captions
 from i2a_ros.perception.descriptions import describe, is_measurable, words_of
 from i2a_ros.perception.encoders import Encoders
-from i2a_ros.perception.identity import Memory, identify
+from i2a_ros.perception.identity import identify
+from i2a_ros.perception.memory import Memory
 from i2a_ros.perception.likeness import lenders, likeness, pair_up
+from i2a_ros.perception.occlusion import around_riders
 from i2a_ros.perception.segmentation import Segmentation
 from i2a_ros.perception.sightings import Sighting
 from i2a_ros.perception.subject import subject_of
@@ -61,13 +63,13 @@ class TablePerceiver:
     def look(self, expected: Sequence[SceneObject] = ()) -> Observation:
         frame = self._camera.capture()
         self._survey = self._surveyed(frame.main, self._workspace, live=True)
-        objects = tuple(seen.obj for seen in identify(self._survey, self._memory, expected))
-        self._last = Observation(frame, objects, self._survey.labels([obj.id for obj in objects]))
+        self._last = Observation(frame, *identify(self._survey, self._memory, expected))
         return self._last
 
     def read(self, picture: Picture) -> tuple[SceneObject, ...]:
         view = self._placed(picture.views[0])
         survey = self._surveyed(view, self._workspace if view.calibrated else None, live=False)
+        survey.join(around_riders(survey.sightings))
         known = self._memory.on_table()
         survey.rebuild([lenders(seen, known) for seen in survey.sightings])
         found = survey.sightings or ([] if view.calibrated else [self._subject(picture)])

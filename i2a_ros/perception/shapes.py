@@ -31,6 +31,7 @@ _LETTERED = 0.07  # the same for a letter, since typefaces differ more than figu
 _NEAR_TIE = 1.35  # times the best mismatch: N and Z, or C and U, are one shape turned
 _SQUARE = 1.22  # the length, in widths, up to which a rectangle is called square
 _CONVEX = 0.93  # of its hull's area
+_OPEN = 0.9  # the same, the most that a letter without a hole fills
 _HARMONICS = 32  # of a polar map; finer ones hold only the pixels' steps
 _SYMMETRIES = {"block": 4, "bar": 2, "cylinder": 0, "ring": 0, "pentagon": 5, "hexagon": 6}
 
@@ -40,6 +41,7 @@ class Form:
     """A shape apart from its place, and, but for the last three, from its size and direction."""
 
     names: tuple[str, ...]  # the best first, then any that fit about as well; empty if none does
+    misfit: float  # its mismatch with the outline of that name
     symmetry: int
     polar: Shades
     yaw: float
@@ -56,17 +58,17 @@ class Form:
         return (np.abs(np.fft.rfft(self.polar)[:, :9]) * np.sqrt(RING_AREAS / SPOKES / math.tau)).ravel()
 
 
-def form_of(shape: shapely.Polygon) -> Form:
+def form_of(shape: shapely.Polygon, lettered: bool = True) -> Form:
     polar = polar_map(shape)
     edge = edge_points(shape) - centroid(filled(shape))
     yaw, length, width = _extent(edge)
-    names = _names(shape, polar, length / width)
+    names, misfit = _names(shape, polar, length / width, lettered)
     symmetry = _SYMMETRIES.get(names[0] if names else "")
     if names[:1] == ("block",) and length > 1.12 * width:
         symmetry = 2
     elif names[:1] in (("cylinder",), ("ring",)) and length > 1.12 * width:
         symmetry = None
-    return Form(names, _symmetry(polar) if symmetry is None else symmetry, polar, yaw, length, width)
+    return Form(names, misfit, _symmetry(polar) if symmetry is None else symmetry, polar, yaw, length, width)
 
 
 def _extent(edge: Floats) -> tuple[float, float, float]:
@@ -83,26 +85,24 @@ def _extent(edge: Floats) -> tuple[float, float, float]:
     return wrapped(yaw + (math.pi / 2 if spans[1] > spans[0] else 0), 2), float(spans.max()), float(spans.min())
 
 
-def _names(shape: shapely.Polygon, polar: Shades, elongation: float) -> tuple[str, ...]:
+def _names(shape: shapely.Polygon, polar: Shades, elongation: float, lettered: bool) -> tuple[tuple[str, ...], float]:
     solid = filled(shape)
     convex = solid.area > _CONVEX * solid.convex_hull.area
     boxy = solid.area > 0.89 * shapely.oriented_envelope(solid).area
     if convex and boxy and not shape.interiors and elongation > _SQUARE:
-        return ("bar",)
+        return ("bar",), _SURE / 2
     if convex and boxy and len(shape.interiors) == 1 and shape.area < 0.7 * solid.area:
         hole = shapely.Polygon(shape.interiors[0])
         if hole.area > 0.88 * shapely.oriented_envelope(hole).area:
-            return ("frame",)
+            return ("frame",), _SURE / 2
     ranked = _figures().ranked(polar)
-    if ranked[0][0] > _SURE and (shape.interiors or not convex):
+    if lettered and ranked[0][0] > _SURE and (shape.interiors or solid.area < _OPEN * solid.convex_hull.area):
         ranked = sorted(ranked + _letters().ranked(polar))
-    best = ranked[0][0]
-    fits = [
-        name for error, name in ranked if error < (_LETTERED if " " in name else _NAMED) and error <= _NEAR_TIE * best
-    ]
-    if not fits or fits[0] != ranked[0][1] or not fits[0].startswith("letter"):
-        return tuple(name for name in fits[:1] if name == ranked[0][1] and name != "oval")
-    return tuple(name for name in dict.fromkeys(fits) if name.startswith("letter"))
+    best, name = ranked[0]
+    if not name.startswith("letter"):
+        return (name,) if best < _NAMED and name != "oval" else (), best
+    near = [name for error, name in ranked if error < min(_LETTERED, _NEAR_TIE * best) and name.startswith("letter")]
+    return tuple(dict.fromkeys(near)), best
 
 
 def _symmetry(polar: Shades) -> int:

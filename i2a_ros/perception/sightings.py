@@ -32,6 +32,8 @@ from i2a_ros.perception.shapes import Form, form_of
 
 _CROP_SIDE = 224  # pixels: all that an encoder sees
 _DEEP = 0.045  # metres: a container with straight sides is a tray below this, and a bin above
+_LEGIBLE = 50  # pixels around the smallest letter that can be read
+_SAME_SIDES = 0.7  # the overlap of colours between a top and the whole, if walls differ by shade alone
 _REPEATS = 0.7  # the correlation at which a turned pattern counts as the same
 
 
@@ -93,9 +95,11 @@ class Sighting:
 
 def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting:
     shape, top, metric = footprint.material, footprint.top, region.view.calibrated
-    form = form_of(shape)
+    form = form_of(shape, lettered=footprint.flat and shape.length > _LEGIBLE * footprint.resolution)
     face = _face(region, footprint)
     paint = paint_of(region.rgb, region.mask, face)
+    if face.sum() < 0.5 * region.mask.sum() and paint.histogram @ paint.whole < _SAME_SIDES:
+        paint = paint_of(region.rgb, region.mask, region.mask)  # a can is called by its label, not by its lid
     marks = None if paint.pattern == "plain" else _marks(region, footprint, face)
     opening = _opening(footprint, form)
     x, y = centroid(filled(shape)).tolist()
@@ -113,7 +117,7 @@ def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting
         floor=footprint.floor if footprint.wall else bottom,
         color=paint.colors[0],
         pattern="" if paint.pattern == "plain" else paint.pattern,
-        shape=_container(form, top - bottom) if footprint.wall else form.name,
+        shape=_container(form, shape, top - bottom) if footprint.wall else form.name,
         brightness=paint.brightness,
         box=region.box,
         pixel=region.inner_pixel,
@@ -166,7 +170,8 @@ def _opening(footprint: Footprint, form: Form) -> shapely.Polygon:
     return hole if form.name in ("ring", "frame") or hole.area > footprint.material.area else shapely.Polygon()
 
 
-def _container(form: Form, height: float) -> str:
-    if form.name in ("block", "bar"):
+def _container(form: Form, shape: shapely.Polygon, height: float) -> str:
+    hull = shape.convex_hull
+    if form.name in ("block", "bar") or hull.area > 0.9 * shapely.oriented_envelope(hull).area:
         return "bin" if height > _DEEP else "tray"
-    return "bowl" if form.name == "cylinder" or (form.symmetry != 1 and form.length < 1.3 * form.width) else "container"
+    return "bowl" if form.length < 1.3 * form.width and 4 * math.pi * hull.area > 0.9 * hull.length**2 else "container"

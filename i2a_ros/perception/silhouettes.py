@@ -41,6 +41,7 @@ class Build:
     height: float | None = None
     hollow: bool | None = None
     floor: float = _FLOOR  # above the underside
+    skirt: float = 0.0  # how far its mask reaches below it: a stack of one colour is one mask
 
 
 def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
@@ -62,7 +63,7 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     grid = Grid.around(corners, max(resolution / 3, float(np.ptp(corners, axis=0).max()) / 220), margin=2)
     above = region.to_pixels(grid.centres(), top)
     # A bowl narrows downwards, so its mask is its rim and has no wall to take off.
-    below = above if hollow and round_ else region.to_pixels(grid.centres(), build.bottom) + sweep
+    below = above if hollow and round_ else region.to_pixels(grid.centres(), build.bottom - build.skirt) + sweep
     soft = cv2.GaussianBlur(whole.astype(np.float32), (3, 3), 0.6)
     material = np.logical_and.reduce([sampled(soft, above + (below - above) * part) > 0.5 for part in (0, 0.5, 1)])
     if not hollow and material.any() and material.sum() < 0.93 * hull_of(material).sum():
@@ -124,7 +125,7 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     if whole.sum() < 0.85 * box and _roundness(whole) < 0.92:
         return False
     depths = inset(whole)
-    own, brightness = grown(region.mask, -2), cv2.GaussianBlur(_brightness(region), (3, 3), 0.7)
+    own, brightness = grown(region.mask, -max(2, round(0.05 * depths.max()))), cv2.GaussianBlur(_brightness(region), (3, 3), 0.7)
     core = own & (depths > 0.5 * depths.max())
     if whole.sum() > 1.05 * region.mask.sum() and region.view.calibrated:
         return True  # wide, with something in it
@@ -133,12 +134,14 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     band = np.argwhere(own & (depths <= 0.5 * depths.max()))
     offsets = band - np.argwhere(whole).mean(axis=0)
     sectors = ((np.arctan2(offsets[:, 1], offsets[:, 0]) / math.tau + 0.5) * 12).astype(int) % 12
+    if not len(band):
+        return False
     steps = np.abs(brightness[tuple(band.T)] - np.median(brightness[core]))
     shaded = sum(np.percentile(steps[sectors == sector], 96) > _HOLLOW_SHADING for sector in np.unique(sectors))
     shades = tints(region.rgb[core])
     even = np.percentile(np.linalg.norm(shades - np.median(shades, axis=0), axis=1), 88) < _EVEN
-    # A solid shows walls on at most half of its edge.
-    return bool(even and shaded >= (5 if region.view.calibrated else 9))
+    # A solid shows walls on about half of its edge at most.
+    return bool(even and shaded >= (5 if region.view.calibrated else 10))
 
 
 def _height(region: Region, whole: Mask, bottom: float, guess: float, width: float) -> float:

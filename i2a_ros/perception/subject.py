@@ -19,7 +19,11 @@ from i2a_ros.perception.silhouettes import Build, estimate
 
 _SIDE = 200  # pixels: the picture is scaled so that its object is about this wide
 _LEAST_CONTRAST = 0.035  # in tint: less is noise or JPEG
+_OTHER_HUE = 0.15  # in chroma: more than the grain of wood or the weave of a cloth
 _SHADOW = 0.2  # in the brightness of a tint: a shadow halves the light at most
+_MOST_ZOOM = 1.5  # more would only widen the blur at the edges
+_CLEAR_OUTLINE = 0.012  # a mismatch with a named outline that ends the search
+_DOUBT = 0.002  # in mismatch: what a later reading, or one with a pattern, must be better by
 _SMALLEST = 0.002  # of the picture
 
 
@@ -28,19 +32,26 @@ def subject_of(view: View) -> Sighting:
     rgb = _scaled(_zoomed(view.rgb), _SIDE)
     readings = []
     for mask in _readings(rgb):
-        region = Region.of(View(view.name, rgb), mask)
-        reading = sight(region, estimate(region, np.zeros_like(region.mask), Build()))
+        reading = _read(view.name, rgb, mask)
         if reading.simple and _accounts_for(rgb, mask):
-            return reading
-        readings.append((mask, reading))
-    mask, reading = readings[-1]
+            if reading.form.misfit < _CLEAR_OUTLINE and not reading.hollow and not readings:
+                return reading
+            readings.append((reading.form.misfit + _DOUBT * (len(readings) + 2 * (reading.paint.pattern != "plain")), reading))
+    if readings:
+        return min(readings, key=lambda pair: pair[0])[1]
+    reading = _read(view.name, rgb, mask := _cut(rgb))
     if _fills(mask):  # a tight crop: the encoder is better off with all of it than with a doubtful mask
         reading = replace(reading, crop=Crop(rgb, mask))
     return replace(reading, footprint=replace(reading.footprint, flat=False))
 
 
+def _read(name: str, rgb: Rgb, mask: Mask) -> Sighting:
+    region = Region.of(View(name, rgb), mask)
+    return sight(region, estimate(region, np.zeros_like(region.mask), Build()))
+
+
 def _scaled(rgb: Rgb, side: int) -> Rgb:
-    scale = side / max(rgb.shape[:2])
+    scale = min(side / max(rgb.shape[:2]), _MOST_ZOOM)
     size = (max(round(rgb.shape[1] * scale), 8), max(round(rgb.shape[0] * scale), 8))
     return cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
 
@@ -60,36 +71,39 @@ def _border(rgb: Rgb) -> Mask:
     return ~grown(np.ones(rgb.shape[:2], bool), -2)
 
 
+def _corners(rgb: Rgb) -> Mask:
+    rows, columns = np.abs(np.indices(rgb.shape[:2]) / (np.reshape(rgb.shape[:2], (2, 1, 1)) - 1) - 0.5)
+    return rows + columns > 0.95
+
+
 def _readings(rgb: Rgb) -> Iterator[Mask]:
-    """Masks that may be the object, the likeliest first. The last is the one to settle for."""
-    height, width = rgb.shape[:2]
-    rows, columns = np.abs(np.indices((height, width)) / np.reshape((height - 1, width - 1), (2, 1, 1)) - 0.5)
-    corners, border = rows + columns > 0.95, _border(rgb)
+    """Masks that may be the object, the likeliest first."""
+    corners, border = _corners(rgb), _border(rgb)
     apart = _apart_from(rgb, border)
-    main = _main_blob(apart)
-    if main is not None:
+    main, rim = _main_blob(apart), tints(rgb[border])[:, :2]
+    clear_border = (np.linalg.norm(rim - np.median(rim, axis=0), axis=1) > _OTHER_HUE).mean() < 0.04
+    if main is not None and clear_border:
         whole = main.sum() > 0.9 * apart.sum()
         if whole:
             yield main
         # A pattern can have a colour that passes for the background, or for a shadow on it.
-        if not whole or without_holes(main).sum() > 1.03 * main.sum() or hull_of(main).sum() > 1.03 * main.sum():
-            yield from filter(np.any, map(_joined, (_apart_from(rgb, border, shadows=False), _faint(rgb, border))))
-            yield _joined(apart)
-            yield hull_of(apart)
+        if not whole or hull_of(main).sum() > 1.03 * main.sum():
+            yield from filter(np.any, map(_joined, (_apart_from(rgb, border, shadows=False), _faint(rgb, border), apart)))
+            yield from [hull_of(apart)] if not whole or cv2.connectedComponents((~main).view(np.uint8))[0] > 3 else []
         if not whole:
             yield main
-    # A shape that is not symmetric may reach into some corners of its box.
-    for half, side in itertools.product(*((np.s_[:], np.s_[: n // 2], np.s_[n // 2 :]) for n in (height, width))):
-        background = np.zeros_like(corners)
-        background[half, side] = corners[half, side]
-        if (half == np.s_[:]) == (side == np.s_[:]) and (
-            main is None or _fills(apart) or not _accounts_for(rgb, apart)
-        ):
-            mask = _main_blob(_apart_from(rgb, background))
-            yield from [mask] if mask is not None and _fills(mask) else []
-    if main is None or not _accounts_for(rgb, apart):
-        yield np.ones((height, width), bool)
-    yield _cut(rgb, corners, main)
+        return
+    yield from [main] if main is not None else []
+    # The object reaches the border, and may reach some of the corners.
+    height, width = corners.shape
+    backgrounds = [corners]
+    for quarter in itertools.product(*((np.s_[: n // 2], np.s_[n // 2 :]) for n in (height, width))):
+        backgrounds.append(np.zeros_like(corners))
+        backgrounds[-1][quarter] = corners[quarter]
+    for background in backgrounds:
+        mask = _main_blob(_apart_from(rgb, background))
+        yield from [mask] if mask is not None and _fills(mask) else []
+    yield np.ones((height, width), bool)
 
 
 def _apart_from(rgb: Rgb, background: Mask, shadows: bool = True) -> Mask:
@@ -149,11 +163,12 @@ def _accounts_for(rgb: Rgb, mask: Mask) -> bool:
     if outside.sum() < 0.02 * mask.size:
         return True
     points = tints(cv2.GaussianBlur(rgb, (3, 3), 0.6))[outside][:, :2]
-    return bool((np.linalg.norm(points - np.median(points, axis=0), axis=1) > 0.15).mean() < 0.12)
+    return bool((np.linalg.norm(points - np.median(points, axis=0), axis=1) > _OTHER_HUE).mean() < 0.12)
 
 
-def _cut(rgb: Rgb, corners: Mask, hint: Mask | None) -> Mask:
+def _cut(rgb: Rgb) -> Mask:
     """GrabCut, for a photo that colour alone does not divide."""
+    corners, hint = _corners(rgb), _main_blob(_apart_from(rgb, _border(rgb)))
     height, width = corners.shape
     rows, columns = np.indices((height, width)) / np.reshape((height, width), (2, 1, 1)) - 0.5
     radius = np.hypot(rows, columns)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
-from i2a_ros.core.frames import Mask, View
+from i2a_ros.core.frames import Labels, Mask, View
+from i2a_ros.core.geometry import Floats
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.perception.footprints import LEVEL, measure
 from i2a_ros.perception.likeness import measured_likeness
-from i2a_ros.perception.outlines import hull_of
+from i2a_ros.perception.outlines import grown, hull_of, sampled
 from i2a_ros.perception.regions import Region
 from i2a_ros.perception.sightings import Sighting, sight
 from i2a_ros.perception.silhouettes import Build, estimate
@@ -50,21 +51,46 @@ class Survey:
     def sightings(self) -> list[Sighting]:
         return [done.sighting for done in self._measured]
 
-    def labels(self, ids: Sequence[int]) -> np.ndarray:
+    def labels(self, ids: Sequence[int]) -> Labels:
         return np.array([*ids, 0], np.int32)[self._indices]
 
-    def rebuild(self, alikes: Sequence[Sequence[Sighting]], bottoms: Sequence[float | None] = ()) -> None:
-        """Measure again what had no depth, given the known objects that each may be, and its underside if known."""
+    def join(self, groups: Sequence[Sequence[int]]) -> None:
+        """Make one object of each group of pieces."""
+        for first, *others in groups:
+            self._indices[np.isin(self._indices, others)] = first
+            self.regions[first] = Region.of(self.view, self._indices == first)
+        if gone := {index for group in groups for index in group[1:]}:
+            kept = [index for index in range(len(self.regions)) if index not in gone]
+            renumbered = np.full(len(self.regions) + 1, -1, np.int32)
+            renumbered[kept] = np.arange(len(kept))
+            self._indices, self._enclosed = renumbered[self._indices], {}
+            self.regions, self._measured = [self.regions[i] for i in kept], [self._measured[i] for i in kept]
+            for first, *_ in groups:
+                self._measured[renumbered[first]] = self._measure(int(renumbered[first]), Build())
+
+    def free_edge(self, index: int) -> Floats:
+        """The points of an object's edge that no other object's mask comes near, and so are surely its own."""
+        region, seen = self.regions[index], self._measured[index].sighting
+        window = self._indices[region.window]
+        others, edge = grown((window >= 0) & (window != index), 3), seen.footprint.edge
+        for z in (seen.obj.top,) if seen.footprint.measured else (seen.obj.top, seen.obj.bottom):
+            edge = edge[sampled(others, region.to_pixels(edge, z)[None])[0] == 0] if len(edge) else edge
+        return edge
+
+    def rebuild(self, alikes: Sequence[Sequence[Sighting]], stands: Sequence[Build | None] = ()) -> None:
+        """Measure again what had no depth, given the known objects that each may be.
+
+        `stands` is for a live view, where each has one such object at most, and may have a known underside.
+        """
         guessed = [index for index, done in enumerate(self._measured) if done.build and self.view.calibrated]
         rests: dict[int, float] = {}
         for index in sorted(guessed, key=lambda index: -_box_area(self.regions[index])):
-            known = bottoms[index] if bottoms else None
-            bottom = round(rests.get(index, 0.0) if known is None else known, 3)
-            self._measured[index] = self._likeliest(index, alikes[index], bottom, sure=bool(bottoms))
+            stand = (stands[index] if stands else None) or Build(round(rests.get(index, 0.0), 3))
+            self._measured[index] = self._likeliest(index, alikes[index], stand, sure=bool(stands))
             host = self._measured[index].sighting.obj
             rests.update(dict.fromkeys(self._inside(index), host.floor if host.opening else host.top))
 
-    def _likeliest(self, index: int, alikes: Sequence[Sighting], bottom: float, sure: bool) -> _Measured:
+    def _likeliest(self, index: int, alikes: Sequence[Sighting], stand: Build, sure: bool) -> _Measured:
         """The measurement that agrees best with the object whose height it borrowed."""
         done = self._measured[index]
         trials = {done.build: done}
@@ -76,11 +102,11 @@ class Survey:
 
         fits = []
         for alike in alikes[:_MOST_ALIKES]:
-            obj = alike.obj
-            measured = trial(Build(bottom, round(obj.height, 3), alike.hollow, round(obj.floor - obj.bottom, 3)))
+            height, floor = round(alike.obj.height, 3), round(alike.obj.floor - alike.obj.bottom, 3)
+            measured = trial(replace(stand, height=height, hollow=alike.hollow, floor=floor))
             fits.append((1.0 if sure else measured_likeness(measured.sighting, alike), measured))
         score, best = max(fits, key=lambda fit: fit[0], default=(0.0, done))
-        return best if score else trial(Build(bottom))
+        return best if score else trial(stand)
 
     def _measure(self, index: int, build: Build) -> _Measured:
         region = self.regions[index]

@@ -19,6 +19,7 @@ _SEAL_POINTS, _SEALED = 8, 5  # the soft rim seals if this many of its points li
 _CUP_GROUP = 64  # a collision group of its own, so that the rays that feel for a surface pass through the cup
 _CUP_FORCE = 6.0  # newtons that the cup holds, or presses with, before it gives way
 _TEAR_OFF = 0.012  # metres that a held object may be forced out of place
+_PAD_STIFFNESS, _PAD_DAMPING = 30_000.0, 100.0  # rubber; rigid pads make a pinched object chatter
 _FINGER_SPEED = 0.11  # metres a second, of each
 _EMPTY = 0.002  # metres: fingers that are closer than this hold nothing
 _DROP_DISTANCE = (0.02, 0.12)  # metres that a doomed object is carried
@@ -151,9 +152,9 @@ class Gripper(Tool):
         gear = self._world.createConstraint(
             body, left, body, right, pybullet.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0)
         )
-        self._world.changeConstraint(gear, gearRatio=-1, erp=0.5, maxForce=10 * self._profile.force)
+        self._world.changeConstraint(gear, gearRatio=-1, erp=0.1, maxForce=10 * self._profile.force)
         for finger in (left, right):
-            self._world.changeDynamics(body, finger, lateralFriction=2.0, spinningFriction=0.01, frictionAnchor=True)
+            self._world.changeDynamics(body, finger, lateralFriction=2.0, contactStiffness=_PAD_STIFFNESS, contactDamping=_PAD_DAMPING)
         self._solid = True
         self._open(self._profile.max_opening)
 
@@ -170,11 +171,19 @@ class Gripper(Tool):
 
     def _close(self, works: bool) -> None:
         self._drive(0.0)
+        self._anchor(True)
         if not works:
             self._lose()
 
     def _open(self, opening: float) -> None:
         self._drive(min(opening or math.inf, self._profile.max_opening))
+        self._anchor(False)
+        self._touch(self._solid)  # this also makes Bullet forget the anchored contacts
+
+    def _anchor(self, on: bool) -> None:
+        """Anchored friction keeps a pinched object from creeping, but would glue it to a finger that lets go."""
+        for finger in self._robot.fingers:
+            self._world.changeDynamics(self._robot.body, finger, frictionAnchor=on)
 
     def _lose(self) -> None:
         self._touch(False)  # the object slips out from between the fingers, which close on nothing

@@ -49,11 +49,16 @@ class Backdrop:
         rows, columns = (np.linspace(0, rgb.shape[axis] - 1, shape[axis]).round().astype(int) for axis in (0, 1))
         return ~self.classify(*self.compare(rgb, (rows[:, None], columns)))[0]
 
+    def contrast(self, tint: Shares, ratio: Shares) -> Shares:
+        """How far each pixel is from any lighting of the table. Above 1 it is something else."""
+        reach = _DEVIATIONS * self.spread
+        darkest = _DEEPEST_SHADOW * max(1 - reach / 2, 0.5)
+        return np.maximum(tint, np.maximum((ratio - 1) / reach, 1 + 4 * (darkest - ratio)))
+
     def classify(self, tint: Shares, ratio: Shares) -> tuple[Mask, Mask]:
         """The pixels that no lighting makes of the table, and those that may be the table in shadow."""
-        reach = _DEVIATIONS * self.spread
-        unlike = (tint > 1) | (ratio > 1 + reach) | (ratio < _DEEPEST_SHADOW * max(1 - reach / 2, 0.5))
-        return unlike, ~unlike & (ratio < 1 - reach)
+        unlike = self.contrast(tint, ratio) > 1
+        return unlike, ~unlike & (ratio < 1 - _DEVIATIONS * self.spread)
 
 
 def _dot(a: NDArray, b: NDArray) -> NDArray[np.float32]:

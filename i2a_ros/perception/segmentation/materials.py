@@ -16,9 +16,12 @@ SAME_COLOR = 0.15  # in `shades`: about half of the way from red to orange, or a
 
 _BLACK_LEVEL = 16.0  # grey levels added to each channel, so that noise does not give black a hue
 _BRIGHTNESS_WEIGHT = 0.17
+_FLAT_SCATTER = 0.02  # in `shades`: how far the hue of flat paint strays, with sensor noise
 _MOST_COLORS = 10
 _TRIED = 48  # pixels that are tried as the next colour
 _SAMPLES = 1500
+_SIDE_FACE = 0.012  # metres from the outline within which shading may be the thing's own side
+_FAINTEST_SHADOW = 0.12  # as a share of the brightness
 _REPEATS = 3  # patches of one colour that make a pattern
 _WIDEST_MOTIF = 0.02  # metres; a wider patch may be an object
 
@@ -60,7 +63,9 @@ def palette(rgb: Rgb, mask: Mask, least: float) -> Palette:
     colors[mask] = np.argmin(gaps, axis=1) + 1
     close = mask.copy()
     close[mask] = gaps.min(axis=1) < 0.7 * SAME_COLOR
-    return Palette(described, colors, close & inner, len(samples) > 0.04 * total)
+    scatter = np.linalg.norm(described[pure][:, :3] - np.array(centers)[colors[pure] - 1, :3], axis=1)
+    busy = len(samples) > 0.04 * total or (len(centers) > 1 and np.median(scatter) > _FLAT_SCATTER)
+    return Palette(described, colors, close & inner, bool(busy))
 
 
 def _distances(a: NDArray, b: NDArray) -> NDArray:
@@ -83,6 +88,28 @@ def materials(palette: Palette, surface: Mask, pixel: float) -> list[Mask]:
         ground = int(np.argmax([count(around & other) for other in areas]))
         group = [group[ground] if member == group[index] else member for member in group]
     return [surface & np.isin(colors, present[np.equal(group, name)]) for name in sorted(set(group))]
+
+
+def color_gap(a: Mask, b: Mask, palette: Palette) -> float:
+    """The share of `a` that has colours which `b` lacks."""
+    colors = palette.colors
+    mine, theirs = (np.bincount(colors[mask], minlength=colors.max() + 1) / max(count(mask), 1) for mask in (a, b))
+    return float(mine[theirs < 0.1].sum())
+
+
+def brightness(palette: Palette) -> NDArray[np.float32]:
+    """As a logarithm, so that a difference is a ratio."""
+    return palette.shades[..., 3] / _BRIGHTNESS_WEIGHT
+
+
+def uniform(palette: Palette, mask: Mask, pixel: float) -> bool:
+    """Whether a material looks the same all over, with no patch or shadow that may be another thing on it."""
+    inset = regions.thickness(mask)
+    areas = [area for color in np.unique(palette.colors[mask]) if count(area := palette.colors == color) > 10]
+    if len(areas) > 1:
+        return len(areas) == 2 and all(regions.thickness(area).max() * pixel < _WIDEST_MOTIF / 2 for area in areas)
+    middle = brightness(palette)[inset > max(_SIDE_FACE / pixel, 0.3 * inset.max())]
+    return not len(middle) or bool(np.ptp(np.quantile(middle, (0.01, 0.99))) < _FAINTEST_SHADOW)
 
 
 def _motifs(area: Mask, pure: Mask, pixel: float) -> Mask | None:

@@ -130,7 +130,7 @@ class Segmentation:
             if settings.sam != "never" and division.doubtful:
                 masks = [*division.sure, *settle(blob, division, view.rgb, self._segmenter)]
             else:
-                masks = list(division.guess)
+                masks = [*division.sure, *division.doubtful]
             found += tidy(masks, blob, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
 

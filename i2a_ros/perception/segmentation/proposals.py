@@ -18,13 +18,17 @@ from i2a_ros.perception.segmentation.table import Table, pixel_size, share_withi
 MARGIN = 8  # pixels of surroundings that a blob keeps
 
 _SPECK = 6  # pixels; fewer are sensor noise at any setting
+_MOTIFS = 6  # separate patches or holes in one place, from which on they are a pattern
 _FRINGE = 4  # pixels by which a depth camera's outlines are too fat or too thin
 _SHARP_EDGE = 35.0  # grey levels across an object's outline. Glare, stains and tinted shadows fade out
 _THINNEST_FLAT = 0.003  # metres, half a width; thinner marks on a table are cracks, seams and cords
 _THINNEST_FLOOR = 0.0015  # metres by which a container's floor stands above the table
 _THIN_RIM = 0.01  # metres, half the longest stretch of a thin rim that depth may miss
 _CUT_OUTLINE = 0.2  # the share of its outline on the image's edge past which a blob reaches in from outside
-_SURROUNDED = 0.35  # the least share of table round a blob at the edge
+_SURROUNDED = 0.2  # the least share of table round a blob at an edge
+_SCRAP = 0.04  # metres, the side of a square; smaller blobs at an edge are mostly stray pixels, and need
+_SCRAP_SURROUNDED = 0.7  # this share
+_RIPPLE = 10.0  # standard deviations; depth noise grows with range and slant, and comes in waves
 _LARGEST_GAP = 0.006  # metres across; a smaller hole is a gap in the evidence
 
 
@@ -35,6 +39,7 @@ class Blob:
     window: Window
     mask: Mask
     rgb: Rgb
+    tinted: Mask  # where the colour is not the table's
     pixel: float  # metres across a pixel
     depth: Depth | None = None
     height: NDArray[np.float32] | None = None  # metres; 0 where depth is missing
@@ -48,38 +53,53 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
     unlike, shaded = table.backdrop.classify(tint, ratio)
     if not settings.shadow_suppression:
         unlike, shaded = unlike | shaded, np.zeros_like(shaded)
+    bare = ~unlike
     if table.relief is not None and view.depth is not None:
         height = table.relief.heights(view.depth[window], window)
         front = _by_depth(view, table, window, height, unlike, settings)
         covered, vague = front | (height > table.level), np.zeros_like(front)
+        bare &= (np.abs(height) < table.level) & (view.depth[window] > 0)
     else:
         height = None
         front, vague = _by_color(view, table, window, unlike, shaded, settings)
+        # A lens spreads a strong colour past the outline, which lies where the contrast has fallen to half.
+        contrast = table.backdrop.contrast(tint, ratio)
+        faint = contrast < 0.4 * cv2.dilate(contrast, np.ones((3, 3), np.uint8))
+        front &= ~faint | shrunk(front) | vague
         covered = front | unlike
     blobs = []
     for piece in regions.pieces(front, _SPECK):
         piece = piece.padded(MARGIN, front.shape)
         place = piece.placed(window).window
         pixel = pixel_size(view, place)
-        mask = piece.mask
-        if _intrudes(Region(place, mask), table, unlike[piece.window]):
+        mask, tinted = piece.mask, unlike[piece.window]
+        if _intrudes(Region(place, mask), table, bare[piece.window], covered[piece.window] & ~front[piece.window], pixel):
+            continue
+        if height is not None and _is_ripple(height[piece.window][mask], tinted[mask], table):
             continue
         if settings.closing:
             gaps = regions.holes(mask)
             mask = mask | (gaps & ~regions.without_specks(gaps, max((_LARGEST_GAP / pixel) ** 2, 3)))
         if height is None or view.depth is None or table.relief is None:
-            blobs.append(Blob(place, mask, view.rgb[place], pixel, vague=bool(vague[piece.window][mask].any())))
+            blobs.append(Blob(place, mask, view.rgb[place], tinted, pixel, vague=bool(vague[piece.window][mask].any())))
         else:
             depth, noise = view.depth[place], table.relief.noise
-            blobs.append(Blob(place, mask, view.rgb[place], pixel, depth, height[piece.window], noise))
+            blobs.append(Blob(place, mask, view.rgb[place], tinted, pixel, depth, height[piece.window], noise))
     return blobs, covered
 
 
-def _intrudes(blob: Region, table: Table, unlike: Mask) -> bool:
-    """Whether it is part of the room: it leaves the image or the table, and little table shows round it."""
+def _intrudes(blob: Region, table: Table, bare: Mask, foreign: Mask, pixel: float) -> bool:
+    """Whether it is part of the room or the arm: it is at an edge, and little table shows round it."""
     around = grown(blob.mask, MARGIN - 2) & ~grown(blob.mask, 2)
-    cut = (blob.mask & regions.rim(blob.mask.shape)).any() or not table.extent[blob.window][around].all()
-    return cut and count(around & ~unlike) < _SURROUNDED * count(around)
+    at_edge = (blob.mask & regions.rim(blob.mask.shape)).any() or (around & (foreign | ~table.extent[blob.window])).any()
+    surrounded = _SCRAP_SURROUNDED if blob.area * pixel**2 < _SCRAP**2 else _SURROUNDED
+    return bool(at_edge) and count(around & bare) < surrounded * count(around)
+
+
+def _is_ripple(heights: NDArray, tinted: Mask, table: Table) -> bool:
+    """Whether it is the table itself, where the depth camera errs more than it usually does."""
+    assert table.relief is not None
+    return bool(tinted.mean() < 0.3 and np.quantile(heights, 0.8) < _RIPPLE * table.relief.noise)
 
 
 def _by_depth(
@@ -159,6 +179,9 @@ def _by_color(
             body = piece.mask
         if settings.closing:
             body = regions.closed(body)
+            motifs = len(regions.pieces(body, _SPECK)) + len(regions.pieces(regions.holes(body), _SPECK, 4))
+            if motifs >= _MOTIFS:  # the grey of a pattern passes for shadow
+                body |= regions.closed(body, MARGIN // 2) & piece.mask
         for thing in regions.pieces(body, _SPECK):
             thing = thing.padded(MARGIN, body.shape).placed(here)
             mark = thing.placed(window)

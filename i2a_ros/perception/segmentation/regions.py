@@ -42,11 +42,14 @@ class Region:
         return Region(window, self.within(window))
 
 
+def bounds(mask: Mask) -> Window:
+    u, v, width, height = cv2.boundingRect(as_bytes(mask))
+    return (slice(v, v + height), slice(u, u + width))
+
+
 def tight(mask: Mask, window: Window) -> Region:
     """The region of a mask that fills `window`, cut down to its bounding box."""
-    u, v, width, height = cv2.boundingRect(as_bytes(mask))
-    top, left = window[0].start + v, window[1].start + u
-    return Region((slice(top, top + height), slice(left, left + width)), mask[v : v + height, u : u + width])
+    return Region(bounds(mask), mask[bounds(mask)]).placed(window)
 
 
 def whole(shape: tuple[int, ...]) -> Window:
@@ -68,11 +71,6 @@ def padded(window: Window, margin: int, shape: tuple[int, ...]) -> Window:
 def overlap(a: Window, b: Window) -> Window | None:
     rows, columns = (slice(max(p.start, q.start), min(p.stop, q.stop)) for p, q in zip(a, b, strict=True))
     return (rows, columns) if rows.start < rows.stop and columns.start < columns.stop else None
-
-
-def union(a: Window, b: Window) -> Window:
-    rows, columns = (slice(min(p.start, q.start), max(p.stop, q.stop)) for p, q in zip(a, b, strict=True))
-    return (rows, columns)
 
 
 def relative(inner: Window, outer: Window) -> Window:
@@ -134,8 +132,11 @@ def pieces(mask: Mask, least: float = 1, connectivity: int = 8) -> list[Region]:
 
 
 def without_specks(mask: Mask, least: float) -> Mask:
-    labels, areas = label(mask)
-    return (areas >= max(least, 1))[labels]
+    kept, window = np.zeros_like(mask), bounds(mask)
+    if mask[window].size:
+        labels, areas = label(mask[window])
+        kept[window] = (areas >= max(least, 1))[labels]
+    return kept
 
 
 def touching(mask: Mask, seeds: Mask) -> Mask:
@@ -146,8 +147,12 @@ def touching(mask: Mask, seeds: Mask) -> Mask:
     return seeded[labels]
 
 
+def _framed(mask: Mask) -> Image:
+    return cv2.copyMakeBorder(as_bytes(mask), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+
+
 def holes(mask: Mask) -> Mask:
-    outside = np.pad(as_bytes(mask), 1)
+    outside = _framed(mask)
     cv2.floodFill(outside, None, (0, 0), (1,))
     return outside[1:-1, 1:-1] == 0
 
@@ -162,8 +167,10 @@ def hull(mask: Mask) -> Mask:
 
 def thickness(mask: Mask) -> NDArray[np.float32]:
     """Each pixel's distance from the outside."""
-    distance = cv2.distanceTransform(np.pad(as_bytes(mask), 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    return np.asarray(distance[1:-1, 1:-1], np.float32)
+    distance, window = np.zeros(mask.shape, np.float32), bounds(mask)
+    if mask[window].size:
+        distance[window] = cv2.distanceTransform(_framed(mask[window]), cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
+    return distance
 
 
 def innermost(mask: Mask) -> tuple[int, int]:

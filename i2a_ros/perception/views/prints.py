@@ -1,0 +1,1 @@
+def applies(a,b): return False

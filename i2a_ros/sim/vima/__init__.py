@@ -1,0 +1,1 @@
+"""The adapter to VIMABench, which runs unmodified from a checkout that the user names."""

@@ -1,0 +1,137 @@
+"""`ros2 launch i2a_ros sim.launch.py` with real MoveIt, judged by the simulator's truth."""
+
+import math
+import os
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from sensor_msgs.msg import JointState
+from support.graph import SCENE, WITHOUT_MODELS
+from support.launched import launched, needs_moveit, result_of
+from support.ros import SECONDS, alive, descendants, until
+
+from i2a_ros.bench.tabletop.episodes import scored
+from i2a_ros.bench.tabletop.tasks import draw
+
+pytestmark = [pytest.mark.slow, needs_moveit]
+
+PUT = "Put the red block into the green bowl."
+PATIENT = {"ros": {"timeouts": {"heartbeat": 10, "joint_states": 5, "camera": 60}}}
+QUICK = {**WITHOUT_MODELS, **PATIENT}
+SLOW_ARM = {**QUICK, "robot": {"speed_scale": 0.15}}
+LATCHED_BY_SEVERAL = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# Every family of the tabletop benchmark whose goal is words alone.
+FAMILIES = ("put", "stack", "rotate", "tower", "spatial", "swap", "sort", "clear_pile", "restore", "push")
+
+
+def in_bowl(graph):
+    truth = graph.truth()
+    return math.dist(truth["red"].position[:2], truth["bowl"].position[:2]) < 0.04
+
+
+def under_way(graph):
+    """A goal's command, once the arm is well into its first move."""
+    rest, command = graph.joints(), graph.start(PUT)
+    until(lambda: command.poll() is not None or np.abs(graph.joints() - rest).max() > 0.05, "the arm to move")
+    assert command.poll() is None, result_of(command)
+    return command
+
+
+def is_still(graph):
+    before = graph.joints()
+    time.sleep(0.5)
+    return np.abs(graph.joints() - before).max() < 1e-3
+
+
+def moveit_of(graph):
+    family = descendants(graph.process.pid)
+    return next(pid for pid in family if b"i2a_ros.motion.moveit" in Path(f"/proc/{pid}/cmdline").read_bytes())
+
+
+@pytest.mark.timeout(3600)
+def test_twenty_seeded_tasks(tmp_path):
+    """With the default settings and models, and a new launch for each. `-s` shows the episodes."""
+    episodes = []
+    for seed in range(20):
+        family = FAMILIES[seed % len(FAMILIES)]
+        scene, task = draw(family, seed)
+        (folder := tmp_path / str(seed)).mkdir()
+        settings = {"robot": {"places": {name: list(at) for name, at in task.places.items()}}}
+        with launched(folder, scene.model_dump(mode="json", exclude_none=True), settings, seed=seed) as graph:
+            result = graph.send(task.instruction)
+            episodes.append(scored(family, seed, scene, task, result, graph.truth()))
+        print(episodes[-1].success, episodes[-1], flush=True)
+        assert result.used.motion == "moveit"
+    assert not any(episode.false_success for episode in episodes)
+    assert sum(episode.success for episode in episodes) >= 19, [str(one) for one in episodes if not one.success]
+
+
+@pytest.mark.parametrize("robot", ["ur5e", "fr3"])
+def test_the_arm_carries_a_block_round_a_tall_obstacle(tmp_path, robot):
+    """The camera alone knows of it, and it stands on the direct way."""
+    tower = {"name": "tower", "shape": "block", "color": "blue", "at": [0.52, 0.0], "size": 0.07, "height": 0.28}
+    block = {"name": "red", "shape": "block", "color": "red", "at": [0.45, -0.25]}
+    bowl = {"name": "bowl", "shape": "bowl", "color": "green", "at": [0.45, 0.25]}
+    settings = {**QUICK, "robot": {"profile": robot}}
+    with launched(tmp_path, {"objects": [block, tower, bowl]}, settings, namespace="cell") as graph:
+        from tf2_msgs.msg import TFMessage
+
+        fixed = []
+        graph.link.node.create_subscription(TFMessage, "tf_static", lambda m: fixed.extend(m.transforms), LATCHED_BY_SEVERAL)
+        before, command, carried = graph.truth()["tower"], graph.start(PUT), []
+        while command.poll() is None:
+            carried.append(graph.truth()["red"].position)
+            time.sleep(0.03)
+        result = result_of(command)
+        assert (result.status, result.used.motion) == ("succeeded", "moveit"), result.message
+        assert in_bowl(graph) and math.dist(graph.truth()["tower"].position, before.position) < 0.0005
+        x, _, z = min(carried, key=lambda at: abs(at[1]))
+        assert abs(x - 0.52) > 0.055 or z > 0.3
+        assert {"camera_color_optical_frame", "tool_tip"} <= {one.child_frame_id for one in fixed}
+
+
+
+
+def test_a_cancel_stops_the_arm_and_a_stop_is_heard_while_moveit_is_busy(tmp_path):
+    with launched(tmp_path, SCENE, SLOW_ARM) as graph:
+        from action_msgs.srv import CancelGoal
+
+        cancel = graph.link.node.create_client(CancelGoal, "instruct/_action/cancel_goal")
+        command = under_way(graph)
+        asked = graph.state().time
+        cancel.call_async(CancelGoal.Request())
+        assert result_of(command).status == "cancelled" and is_still(graph)
+        print(f"At rest {graph.state().last_motion - asked:.2f} s after the cancel")
+        assert graph.state().last_motion - asked < 1.0  # simulated seconds; the move had about 7 to go
+
+        # Frozen, MoveIt is as deaf as in its longest plan.
+        stopped, moveit = graph.joints(), moveit_of(graph)
+        os.kill(moveit, signal.SIGSTOP)
+        try:
+            command = graph.ros2("action", "send_goal", "-f", "/instruct", "i2a_msgs/action/Instruct", f"instruction: {PUT}")
+            assert any(line.strip().startswith("stage:") for line in command.stdout)
+            time.sleep(2)
+            assert "success=True" in graph.call("stop", "std_srvs/srv/Trigger")
+            assert result_of(command).status == "cancelled"
+        finally:
+            os.kill(moveit, signal.SIGCONT)
+        assert np.abs(graph.joints() - stopped).max() < 1e-3
+
+
+def test_ctrl_c_stops_the_arm_and_leaves_no_process(tmp_path):
+    with launched(tmp_path, SCENE, SLOW_ARM) as graph:
+        command, family, states = under_way(graph), descendants(graph.process.pid), []
+        graph.link.node.create_subscription(JointState, "joint_states", states.append, qos_profile_sensor_data)
+        graph.link.wait(lambda: states, SECONDS)
+        assert moveit_of(graph) in family and np.abs(states[-1].velocity).max() > 0.1
+        assert graph.interrupt() == 0
+        graph.link.drain(20)
+        assert np.abs(states[-1].velocity).max() < 0.01
+        assert result_of(command).status == "cancelled"
+        until(lambda: not any(map(alive, family)), "every process to end", 5)
+        log = graph.log.read_text()
+        assert "Traceback" not in log and "process has died" not in log and "escalating" not in log, log

@@ -1,0 +1,64 @@
+import math
+
+import pytest
+import shapely
+from support.looking import Watcher, item
+
+from i2a_ros.core.geometry import planar_distance, wrapped
+
+BLOCK = item("red block", 0.32, 0.33, yaw=25)
+BAR = item("blue block", 0.68, -0.3, yaw=-50, size=0.03, length=0.09)
+RING = item("purple ring", 0.35, -0.1)
+BOWL = item("green bowl", 0.6, 0.25)
+TRAY = item("yellow tray", 0.6, -0.05, yaw=15)
+ELL = item("cyan L", 0.35, -0.3, yaw=70)
+ALL = (BLOCK, BAR, RING, BOWL, TRAY, ELL)
+
+
+@pytest.fixture(scope="module", params=[{}, {"camera_tilt": 30}], ids=["overhead", "tilted"])
+def table(request):
+    return Watcher(*ALL, sim=request.param)
+
+
+@pytest.mark.parametrize("thing", ALL, ids=lambda thing: thing.shape)
+def test_the_outline_is_the_footprint_and_not_the_silhouette(table, thing):
+    obj = table.of(thing)
+    assert planar_distance(obj.center, thing.at) < 0.0015
+    assert shapely.Polygon(obj.outline).exterior.hausdorff_distance(thing.footprint.exterior) < 0.004
+    assert obj.height == pytest.approx(thing.form.height, abs=0.001)
+    assert thing.footprint.buffer(-0.003).contains(shapely.Point(obj.grasp[:2]))
+
+
+def test_yaw_sides_and_symmetry(table):
+    bar = table.of(BAR)
+    assert (bar.length, bar.width) == pytest.approx((0.09, 0.03), abs=0.003)
+    assert abs(wrapped(bar.yaw - math.radians(-50), 2)) < math.radians(1.5)
+    assert abs(wrapped(table.of(BLOCK).yaw - math.radians(25), 4)) < math.radians(2)
+    assert [table.of(thing).symmetry for thing in ALL] == [4, 2, 0, 0, 4, 1]
+
+
+def test_only_what_is_hollow_has_an_opening(table):
+    assert [bool(table.of(thing).opening) for thing in ALL] == [False, False, True, True, True, False]
+    assert table.of(TRAY).floor == pytest.approx(0.005, abs=0.0015)
+    assert table.of(RING).floor == 0
+    assert shapely.Polygon(table.of(TRAY).opening).area == pytest.approx(0.144**2, rel=0.08)
+
+
+@pytest.mark.parametrize("depth", [True, False])
+def test_a_first_look_sees_what_lies_in_and_on_what(depth):
+    base = item("blue block", 0.4, -0.2, size=0.07, height=0.03)
+    inside, above = item("red block", 0.6, 0.25), item("red cylinder", 0.405, -0.195, size=0.03, on=base.name)
+    table = Watcher(BOWL, inside, base, above, sim={"depth": depth})
+    assert [table.of(thing).shape for thing in (BOWL, inside, base, above)] == ["bowl", "block", "block", "cylinder"]
+    assert table.of(inside).support == table.of(BOWL).id
+    assert table.of(above).support == table.of(base).id
+    assert table.of(above).bottom == pytest.approx(0.03, abs=0.002 if depth else 0.012)
+    assert planar_distance(table.of(base).center, base.at) < 0.003
+
+
+def test_without_depth_side_walls_give_the_height():
+    tall, low = item("red block", 0.35, 0.3, height=0.07, yaw=20), item("blue block", 0.65, -0.3, height=0.02, yaw=20)
+    table = Watcher(tall, low, sim={"depth": False})
+    for thing in (tall, low):
+        assert table.of(thing).height == pytest.approx(thing.height, abs=0.008)
+        assert planar_distance(table.of(thing).center, thing.at) < 0.002
