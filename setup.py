@@ -7,6 +7,7 @@ from setuptools import find_packages, setup
 REQUIRED = [
     "huggingface-hub",
     "jinja2>=3.1",
+    "lemminflect>=0.2.3",
     "matplotlib>=3.6",
     "numpy>=1.26",
     "open-clip-torch>=3",
@@ -17,6 +18,8 @@ REQUIRED = [
     "pybullet>=3.2.6",
     "pydantic>=2.7",
     "pydantic-monty==1.7.0",
+    "pyparsing>=3.1",
+    "pyspellchecker>=0.8",
     "pyyaml>=6",
     "rich>=13",
     "safetensors",
@@ -26,6 +29,7 @@ REQUIRED = [
     "timm",
     "torch>=2.6",
     "torchvision",
+    "transformers>=4.40",
     "trimesh>=4",
     "typer>=0.29",
 ]
