@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Literal
 
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.core.settings.planning import PlanningSettings
@@ -16,6 +17,7 @@ from i2a_ros.core.yaml_files import FilePath, Section, load
 
 
 class Settings(Section):
+    version: Literal[1] = 1
     pictures: FilePath | None = None  # a folder in which `{name}`s and taught words are looked up
     perception: PerceptionSettings = PerceptionSettings()
     recognition: RecognitionSettings = RecognitionSettings()
