@@ -52,6 +52,9 @@ class Perceiver(Protocol):
     def teach(self, word: str, example: Picture | int) -> None:
         """Make a word stand for what the picture shows, or for objects like this one."""
 
+    def forget(self) -> None:
+        """Drop the words of `teach`. Every run begins with this, so a word lasts for one run."""
+
     def use(self) -> ModelUse: ...
 
 

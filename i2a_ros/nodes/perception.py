@@ -53,7 +53,10 @@ def offer(shell: Shell, perceiver: Perceiver) -> None:
         return srv.Match.Response(partners=values.ints(perceiver.match(list(ask.wanted), list(ask.among))))
 
     def teach(ask: srv.Teach.Request) -> None:
-        perceiver.teach(ask.word, values.picture_from_ros(ask.picture[0]) if ask.picture else ask.like)
+        if ask.picture or ask.like:
+            perceiver.teach(ask.word, values.picture_from_ros(ask.picture[0]) if ask.picture else ask.like)
+        else:  # no example at all
+            perceiver.forget()
 
     serve(srv.Look, lambda ask: values.observation_to_ros(perceiver.look(values.objects_from_ros(ask.expected))))
     serve(srv.Read, read)

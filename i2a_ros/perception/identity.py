@@ -35,7 +35,9 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
     partners = _partners(survey.sightings, known, beliefs)
     believed = [beliefs.get(old.obj.id, old.obj) if old else None for old in partners]
     ids = {old.obj.id for old in partners if old}
-    unseen = {obj.id: obj for obj in (beliefs.values() if expected else [old.obj for old in known]) if obj.id not in ids}
+    unseen = {
+        obj.id: obj for obj in (beliefs.values() if expected else [old.obj for old in known]) if obj.id not in ids
+    }
     stands = [_stand(new.obj, belief, unseen) for new, belief in zip(survey.sightings, believed, strict=True)]
     survey.rebuild([[old] if old else [] for old in partners], stands)
 

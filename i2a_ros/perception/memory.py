@@ -39,5 +39,3 @@ class Memory:
 
     def on_table(self) -> list[Sighting]:
         return [sighting for sighting in self._sightings.values() if not sighting.obj.picture]
-
-

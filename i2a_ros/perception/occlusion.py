@@ -66,7 +66,10 @@ def around_riders(seen: Sequence[Sighting]) -> list[list[int]]:
                 and (abs(seen[index].obj.top - seen[first].obj.top) < LEVEL or not seen[index].footprint.measured)
             ]
             hull = shapely.union_all([outlines[index] for index in group]).convex_hull
-            if len(group) > 1 and hull.intersection(rider.footprint.material).area > 0.3 * rider.footprint.material.area:
+            if (
+                len(group) > 1
+                and hull.intersection(rider.footprint.material).area > 0.3 * rider.footprint.material.area
+            ):
                 groups.append(group)
                 taken.update(group)
     return groups
@@ -75,7 +78,10 @@ def around_riders(seen: Sequence[Sighting]) -> list[list[int]]:
 def _is_under(piece: Sighting, rider: Sighting) -> bool:
     if piece.footprint.measured:
         return piece.obj.top < rider.obj.top - LEVEL and not rider.obj.opening and piece.footprint.covered > 0
-    return not rider.obj.opening and piece.footprint.material.distance(rider.footprint.material) < 2 * piece.footprint.resolution
+    return (
+        not rider.obj.opening
+        and piece.footprint.material.distance(rider.footprint.material) < 2 * piece.footprint.resolution
+    )
 
 
 def is_wall(seen: Sighting) -> bool:
@@ -118,12 +124,19 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
             shift, turn, misfit = np.zeros(2), 0.0, shape.distance(new.footprint.material) / 2
         else:
             shift, turn, misfit = aligned(shape, _outer(edge, guess) if old.hollow else edge)
-        if misfit > _ON_EDGE * pixel * (1 if new.footprint.measured else 2) or np.linalg.norm(shift) > 0.3 * old.obj.length:
+        if (
+            misfit > _ON_EDGE * pixel * (1 if new.footprint.measured else 2)
+            or np.linalg.norm(shift) > 0.3 * old.obj.length
+        ):
             continue
         if np.linalg.norm(shift) + abs(turn) * old.obj.length / 2 < _STILL * pixel:
             shift, turn = np.zeros(2), 0.0
         x, y = (shift + guess.obj.position).tolist()
-        level = sliver or abs(new.obj.top - guess.obj.top) < 2 * LEVEL or not (new.footprint.flat and new.footprint.measured)
+        level = (
+            sliver
+            or abs(new.obj.top - guess.obj.top) < 2 * LEVEL
+            or not (new.footprint.flat and new.footprint.measured)
+        )
         fitted = guess.moved((x, y, guess.obj.center[2] if level else new.obj.top - old.obj.height / 2), turn)
         grasp = fitted.obj.grasp if sliver else new.obj.grasp
         return fitted.having(box=new.obj.box, pixel=new.obj.pixel, grasp=grasp)

@@ -27,8 +27,8 @@ from i2a_ros.perception.captions import Captions
 from i2a_ros.perception.descriptions import describe, is_measurable, words_of
 from i2a_ros.perception.encoders import Encoders
 from i2a_ros.perception.identity import identify
-from i2a_ros.perception.memory import Memory
 from i2a_ros.perception.likeness import lenders, likeness, pair_up
+from i2a_ros.perception.memory import Memory
 from i2a_ros.perception.occlusion import around_riders
 from i2a_ros.perception.segmentation import Segmentation
 from i2a_ros.perception.sightings import Sighting
@@ -100,6 +100,9 @@ class TablePerceiver:
         self._taught.move_to_end(name)
         if len(self._taught) > _MOST_TAUGHT:
             self._taught.popitem(last=False)
+
+    def forget(self) -> None:
+        self._taught.clear()
 
     def use(self) -> ModelUse:
         notices = tuple(self._encoders.notices)

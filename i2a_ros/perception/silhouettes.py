@@ -125,7 +125,10 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     if whole.sum() < 0.85 * box and _roundness(whole) < 0.92:
         return False
     depths = inset(whole)
-    own, brightness = grown(region.mask, -max(2, round(0.05 * depths.max()))), cv2.GaussianBlur(_brightness(region), (3, 3), 0.7)
+    own, brightness = (
+        grown(region.mask, -max(2, round(0.05 * depths.max()))),
+        cv2.GaussianBlur(_brightness(region), (3, 3), 0.7),
+    )
     core = own & (depths > 0.5 * depths.max())
     if whole.sum() > 1.05 * region.mask.sum() and region.view.calibrated:
         return True  # wide, with something in it

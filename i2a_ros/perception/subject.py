@@ -36,7 +36,9 @@ def subject_of(view: View) -> Sighting:
         if reading.simple and _accounts_for(rgb, mask):
             if reading.form.misfit < _CLEAR_OUTLINE and not reading.hollow and not readings:
                 return reading
-            readings.append((reading.form.misfit + _DOUBT * (len(readings) + 2 * (reading.paint.pattern != "plain")), reading))
+            readings.append(
+                (reading.form.misfit + _DOUBT * (len(readings) + 2 * (reading.paint.pattern != "plain")), reading)
+            )
     if readings:
         return min(readings, key=lambda pair: pair[0])[1]
     reading = _read(view.name, rgb, mask := _cut(rgb))
@@ -88,7 +90,9 @@ def _readings(rgb: Rgb) -> Iterator[Mask]:
             yield main
         # A pattern can have a colour that passes for the background, or for a shadow on it.
         if not whole or hull_of(main).sum() > 1.03 * main.sum():
-            yield from filter(np.any, map(_joined, (_apart_from(rgb, border, shadows=False), _faint(rgb, border), apart)))
+            yield from filter(
+                np.any, map(_joined, (_apart_from(rgb, border, shadows=False), _faint(rgb, border), apart))
+            )
             yield from [hull_of(apart)] if not whole or cv2.connectedComponents((~main).view(np.uint8))[0] > 3 else []
         if not whole:
             yield main

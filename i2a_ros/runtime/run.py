@@ -62,6 +62,7 @@ class Run:
         if not rig.arm.at_rest():
             self._come_to_rest(Brief(request, self._table.scene, cell), planner)
         self._tell("perceive", "looking at the table")
+        rig.perceiver.forget()
         first = rig.look(self._table)
         looked = time.monotonic()
         self._table = self._table.seeing(first.objects)

@@ -86,6 +86,9 @@ class Toy:
     def angle(self, start, end):
         return wrapped(self.known[end].yaw - self.known[start].yaw, self.known[start].symmetry)
 
+    def forget(self):
+        pass
+
     def use(self):
         return ModelUse()
 

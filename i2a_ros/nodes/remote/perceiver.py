@@ -62,6 +62,9 @@ class RemotePerceiver:
             request.like = int(example)
         self._ask(request)
 
+    def forget(self) -> None:
+        self._ask(srv.Teach.Request())
+
     def use(self) -> ModelUse:
         return values.use_from_ros(self._ask(srv.ModelUse.Request()))
 
