@@ -252,7 +252,9 @@ def describe(value: Any) -> Handle:
     attributes = {
         "id": int(obj.id),
         "color": obj.color,
+        "pattern": obj.pattern,
         "shape": obj.shape,
+        "yaw": math.degrees(wrapped(obj.yaw, obj.symmetry)),
         "position": (float(obj.center[0]), float(obj.center[1])),
         "size": float(obj.width),
         "height": float(obj.height),

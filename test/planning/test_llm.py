@@ -173,7 +173,10 @@ def test_auto_takes_the_llm_only_when_one_is_set_up(monkeypatch):
         return choose_planner(PlanningSettings(**settings), Request("", planner=choice)).name
 
     monkeypatch.setenv("OPENAI_API_KEY", "")
-    assert [chosen(), chosen("llm"), chosen(planner="LLM"), chosen(base_url="http://127.0.0.1/v1")] == ["grammar", *["llm"] * 3]
+    assert [chosen(), chosen("llm"), chosen(planner="LLM"), chosen(base_url="http://127.0.0.1/v1")] == [
+        "grammar",
+        *["llm"] * 3,
+    ]
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     assert [chosen(), chosen("grammar"), chosen(planner="grammar")] == ["llm", "grammar", "grammar"]
 

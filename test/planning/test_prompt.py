@@ -2,7 +2,7 @@ import itertools
 from dataclasses import replace
 
 import pytest
-from support.briefs import OBJECTS, SPOT, Table, brief, click
+from support.briefs import OBJECTS, Table, brief, click
 from support.toy import VIEW, block, tray
 
 from i2a_ros.core import vocabulary
@@ -14,11 +14,17 @@ from i2a_ros.core.settings.planning import PlanningSettings
 from i2a_ros.planning.llm.examples import load_examples
 from i2a_ros.planning.llm.prompt import messages, render
 
-KINDS = itertools.product(sorted(set(vocabulary.SHAPES.values())), sorted(set(vocabulary.COLORS.values())), ("", "striped"))
-CROWD = [block(key, color, 0.5, 0, shape=shape, pattern=pattern) for key, (shape, color, pattern) in enumerate(KINDS, 1)]
+KINDS = itertools.product(
+    sorted(set(vocabulary.SHAPES.values())), sorted(set(vocabulary.COLORS.values())), ("", "striped")
+)
+CROWD = [
+    block(key, color, 0.5, 0, shape=shape, pattern=pattern) for key, (shape, color, pattern) in enumerate(KINDS, 1)
+]
 NAMES = dict.fromkeys(f"IMG_2026_{index:04}_xq" for index in range(MAX_PICTURES))
 LONG = ("Put the red block 12.5 cm left of the bowl, then rotate it by 30\u00b0. " * 40)[:MAX_INSTRUCTION_CHARS]
-FAILED = [Rejection(('pick_place(find("red block"), (0.512, -0.25))\n' * 500)[:MAX_PROGRAM_CHARS], "error[E1]: bad\n" * 500)] * 3
+FAILED = [
+    Rejection(('pick_place(find("red block"), (0.512, -0.25))\n' * 500)[:MAX_PROGRAM_CHARS], "error[E1]: bad\n" * 500)
+] * 3
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +36,11 @@ def tokenizer():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("text", ["Put the star in the bowl", LONG, "\u628a\u7ea2\u8272\u65b9\u5757\u653e\u8fdb\u7897\u91cc" * 20], ids=["short", "long", "chinese"])
+@pytest.mark.parametrize(
+    "text",
+    ["Put the star in the bowl", LONG, "\u628a\u7ea2\u8272\u65b9\u5757\u653e\u8fdb\u7897\u91cc" * 20],
+    ids=["short", "long", "chinese"],
+)
 @pytest.mark.parametrize("rejections", [(), FAILED], ids=["first", "repair"])
 @pytest.mark.parametrize("crowded", [False, True])
 def test_the_prompt_fits_by_a_real_tokenizer(tokenizer, text, rejections, crowded):
@@ -48,7 +58,9 @@ def test_an_instruction_that_cannot_fit_is_refused_and_not_cut():
 
 
 def test_the_prompt_names_the_api_the_scene_and_all_that_can_be_referred_to():
-    text = render(messages(brief("Go", OBJECTS.values(), places=["bin"], pictures={"kit": None}, points={"here": None})))
+    text = render(
+        messages(brief("Go", OBJECTS.values(), places=["bin"], pictures={"kit": None}, points={"here": None}))
+    )
     for part in ("def pick_place(", "1 green bowl (container)", "Pictures: 'kit'", "Clicks: 'here'", "Places: 'bin'"):
         assert part in text
     assert text.count("Example:") == len(load_examples())
@@ -60,7 +72,9 @@ def test_the_prompt_does_not_change_with_noise_or_order():
 
 
 def test_a_users_example_is_picked_when_it_is_relevant(tmp_path):
-    (tmp_path / "mine.txt").write_bytes(b'\xef\xbb\xbf# Deburr the flange.\r\npick_place(find("flange"), place("grinder"))\r\n')
+    (tmp_path / "mine.txt").write_bytes(
+        b'\xef\xbb\xbf# Deburr the flange.\r\npick_place(find("flange"), place("grinder"))\r\n'
+    )
     settings = PlanningSettings(examples="picked", examples_folder=tmp_path)
     text = render(messages(brief("Deburr two flanges"), settings))
     assert 'Example: Deburr the flange.\n```python\npick_place(find("flange"), place("grinder"))\n```' in text
@@ -78,8 +92,12 @@ def test_each_example_passes_a_rehearsal(example):
         "ring": block(8, "pink", 0.5, 0.22, shape="ring"),
         "part": block(9, "white", 0.45, -0.3, shape="cylinder"),
     }
-    pictured = [replace(tray(20, "red", 0.4, 0.0, size=0.2), picture="goal"), block(21, "blue", 0.4, 0.0, z=0.005, support=20, picture="goal")]
+    pictured = [
+        replace(tray(20, "red", 0.4, 0.0, size=0.2), picture="goal"),
+        block(21, "blue", 0.4, 0.0, z=0.005, support=20, picture="goal"),
+    ]
     pictures = {name: Picture(name, (VIEW,)) for name in ("part", "goal")}
     table = Table(None, objects, pictured=pictured)
-    result = table.run(example.program, pictures=pictures, points={"here": click(*SPOT)}, dry_run=True)
-    assert result.status == "succeeded", result.message
+    result = table.run(example.program, pictures=pictures, points={"here": click(0.42, 0.05)}, dry_run=True)
+    assert result.status == ("refused" if example.program.startswith("refuse") else "succeeded"), result.message
+    assert "type check" not in result.message

@@ -26,9 +26,13 @@ def phrase(*parts):
 
 SUBJECTS = phrase(pick("the|a|every"), pick("red|blue|small|largest|striped"), pick("block|star|mug"))
 GOALS = pick("in the bowl|onto the tray|left of the heart|10 cm to the left|next to {a}|into the bin")
-CLAUSES = phrase(pick("put|move|place"), SUBJECTS, GOALS) | phrase(pick("rotate|turn"), SUBJECTS, pick("30 degrees|a quarter turn"))
+CLAUSES = phrase(pick("put|move|place"), SUBJECTS, GOALS) | phrase(
+    pick("rotate|turn"), SUBJECTS, pick("30 degrees|a quarter turn")
+)
 SENTENCES = st.lists(CLAUSES, min_size=1, max_size=3).map(" then ".join)
-MEANINGFUL = pick("not|never|gently|slowly|twice|unless|if|maybe|almost|without|or|quickly|until|nor|upside down|carefully|heavy")
+MEANINGFUL = pick(
+    "not|never|gently|slowly|twice|unless|if|maybe|almost|without|or|quickly|until|nor|upside down|carefully|heavy"
+)
 FRAGMENTS = pick(
     "put|stack|rotate|swap|take|push|sort|pick up|build a tower with|call|is a dax|the dax|the block|all stars|a bowl|it|them|"
     "the other one|the rest|two rings|the nearest|the largest one|{a}|{p}|in|on|into|left of|between|except|out of|with|"
@@ -41,7 +45,12 @@ def write(text):
 
 
 @settings(max_examples=60)
-@given(SENTENCES, pick("|Please |Could you |Hey robot, "), pick("|.|!|, please.| Thanks!"), st.sampled_from([str.upper, str.title, str]))
+@given(
+    SENTENCES,
+    pick("|Please |Could you |Hey robot, "),
+    pick("|.|!|, please.| Thanks!"),
+    st.sampled_from([str.upper, str.title, str]),
+)
 def test_case_courtesy_and_punctuation_change_nothing(text, before, after, case):
     dressed = case(before + text.replace(" ", "  ") + after).replace("{A}", "{a}")
     assert write(dressed) == write(text)
@@ -57,13 +66,23 @@ def test_a_word_that_carries_meaning_is_never_dropped_or_taken_for_a_name(text, 
 
 
 @settings(max_examples=400)
-@given(phrase(pick("put|stack|rotate|swap|take|sort|put the star in the bowl then put"), st.lists(FRAGMENTS, max_size=7).map(" ".join)) | st.text(max_size=40))
+@given(
+    phrase(
+        pick("put|stack|rotate|swap|take|sort|put the star in the bowl then put"),
+        st.lists(FRAGMENTS, max_size=7).map(" ".join),
+    )
+    | st.text(max_size=40)
+)
 def test_any_text_gives_a_refusal_or_valid_python(text):
     with suppress(NotUnderstood, BadInput):
         assert ast.parse(write(text)).body
 
 
-@given(st.text(st.characters(exclude_characters="{}", exclude_categories=["Cs"]), min_size=1, max_size=20).map(str.strip).filter(bool))
+@given(
+    st.text(st.characters(exclude_characters="{}", exclude_categories=["Cs"]), min_size=1, max_size=20)
+    .map(str.strip)
+    .filter(bool)
+)
 def test_a_name_enters_the_program_only_as_a_string(name):
     program = GrammarPlanner().write(brief(f"Put {{{name}}} in the bowl", pictures={name: None}))
     plain = GrammarPlanner().write(brief("Put {a} in the bowl", pictures={"a": None}))
@@ -78,7 +97,9 @@ def test_typo_repair_leaves_real_words_alone(word, at, letter, dropped):
     assert token == typed or not is_english(typed) or not token.isalpha()
 
 
-@pytest.mark.parametrize("piece", ["put the red block in the bowl, then ", "the red block and ", "in the bowl ", "red ", "( ", "9", "then "])
+@pytest.mark.parametrize(
+    "piece", ["put the red block in the bowl, then ", "the red block and ", "in the bowl ", "red ", "( ", "9", "then "]
+)
 def test_the_longest_instruction_ends_in_a_program_or_a_refusal(piece):
     text = "put the star " * (piece[:3] != "put") + piece * ((MAX_INSTRUCTION_CHARS - 40) // len(piece))
     if piece[:3] == "put":
@@ -89,7 +110,9 @@ def test_the_longest_instruction_ends_in_a_program_or_a_refusal(piece):
             write(text)
 
 
-PROGRAMS = st.lists(pick('a = find("star")|pick_place(a, a, turn=3)|for o in observe():\n    print(o)'), min_size=1, max_size=4).map("\n".join)
+PROGRAMS = st.lists(
+    pick('a = find("star")|pick_place(a, a, turn=3)|for o in observe():\n    print(o)'), min_size=1, max_size=4
+).map("\n".join)
 PROSE = st.text(st.characters(exclude_characters="`~<["), max_size=40)
 
 

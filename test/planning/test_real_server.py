@@ -31,7 +31,9 @@ def server(monkeypatch, tmp_path):
     options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32", "--device", "cpu"]
     log = tmp_path / "server.log"
     with log.open("w") as out:
-        process = subprocess.Popen([Path(sys.executable).with_name("transformers"), "serve", *options], stdout=out, stderr=out)
+        process = subprocess.Popen(
+            [Path(sys.executable).with_name("transformers"), "serve", *options], stdout=out, stderr=out
+        )
     try:
         deadline = time.monotonic() + START_SECONDS
         while not listening(port):
@@ -52,7 +54,9 @@ def listening(port):
 def test_a_real_reply_arrives_and_an_invalid_program_moves_nothing(server, monkeypatch):
     replies, ask = [], Client.ask
     monkeypatch.setattr(Client, "ask", lambda *args: replies.append(ask(*args)) or replies[-1])
-    settings = PlanningSettings(repairs=0, temperature=0, max_tokens=48, examples="picked", timeout_seconds=400, cache=False)
+    settings = PlanningSettings(
+        repairs=0, temperature=0, max_tokens=48, examples="picked", timeout_seconds=400, cache=False
+    )
     table = Table(LlmPlanner(settings))
     result = table.tell("Swap the star with the block nearest to the tray, then stack all the blocks.")
     print(replies, result.message)

@@ -10,7 +10,9 @@ HANG, TRICKLE = "hang", "trickle"
 
 
 def completion(content, finish_reason="stop", **more):
-    return 200, {"choices": [{"message": {"role": "assistant", "content": content, **more}, "finish_reason": finish_reason}]}
+    return 200, {
+        "choices": [{"message": {"role": "assistant", "content": content, **more}, "finish_reason": finish_reason}]
+    }
 
 
 @contextmanager

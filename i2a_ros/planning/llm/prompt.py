@@ -28,15 +28,20 @@ _REJECTED_TOKENS = 400
 _RULES = """\
 You control a robot arm over a table. Answer each instruction with one short Python program in one ```python fence.
 
-- The API below is already defined. Use plain Python and `math`. There is no numpy, del, yield, class or \
-next(generator), and no API call inside key= or map.
+- The API below is already defined. You may `import math`. There is no numpy, next, map, filter, getattr, del, yield \
+or class, and no API call inside key=.
+- The program is type-checked: write a position as (x, y), pass a Side or a Measure as a literal, and pass no value \
+that may be None.
 - Give find only words of appearance, in English and singular: colour, pattern, shape, size, kind. For where \
-things are, use related, most and nearest.
-- Calls see the table as it is by then. Choose objects before moving any, unless the instruction means otherwise.
-- Let errors rise: the user is asked which object was meant. Never guess with [0], unless any one will do.
-- Objects compare equal by id. "Everything" leaves out containers. Move what lies on an object before the object.
-- pick_place onto a solid stacks. Turns are clockwise unless told otherwise. Behind is north.
-- Do all that is asked and no more. If a part cannot be done or an object is missing, call refuse first."""
+things are and how they compare, use related, nearest, most and least.
+- Calls see the table as it is by then. Choose objects before moving any, unless the instruction means otherwise. \
+An Obj's position is where it was when found, but a move always goes by where things are now.
+- Let errors rise: the user is asked which object was meant. Never guess with [0], unless any one will do. \
+Each move is checked and retried for you.
+- Objects compare equal by id. "Everything" leaves out containers. Move what lies on an object, or on its goal, first.
+- Turns are clockwise unless told otherwise. Behind, back and up are north.
+- Do all that is asked and no more. The arm only moves things and turns them flat on the table. If a part cannot be \
+done, an object is missing or nothing needs to move, call refuse and say why."""
 
 
 @dataclass(frozen=True)
