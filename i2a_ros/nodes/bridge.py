@@ -12,6 +12,7 @@ from i2a_ros.nodes.convert.values import floats, point_to_ros
 from i2a_ros.nodes.hardware.arm import SimulatedArm
 from i2a_ros.nodes.hardware.camera import SimulatedCamera
 from i2a_ros.nodes.hardware.darkroom import Darkroom
+from i2a_ros.nodes.hardware.faults import offer_faults
 from i2a_ros.nodes.hardware.realtime import RealTime
 from i2a_ros.nodes.shell import Shell
 from i2a_ros.sim.footage import SimFootage
@@ -33,8 +34,9 @@ def start(shell: Shell) -> None:
     world = RealTime(Physics(scene, profile, settings.sim, options.seed or 0, options.gui), always=options.gui)
     footage = SimFootage(cast(Renderer, darkroom), world.snapshot)
     _refuse_to_share(shell, profile)
-    SimulatedCamera(shell, profile, lambda: darkroom.view(world.snapshot()))
-    SimulatedArm(shell, profile, world)
+    faults = offer_faults(shell)
+    SimulatedCamera(shell, profile, lambda: darkroom.view(world.snapshot()), faults)
+    SimulatedArm(shell, profile, world, faults)
 
     def keep_filming() -> float:
         with world.now() as physics:

@@ -2,14 +2,32 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from i2a_msgs.srv import Capture
+from i2a_ros.core.errors import Fault
+from i2a_ros.core.frames import Frame
 from i2a_ros.nodes.convert.values import frame_to_ros
 from i2a_ros.nodes.remote.feed import DriverCamera
 from i2a_ros.nodes.shell import Shell
+
+_DARK = 24  # of 255: even a black table is brighter than this somewhere, under a camera's own exposure
+_HOT_PIXELS = 0.001  # the share of a dark frame that may be brighter
+_LEAST_TABLE = 0.05  # of the depth image; a shiny or black table gives few readings
 
 
 def start(shell: Shell) -> None:
     camera = DriverCamera(shell.link("feed"), shell.profile().camera, shell.settings.ros.camera, shell.timeouts.camera)
     shell.insist(camera.capture)
-    shell.serve(Capture, "camera/capture", lambda _: Capture.Response(frame=frame_to_ros(camera.capture())))
+    shell.serve(Capture, "camera/capture", lambda _: Capture.Response(frame=frame_to_ros(uncovered(camera.capture()))))
     shell.announce()
+
+
+def uncovered(frame: Frame) -> Frame:
+    """A covered camera shows an empty table, which would confirm any move to a place out of view."""
+    view = frame.main
+    if np.mean(view.rgb > _DARK) < _HOT_PIXELS:
+        raise Fault("The camera's picture is black. Is the camera covered, or the light off?")
+    if view.depth is not None and view.pose and np.mean(view.depth > view.pose.translation[2] / 2) < _LEAST_TABLE:
+        raise Fault("The camera's depth does not reach the table. Is the camera covered, or something in front of it?")
+    return frame

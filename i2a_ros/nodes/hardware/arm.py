@@ -11,6 +11,7 @@ from i2a_ros.core.errors import Fault
 from i2a_ros.core.profile import Profile
 from i2a_ros.nodes.convert.trajectories import trajectory_from_ros
 from i2a_ros.nodes.convert.values import floats
+from i2a_ros.nodes.hardware.faults import Faults
 from i2a_ros.nodes.hardware.realtime import RealTime
 from i2a_ros.nodes.remote.tools import FINGERS_TOPIC, simulated_names
 from i2a_ros.nodes.shell import Shell
@@ -21,8 +22,8 @@ _PERIOD = 0.02  # seconds between joint states
 class SimulatedArm:
     """Like joint_trajectory_controller, it lets a valid trajectory replace the last, and only logs a bad one."""
 
-    def __init__(self, shell: Shell, profile: Profile, world: RealTime) -> None:
-        self._shell, self._world, self._fault = shell, world, ""
+    def __init__(self, shell: Shell, profile: Profile, world: RealTime, faults: Faults) -> None:
+        self._shell, self._world, self._faults, self._fault = shell, world, faults, ""
         node, (switch, signal) = shell.node, simulated_names(profile.tool)
         self._states = node.create_publisher(JointState, profile.controller.joint_states, 1)
         self._signal = node.create_publisher(Bool, signal, 1) if signal else None
@@ -35,10 +36,13 @@ class SimulatedArm:
 
     def _report(self) -> float:
         with self._world.now() as physics:
+            if self._faults.protective_stop and physics.moving:
+                physics.abort()
             (positions, velocities), holding, fault = physics.joint_state(), physics.holding(), physics.fault
         state = JointState(name=list(physics.joint_names), position=floats(positions), velocity=floats(velocities))
         state.header.stamp = self._shell.node.get_clock().now().to_msg()
-        self._states.publish(state)
+        if not self._faults.joint_states_stopped:
+            self._states.publish(state)
         if self._signal and holding is not None:
             self._signal.publish(Bool(data=bool(holding)))
         if fault and fault != self._fault:
@@ -48,6 +52,8 @@ class SimulatedArm:
 
     def _follow(self, message: JointTrajectory) -> None:
         try:
+            if self._faults.protective_stop:
+                raise Fault("The arm is in a protective stop, and takes no trajectory.")
             trajectory = trajectory_from_ros(message)
             with self._world.now(wake=True) as physics:
                 physics.start(trajectory)

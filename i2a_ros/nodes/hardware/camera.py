@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
@@ -14,34 +15,39 @@ from i2a_ros.core.frames import View
 from i2a_ros.core.profile import Profile
 from i2a_ros.nodes.convert.images import image_message, rgb_to_ros
 from i2a_ros.nodes.convert.values import floats, pose_to_ros
+from i2a_ros.nodes.hardware.faults import Faults
 from i2a_ros.nodes.link import LATCHED
 from i2a_ros.nodes.remote.feed import POSE_TOPIC
 from i2a_ros.nodes.shell import Shell
 
 OPTICAL_FRAME = "camera_color_optical_frame"
 _IDLE_SECONDS = 0.03  # between looks for a subscriber
+_DIMMED = 32  # how many times less light gets past a cover
 
 
 class SimulatedCamera:
     """Draws only while somebody subscribes, as drivers built on image_transport do."""
 
-    def __init__(self, shell: Shell, profile: Profile, expose: Callable[[], View]) -> None:
-        self._shell, self._expose = shell, expose
+    def __init__(self, shell: Shell, profile: Profile, expose: Callable[[], View], faults: Faults) -> None:
+        self._shell, self._expose, self._faults = shell, expose, faults
         node, topics = shell.node, profile.camera
         self._color = node.create_publisher(Image, topics.color, 2)
         self._depth = node.create_publisher(Image, topics.depth, 2) if topics.depth else None
         self._info = node.create_publisher(CameraInfo, topics.info, 2)
-        if pose := expose().pose:
+        self._last = self._exposure()
+        if pose := self._last[1].pose:
             where = PoseStamped(header=Header(frame_id=profile.base_link), pose=pose_to_ros(pose))
             node.create_publisher(PoseStamped, POSE_TOPIC, LATCHED).publish(where)
         shell.repeat(self._publish)
 
     def _publish(self) -> float:
-        if not any(one and one.get_subscription_count() for one in (self._color, self._depth, self._info)):
+        watched = any(one and one.get_subscription_count() for one in (self._color, self._depth, self._info))
+        if not watched or self._faults.camera_stopped:
             return _IDLE_SECONDS
         began = time.monotonic()
-        header = Header(stamp=self._shell.node.get_clock().now().to_msg(), frame_id=OPTICAL_FRAME)
-        view = self._expose()
+        if not self._faults.camera_frozen:
+            self._last = self._exposure()
+        header, view = self._last
         messages = [(self._info, camera_info(view)), (self._color, rgb_to_ros(view.rgb))]
         if self._depth and view.depth is not None:
             millimetres = np.clip(np.rint(view.depth * 1000), 0, 2**16 - 1).astype("<u2")
@@ -50,6 +56,14 @@ class SimulatedCamera:
             message.header = header
             publisher.publish(message)
         return max(0.0, began + 1 / self._shell.settings.ros.sim_frame_rate - time.monotonic())
+
+    def _exposure(self) -> tuple[Header, View]:
+        header = Header(stamp=self._shell.node.get_clock().now().to_msg(), frame_id=OPTICAL_FRAME)
+        view = self._expose()
+        if self._faults.camera_covered:  # a cover is nearer than a depth camera measures
+            depth = None if view.depth is None else np.zeros_like(view.depth)
+            view = replace(view, rgb=view.rgb // _DIMMED, depth=depth)
+        return header, view
 
 
 def camera_info(view: View) -> CameraInfo:
