@@ -60,9 +60,13 @@ def new_graph(options: Options, cancel: Event) -> Iterator[tuple[RemoteCell, Sup
         Supervisor(options, network.environment(settings.ros.loopback)) as graph,
         connect(options.namespace, settings) as cell,
     ):
+
+        def ready() -> bool:
+            """The planner that answers could be another graph's, so our own nodes must have started too."""
+            return graph.has_started() and (cell.planner.ready() or not options.starts("planner"))
+
         deadline = time.monotonic() + settings.ros.timeouts.startup
-        # The planner that answers could be another graph's, so our own nodes must have started too.
-        while not cell.link.wait(lambda: cell.planner.ready() and graph.has_started(), _POLL_SECONDS):
+        while not cell.link.wait(ready, _POLL_SECONDS):
             graph.tend()
             if cancel.is_set():
                 raise Cancelled("Stopped while the graph was starting.")

@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from i2a_ros.core.errors import Fault
+from i2a_ros.core.errors import Fault, suggest
 from i2a_ros.core.settings import Settings, load_settings
 from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
 
@@ -30,6 +30,7 @@ class Options(Section):
     motion: Annotated[Literal["builtin", "moveit"], AnyCase] = Field("builtin", description="Who plans the moves")
     # A node that is started by hand takes the arm to be real: it moves slowly and asks first.
     world: Annotated[Literal["real", "tabletop"], AnyCase] = Field("real", description="What the arm works in")
+    nodes: str = Field("", description="The nodes to start on this machine, with commas between; empty for all")
     rviz: bool = Field(False, description="Open RViz")
     record: FilePath | None = Field(None, description="The folder for a run's record; empty for a new one each run")
 
@@ -37,6 +38,18 @@ class Options(Section):
     @classmethod
     def _ros_name(cls, value: str) -> str:
         return checked_namespace(value)
+
+    @field_validator("nodes")
+    @classmethod
+    def _known_nodes(cls, value: str) -> str:
+        names = value.lower().replace(",", " ").split()
+        for name in names:
+            if name not in NODES:
+                raise ValueError(f"there is no node {name!r}. {suggest(name, NODES)}")
+        return ",".join(names)
+
+    def starts(self, node: str) -> bool:
+        return node in (self.nodes.split(",") if self.nodes else NODES) and (node != "bridge" or self.simulated)
 
     @property
     def simulated(self) -> bool:
@@ -59,7 +72,7 @@ def processes(options: Options) -> list[Process]:
     arguments = ["--parent", str(os.getpid()), "--ros-args", "--remap", f"__ns:={options.namespace or '/'}"]
     for name, value in options.model_dump(mode="json", exclude_none=True, exclude={"namespace", "rviz"}).items():
         arguments += ["--param", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # ROS reads it as YAML
-    return [Process(name, (name, *arguments)) for name in NODES if name != "bridge" or options.simulated]
+    return [Process(name, (name, *arguments)) for name in NODES if options.starts(name)]
 
 
 def checked_namespace(name: str) -> str:

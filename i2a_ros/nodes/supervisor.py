@@ -7,7 +7,6 @@ import re
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Mapping
@@ -31,16 +30,16 @@ class Supervisor:
         self._environment = {**os.environ, **environment}
         self._segments: dict[str, tuple[Path, Path]] = {}
         self._restarts: Counter[str] = Counter()
+        self._outputs: dict[str, int] = {}  # files in memory, which no full disk stops and no kill leaves behind
 
     def __enter__(self) -> Self:
-        self._outputs = tempfile.TemporaryDirectory(prefix="i2a_ros_")
         for process in self._processes.values():
             self._start(process)
         return self
 
     def __exit__(self, *_: object) -> None:
         # The planner and the executor go first, while there is still a controller to stop the arm.
-        for names in ({"planner", "executor"}, set(self.children)):
+        for names in (self.children.keys() & {"planner", "executor"}, set(self.children)):
             running = [self.children[name] for name in names]
             for child in running:
                 child.terminate()
@@ -51,21 +50,20 @@ class Supervisor:
                 child.kill()
                 child.wait()
         for name in self.children:
-            self._free_memory(name)
-        self._outputs.cleanup()
+            self._clear_up(name)
 
     def tend(self) -> list[str]:
         """Restart the nodes that were killed, and name them. Raises `Fault` for one that ended on an error."""
         ended = {name: child.returncode for name, child in self.children.items() if child.poll() is not None}
         for name, code in ended.items():
             if code > 0:
-                _, mark, words = self._output(name).read_text("utf-8", "replace").rpartition(ERROR_MARK)
+                _, mark, words = self._output(name).rpartition(ERROR_MARK)
                 raise Fault(words.strip() if mark else f"The {name} node crashed. Its traceback is above.")
             self._restarts[name] += 1
             if self._restarts[name] > MOST_RESTARTS:
                 cause = signal.strsignal(-code) if code else "it was told to stop"
                 raise Fault(f"The {name} node keeps ending ({cause}). Is the machine short of memory?")
-            self._free_memory(name)
+            self._clear_up(name)
             self._start(self._processes[name])
         for name in self.children.keys() - self._segments.keys():
             self._note_memory(name)
@@ -73,7 +71,7 @@ class Supervisor:
 
     def has_started(self) -> bool:
         """Whether each of our own nodes has said that it is ready."""
-        return all(READY_MARK.encode() in self._output(name).read_bytes() for name in self.children)
+        return all(READY_MARK in self._output(name) for name in self.children)
 
     def _note_memory(self, name: str) -> None:
         """Fast DDS's shared memory outlives a process that is killed, until the machine restarts."""
@@ -82,19 +80,21 @@ class Supervisor:
                 if segment := _SEGMENT_LOCK.fullmatch(str(descriptor.readlink())):
                     self._segments[name] = (Path(segment[0]), Path(segment[1]))
 
-    def _free_memory(self, name: str) -> None:
+    def _clear_up(self, name: str) -> None:
+        os.close(self._outputs.pop(name))
         for path in self._segments.pop(name, ()):
             path.unlink(missing_ok=True)
 
-    def _output(self, name: str) -> Path:
-        return Path(self._outputs.name, name)
+    def _output(self, name: str) -> str:
+        file = self._outputs[name]
+        return os.pread(file, os.fstat(file).st_size, 0).decode(errors="replace")
 
     def _start(self, process: Process) -> None:
-        with self._output(process.name).open("wb") as output:
-            self.children[process.name] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "i2a_ros.nodes", *process.arguments],
-                stdin=subprocess.DEVNULL,
-                stdout=output,  # ROS logs and progress bars go to standard error, which the user sees
-                env=self._environment,
-                start_new_session=True,  # Ctrl-C reaches us alone, so that the goal is cancelled first
-            )
+        output = self._outputs[process.name] = os.memfd_create(process.name)
+        self.children[process.name] = subprocess.Popen(
+            [sys.executable, "-P", "-m", "i2a_ros.nodes", *process.arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=output,  # ROS logs and progress bars go to standard error, which the user sees
+            env=self._environment,
+            start_new_session=True,  # Ctrl-C reaches us alone, so that the goal is cancelled first
+        )

@@ -48,6 +48,7 @@ def command(
             result, truth = Result("refused", str(error)), tabletop.truth()
     else:
         if ros:
+            output.say("Starting the graph. The first start downloads the models.", "dim", output.errors)
             result, truth = run_on_new_graph(
                 request, scene, config, seed, gui, record, output.show_progress, output.ask_approval
             )

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from typing import Annotated
+
+import typer
 
 from i2a_ros.cli import graph_options, options, output
 from i2a_ros.core.errors import Cancelled
@@ -16,17 +19,23 @@ def command(
     seed: options.Seed = None,
     gui: options.Gui = False,
     namespace: graph_options.Namespace = "",
+    nodes: Annotated[
+        str, typer.Option(metavar="NAME,...", help="Start only these; another machine runs the rest.")
+    ] = "",
     config: options.Config = None,
 ) -> None:
     """Start the simulated ROS graph, and keep it running until Ctrl-C."""
     from i2a_ros.nodes import client
 
-    chosen = client.simulated(scene=scene, seed=seed, gui=gui, namespace=namespace, config=config)
-    output.say("Starting the graph.", "dim", output.errors)
+    chosen = client.simulated(scene=scene, seed=seed, gui=gui, namespace=namespace, nodes=nodes, config=config)
+    output.say("Starting the graph. The first start downloads the models.", "dim", output.errors)
     with client.interruption() as stop, suppress(Cancelled), client.new_graph(chosen, stop) as (_, graph):
-        where = f" --namespace {chosen.namespace}" if chosen.namespace else ""
-        output.say(f"Ready: {chosen.namespace}/instruct takes goals. In another terminal, try", "bold green")
-        output.say(f'    i2a send "Put the red block into the green bowl."{where}')
+        if chosen.starts("planner"):
+            where = f" --namespace {chosen.namespace}" if chosen.namespace else ""
+            output.say(f"Ready: {chosen.namespace}/instruct takes goals. In another terminal, try", "bold green")
+            output.say(f'    i2a send "Put the red block into the green bowl."{where}')
+        else:
+            output.say(f"Ready: {chosen.nodes}.", "bold green")
         while not stop.is_set():
             for name in graph.tend():
                 output.say(f"The {name} node was ended from outside, and is starting again.", "yellow", output.errors)
