@@ -46,7 +46,11 @@ def read_rgb(path: Path) -> Rgb:
 
 
 def read_picture(name: str, path: Path) -> Picture:
-    image = Image.fromarray(read_rgb(path))
+    return as_picture(name, read_rgb(path))
+
+
+def as_picture(name: str, rgb: Rgb) -> Picture:
+    image = Image.fromarray(rgb)
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     return Picture(name, (View("picture", np.array(image)),))
 

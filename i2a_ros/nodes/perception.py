@@ -8,8 +8,9 @@ from typing import Any
 
 from i2a_msgs import msg, srv
 from i2a_ros.core.errors import BadInput, Fault
-from i2a_ros.core.frames import Frame, Picture, View
+from i2a_ros.core.frames import Frame, View
 from i2a_ros.core.objects import Query
+from i2a_ros.core.pictures import as_picture
 from i2a_ros.core.protocols import Perceiver
 from i2a_ros.nodes.convert import images, values
 from i2a_ros.nodes.remote.camera import RemoteCamera
@@ -78,7 +79,7 @@ class _Photo:
 def _see(perceiver: Perceiver, request: srv.See.Request) -> srv.See.Response:
     if request.find and len(request.like.data):
         raise BadInput("Give either `find` or `like`, not both.")
-    like = Picture("like", (View("picture", images.rgb_from_ros(request.like)),)) if len(request.like.data) else None
+    like = as_picture("like", images.rgb_from_ros(request.like)) if len(request.like.data) else None
     seen = perceiver.look()
     wanted = like or request.find
     best = perceiver.find(Query(wanted), [thing.id for thing in seen.objects]).best if wanted else ()

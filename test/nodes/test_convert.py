@@ -162,7 +162,7 @@ def test_a_plain_image_is_a_picture():
         (Instruct.Goal(points=[msg.NamedPoint(name="a"), msg.NamedPoint(name="a")]), "'a' twice"),
         (Instruct.Goal(points=[msg.NamedPoint(name="a", u=float("nan"))]), "not a pixel"),
         (Instruct.Goal(images=[msg.NamedImage(name="dax")]), "'dax': An image of 0 x 0"),
-        (Instruct.Goal(pictures=[msg.Picture(name="dax")]), "no view"),
+        (Instruct.Goal(pictures=[msg.Picture(name="dax")]), "0 views"),
         (Instruct.Goal(points=[msg.NamedPoint(name=str(n)) for n in range(33)]), "at most 32"),
     ],
 )

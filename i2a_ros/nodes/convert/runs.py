@@ -10,12 +10,15 @@ from typing import Any, get_args
 from i2a_msgs import msg
 from i2a_msgs.action import Instruct
 from i2a_ros.core.errors import BadInput, suggest
-from i2a_ros.core.frames import Click, Picture, View
-from i2a_ros.core.limits import MAX_PICTURES
+from i2a_ros.core.frames import Click, Picture
+from i2a_ros.core.limits import MAX_PICTURES, MAX_PIXELS
+from i2a_ros.core.pictures import as_picture
 from i2a_ros.core.runs import Candidate, PlannerChoice, Progress, Request, Result, Timings, Used
 from i2a_ros.nodes.convert import values
 from i2a_ros.nodes.convert.images import rgb_from_ros
 from i2a_ros.nodes.convert.values import text
+
+_MOST_PIXELS = 3 * MAX_PIXELS  # in all the pictures of a goal: as many as the command line can send
 
 
 def request_to_ros(request: Request) -> Instruct.Goal:
@@ -34,6 +37,9 @@ def request_to_ros(request: Request) -> Instruct.Goal:
 def request_from_ros(goal: Instruct.Goal) -> Request:
     if max(len(goal.images) + len(goal.pictures), len(goal.points)) > MAX_PICTURES:
         raise BadInput(f"A goal may carry at most {MAX_PICTURES} pictures, and as many points.")
+    images = [*(named.image for named in goal.images), *(view.rgb for shown in goal.pictures for view in shown.views)]
+    if (pixels := sum(image.width * image.height for image in images)) > _MOST_PIXELS:
+        raise BadInput(f"The goal's pictures have {pixels:,} pixels; the limit is {_MOST_PIXELS:,}. Scale them down.")
     for name, count in Counter(part.name for part in (*goal.images, *goal.pictures, *goal.points)).items():
         if count > 1:
             raise BadInput(f"The goal names {name!r} twice.")
@@ -57,7 +63,7 @@ def request_from_ros(goal: Instruct.Goal) -> Request:
 
 def _picture_from_image(named: msg.NamedImage) -> Picture:
     try:
-        return Picture(named.name, (View("picture", rgb_from_ros(named.image)),))
+        return as_picture(named.name, rgb_from_ros(named.image))
     except BadInput as error:
         raise BadInput(f"The picture {named.name!r}: {error}") from error
 

@@ -24,6 +24,7 @@ from i2a_ros.nodes.convert import images
 _ERRORS = {kind.__name__: kind for kind in errors.I2AError.__subclasses__() if kind.__module__ == errors.__name__}
 _MEASURES = ("height", "yaw", "length", "width", "floor", "brightness")
 _WORDS = ("color", "pattern", "shape", "picture")
+_MOST_VIEWS = 8  # of one picture
 
 
 def text(value: str) -> str:
@@ -73,9 +74,10 @@ def pose_to_ros(pose: Pose) -> PoseMessage:
 
 
 def pose_from_ros(pose: PoseMessage) -> Pose:
-    turn = pose.orientation
-    rotation = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix()
-    return Pose(rotation, np.array(point_from_ros(pose.position)))
+    turn, position = [getattr(pose.orientation, part) for part in "xyzw"], point_from_ros(pose.position)
+    if not (np.isfinite([*turn, *position]).all() and any(turn)):
+        raise errors.BadInput(f"A pose takes finite numbers and a unit quaternion, not {position} and {turn}.")
+    return Pose(Rotation.from_quat(turn).as_matrix(), np.array(position))
 
 
 def view_to_ros(view: View) -> msg.View:
@@ -110,8 +112,8 @@ def picture_to_ros(picture: Picture) -> msg.Picture:
 
 
 def picture_from_ros(picture: msg.Picture) -> Picture:
-    if not picture.views:
-        raise errors.BadInput(f"The picture {picture.name!r} has no view.")
+    if not 0 < (views := len(picture.views)) <= _MOST_VIEWS:
+        raise errors.BadInput(f"The picture {picture.name!r} has {views} views; it takes from 1 to {_MOST_VIEWS}.")
     return Picture(picture.name, tuple(map(view_from_ros, picture.views)))
 
 
