@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Event, Lock
 
 from rclpy.action.server import ServerGoalHandle
@@ -40,21 +41,24 @@ def start(shell: Shell) -> None:
     driver = TopicDriver(shell.link("driver"), profile, tool, shell.timeouts)
     planner = BuiltinPlanner(profile)
     shell.insist(driver.require)
-    # What the tool holds outlives this process, but a simulated cell ends with whoever started it.
+    # A stop and what the tool holds outlive this process, but a simulated cell ends with whoever started it.
     cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
     memory = cache_folder() / "held" / f"{'-'.join(str(part) for part in cell)}.json"
-    Executor(shell, SkillArm(profile, planner, driver, shell.settings.robot, real=not simulated, memory=memory))
+    arm = SkillArm(profile, planner, driver, shell.settings.robot, real=not simulated, memory=memory)
+    Executor(shell, arm, memory.with_suffix(".stopped"))
 
 
 class Executor:
-    def __init__(self, shell: Shell, arm: Arm) -> None:
+    def __init__(self, shell: Shell, arm: Arm, latch: Path) -> None:
+        """The file `latch` exists from a stop until its reset."""
         self._shell, self._arm, self._in_use = shell, arm, Lock()
-        self._latched = False
+        self._latch, self._latched = latch, latch.exists()
         self._planner = (0, 0.0)  # its session, and when that was last heard
         self._moving: tuple[int, Event] | None = None  # the running goal's caller and cancel event
         node = shell.node
-        # Silent until a stop or a reset, so that a restart of this node does not pass for a reset.
         self._stopped = node.create_publisher(Bool, STOPPED_TOPIC, LATCHED)
+        if self._latched:  # else silent: a start must not pass for a reset
+            self._stopped.publish(Bool(data=True))
         node.create_subscription(Heartbeat, "planner/heartbeat", self._hear, LATEST, callback_group=shell.anytime)
         node.create_service(Trigger, "stop", self._stop, callback_group=shell.anytime)
         node.create_service(Trigger, "reset", self._reset, callback_group=shell.anytime)
@@ -133,7 +137,7 @@ class Executor:
     def _stop(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
         self._latched = True
         self._goals.cancel_all()
-        self._stopped.publish(Bool(data=True))
+        self._tell_of_latch()
         try:
             with self._alone():
                 return Trigger.Response(success=True, message=STOPPED)
@@ -142,5 +146,16 @@ class Executor:
 
     def _reset(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
         self._latched = False
-        self._stopped.publish(Bool(data=False))
+        self._tell_of_latch()
         return Trigger.Response(success=True, message="The arm may move again, on the next goal.")
+
+    def _tell_of_latch(self) -> None:
+        self._stopped.publish(Bool(data=self._latched))
+        try:
+            if self._latched:
+                self._latch.parent.mkdir(parents=True, exist_ok=True)
+                self._latch.touch()
+            else:
+                self._latch.unlink(missing_ok=True)
+        except OSError as error:
+            self._shell.log.warning(f"The stop or reset may not outlive a restart of this node: {error}")
