@@ -32,7 +32,7 @@ class Runner:
         footage: Footage | None = None,
     ) -> None:
         self._perceiver, self._arm, self._planners = perceiver, arm, planners
-        self._settings, self._footage = settings, footage
+        self._settings, self._footage = settings, footage if settings.runtime.animation else None
         self._table = Table()  # kept between runs: only memory knows what lies under a stack
         self.journal = Journal()  # of the latest run
 

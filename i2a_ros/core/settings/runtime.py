@@ -14,4 +14,5 @@ class RuntimeSettings(Section):
     program_seconds: float = Field(5.0, gt=0)  # of the program's own computing
     program_megabytes: int = Field(100, ge=1)
     records: FilePath | None = None  # None: the user's data folder
+    animation: bool = True  # of the simulated arm, in the report; drawing it takes seconds
     records_megabytes: int = Field(1000, ge=1)  # past this, the oldest records are deleted
