@@ -60,7 +60,17 @@ ROS_WHEELS = [
     "setuptools",
 ]
 
-DEVELOPMENT = ["hypothesis", "import-linter", "mypy", "pytest", "pytest-timeout", "ruff", "types-PyYAML", "wheel"]
+DEVELOPMENT = [
+    "hypothesis",
+    "import-linter",
+    "mypy",
+    "pytest",
+    "pytest-timeout",
+    "ruff",
+    "transformers[serving]",  # a real LLM server to test against
+    "types-PyYAML",
+    "wheel",
+]
 
 
 def shared(*folders: str) -> list[tuple[str, list[str]]]:
