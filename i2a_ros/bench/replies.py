@@ -1,37 +1,84 @@
-"""A Chat Completions server on loopback that gives stored replies, to measure the LLM path without a model."""
+"""A Chat Completions server on loopback, to measure the LLM's path with replies that were written beforehand."""
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
 from typing import Any, Literal
 
 from i2a_ros.core.errors import BadInput
+from i2a_ros.core.frames import Click, Picture
+from i2a_ros.core.geometry import Workspace
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.runs import Brief, Request
 from i2a_ros.core.settings import Settings
+from i2a_ros.core.skills import Cell
 from i2a_ros.core.yaml_files import Section, load
+from i2a_ros.planning.llm.prompt import Message, messages, render
+
+_Answer = Callable[[Sequence[Message]], str]
+
+# A brief that brings out every part of the prompt's wording.
+_SAMPLE = Brief(
+    Request("Put {part} {here}.", {"part": Picture("part", ())}, {"here": Click(0, 0)}),
+    (
+        SceneObject(1, (0, 0, 0), 0, (), (0, 0, 0), opening=((0, 0),), shape="bowl"),
+        SceneObject(2, (0, 0, 0), 0, (), (0, 0, 0), support=1, shape="block"),
+    ),
+    Cell(Workspace(), "suction", "", places={"bin": (0, 0, 0)}),
+)
 
 
 class Replies(Section):
     version: Literal[1] = 1
-    prompt_sha256: str = ""  # of the system message that the writer saw
+    prompt_sha256: str  # the `fingerprint` of the prompt that the writer saw
     replies: dict[str, str]  # by instruction
 
-    def to(self, question: str) -> str:
-        asked = [text for text in self.replies if f"Instruction: {text.strip()}" in question]
-        return self.replies[max(asked, key=len)] if asked else "No reply is stored for this instruction."
+    def to(self, prompt: Sequence[Message]) -> str:
+        asked = (text for text in self.replies if prompt[-1].content.endswith(f"\nInstruction: {text.strip()}"))
+        return self.replies.get(next(asked, ""), "No reply is stored for this instruction.")
+
+
+def fingerprint(settings: Settings) -> str:
+    """Changes with the prompt's rules, API, examples or wording, and not with the scene."""
+    return hashlib.sha256(render(messages(_SAMPLE, settings.planning)).encode()).hexdigest()
+
+
+def replaying(path: Path, settings: Settings) -> AbstractContextManager[Settings]:
+    stored = load(Replies, path)
+    if stored.prompt_sha256 != fingerprint(settings):
+        raise BadInput(f"{path} answers another prompt than today's. Have the replies written again, from --prompts.")
+    return _serving(stored.to, settings)
+
+
+def keeping_prompts(folder: Path, settings: Settings) -> AbstractContextManager[Settings]:
+    """Writes each prompt that arrives to a numbered file, and answers none."""
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        raise BadInput(f"--prompts needs a new folder, and cannot make {folder}: {error.strerror}.") from error
+    (folder / "prompt_sha256").write_text(fingerprint(settings) + "\n")
+
+    def keep(prompt: Sequence[Message]) -> str:
+        number = len(list(folder.glob("*.txt"))) + 1
+        (folder / f"{number:03}.txt").write_text(render(prompt) + "\n", encoding="utf-8")
+        return ""
+
+    return _serving(keep, settings)
 
 
 @contextmanager
-def serving(path: Path, settings: Settings) -> Iterator[Settings]:
-    """The settings, changed to ask the server once for each instruction."""
+def _serving(answer: _Answer, settings: Settings) -> Iterator[Settings]:
+    """The settings, changed to ask this server once for each instruction."""
     if os.environ.get("OPENAI_BASE_URL"):
-        raise BadInput("OPENAI_BASE_URL would take precedence over the stored replies. Unset it for this run.")
-    with HTTPServer(("127.0.0.1", 0), _handler(load(Replies, path).to)) as server:
+        raise BadInput("OPENAI_BASE_URL would take precedence over the loopback server. Unset it for this run.")
+    with HTTPServer(("127.0.0.1", 0), _handler(answer)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/v1"
         changes = {"planner": "llm", "base_url": url, "repairs": 0, "cache": False}
@@ -41,11 +88,11 @@ def serving(path: Path, settings: Settings) -> Iterator[Settings]:
             server.shutdown()
 
 
-def _handler(reply_to: Callable[[str], str]) -> type[BaseHTTPRequestHandler]:
+def _handler(answer: _Answer) -> type[BaseHTTPRequestHandler]:
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            message = {"role": "assistant", "content": reply_to(request["messages"][-1]["content"])}
+            message = {"role": "assistant", "content": answer([Message(**one) for one in request["messages"]])}
             self.send_response(200)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
