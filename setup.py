@@ -15,6 +15,7 @@ REQUIRED = [
     "opencv-python-headless>=4.8",
     "pillow>=10.1",
     "platformdirs>=3",
+    "psutil>=5.9",
     "pybullet>=3.2.6",
     "pydantic>=2.7",
     "pydantic-monty==1.7.0",

@@ -30,9 +30,8 @@ class RemoteCell:
     def __init__(self, namespace: str, timeouts: Timeouts) -> None:
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         self.link, self._timeouts = Link(f"i2a_client_{os.getpid()}", namespace), timeouts
-        self.planner, self.executor, self.bridge = (
-            Peer(self.link, name, timeouts.heartbeat) for name in ("planner", "executor", "bridge")
-        )
+        self.planner, self.executor = (Peer(self.link, name, timeouts.heartbeat) for name in ("planner", "executor"))
+        self.bridge = Peer(Link(f"i2a_scorer_{os.getpid()}", namespace), "bridge", timeouts.heartbeat)
         self._instruct = self.planner.action_client(Instruct, "instruct")
         self._approve = self.planner.client(srv.Approve, "approve")
         self._stop, self._reset = (self.executor.client(Trigger, name) for name in ("stop", "reset"))
@@ -43,6 +42,7 @@ class RemoteCell:
 
     def __exit__(self, *_: object) -> None:
         self.link.close()
+        self.bridge.link.close()
         rclpy.try_shutdown()
 
     def send(
@@ -82,7 +82,7 @@ class RemoteCell:
         return self._trigger(self._reset)
 
     def truth(self) -> srv.Truth.Response:
-        """For scoring only."""
+        """For scoring only. Another thread may be inside `send` meanwhile."""
         return self.bridge.call(self._truth, srv.Truth.Request(), self._timeouts.answer)
 
     def _trigger(self, client: rclpy.client.Client) -> str:
