@@ -24,7 +24,8 @@ tool:
   driver:
     interface: gripper_command
     name: franka_gripper/gripper_action
-    position_per_opening: 0.5
+    open_position: 0.04     # the driver takes and reports half the opening
+    closed_position: 0.0
     signal: franka_gripper/joint_states
 
 camera:

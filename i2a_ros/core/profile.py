@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.geometry import Workspace
@@ -13,15 +13,39 @@ from i2a_ros.core.resources import share
 from i2a_ros.core.settings.robot import Metres, Point, RobotSettings
 from i2a_ros.core.yaml_files import AnyCase, FilePath, Section, load
 
-Length = Annotated[Metres, Field(gt=0)]
 _FULL_TURN = 6.3  # radians; a larger joint angle was typed in degrees
 _LONGEST_REACH = 3.0  # metres
+_LARGEST_TOOL = 0.3  # metres; a larger figure was typed in millimetres
+
+
+def _of_a_tool(value: float) -> float:
+    if abs(value) > _LARGEST_TOOL:
+        raise ValueError(f"{value:g} is too large: lengths are in metres ({value:g} mm is {value / 1000:g})")
+    return value
+
+
+def _x_and_y(data: Any) -> Any:
+    for key in data if isinstance(data, dict) else ():
+        if key not in ("x", "y"):
+            raise ValueError(f"unknown key {key!r}. {suggest(str(key), 'xy')}")
+    return data
+
+
+Length = Annotated[Metres, Field(gt=0)]
+ToolLength = Annotated[float, Field(gt=0), AfterValidator(_of_a_tool)]
+Name = Annotated[str, Field(min_length=1)]
+RosName = Annotated[str, Field(pattern=r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$")]
+OptionalRosName = Annotated[
+    str,
+    Field(pattern=r"^(/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*)?$"),
+    BeforeValidator(lambda value: "" if value is None else value),  # a key with nothing after it
+]
 
 
 class Controller(Section):
-    action: str  # control_msgs/FollowJointTrajectory
-    topic: str  # trajectory_msgs/JointTrajectory
-    joint_states: str = "joint_states"
+    action: RosName  # control_msgs/FollowJointTrajectory
+    topic: RosName  # trajectory_msgs/JointTrajectory
+    joint_states: RosName = "joint_states"
 
 
 class ToolDriver(Section):
@@ -29,39 +53,55 @@ class ToolDriver(Section):
 
     # ur_msgs/SetIO, std_srvs/SetBool or control_msgs/GripperCommand
     interface: Annotated[Literal["set_io", "set_bool", "gripper_command"], AnyCase]
-    name: str  # of that service or action
-    pin: int = 0  # set_io: the digital output that turns the vacuum on
+    name: RosName  # of that service or action
     # Empty if there is none. set_io: ur_msgs/IOStates. set_bool: std_msgs/Bool. gripper_command: JointState.
-    signal: str = ""
-    signal_pin: int = 0  # set_io: the digital input of the vacuum switch
-    position_per_opening: float = Field(1.0, gt=0)  # gripper_command: the goal's position for a metre of opening
+    signal: OptionalRosName = ""
+    pin: int = Field(0, ge=0, le=127)  # set_io: the digital output that turns the vacuum on
+    signal_pin: int = Field(0, ge=0, le=127)  # set_io: the digital input of the vacuum switch
+    # gripper_command: the position, in goals and in the signal, with the fingers at `max_opening` and shut
+    open_position: float = 0.0
+    closed_position: float = 0.0
+    signal_joint: str = ""  # gripper_command: the joint that has this position; empty for the first finger
+
+    @model_validator(mode="after")
+    def _opens(self) -> Self:
+        if self.interface == "gripper_command" and self.open_position == self.closed_position:
+            raise ValueError("gripper_command needs open_position and closed_position, in the driver's own unit")
+        return self
 
 
 class ToolProfile(Section):
     kind: Annotated[Literal["suction", "gripper"], AnyCase]
-    link: str  # the URDF frame at the tool's tip: z points out of the tool, and fingers close along y
+    link: Name  # the URDF frame at the tool's tip: z points out of the tool, and fingers close along y
     driver: ToolDriver
     seconds: float = Field(0.2, gt=0, le=10)  # that it takes to grip or to let go
-    cup_radius: Length = 0.005
-    cup_press: Length = 0.004  # how far the bellows is pressed in, which covers an error in a measured height
+    cup_radius: ToolLength = 0.005
+    cup_press: ToolLength = 0.004  # how far the bellows is pressed in, which covers an error in a measured height
     fingers: tuple[str, ...] = ()  # prismatic joints, each at half the opening
-    max_opening: Length = 0.08
-    finger_width: Length = 0.018
-    finger_thickness: Length = 0.01
-    finger_length: Length = 0.045  # from the tip to the palm
+    max_opening: ToolLength = 0.08
+    finger_width: ToolLength = 0.018
+    finger_thickness: ToolLength = 0.01
+    finger_length: ToolLength = 0.045  # from the tip to the palm
     force: float = Field(20.0, gt=0)  # newtons, of the fingers
 
     @model_validator(mode="after")
-    def _has_fingers(self) -> Self:
-        if self.kind == "gripper" and len(self.fingers) != 2:
-            raise ValueError("a gripper needs `fingers`, the names of its two finger joints in the URDF")
+    def _fits_its_kind(self) -> Self:
+        if len(self.fingers) != (2 if self.kind == "gripper" else 0):
+            raise ValueError("a gripper needs `fingers`, the names of its two finger joints; a cup has none")
+        # Grasps are planned with the fingers partly open, which a switch cannot command.
+        if (self.kind == "gripper") != (self.driver.interface == "gripper_command"):
+            raise ValueError("a gripper is driven through gripper_command, and suction through set_io or set_bool")
         return self
 
 
-class CameraTopics(Section):
-    color: str
-    info: str
-    depth: str = ""  # aligned to the colour image; empty if there is none
+class CameraProfile(Section):
+    color: RosName
+    info: RosName
+    depth: OptionalRosName = ""  # aligned to the colour image; empty if there is none
+    calibration: FilePath | None = None  # None: what `i2a calibrate` saved for this cell, or else TF
+    rectified: bool = False  # whether the driver has already taken the lens's distortion out
+    latency: float = Field(0.1, ge=0, le=5)  # the most seconds from an exposure to its arrival
+    depth_scale: float = Field(1.0, gt=0)  # for a driver whose depth is in neither millimetres nor metres
 
 
 class Obstacle(Section):
@@ -74,20 +114,20 @@ class Obstacle(Section):
 
 class Profile(Section):
     version: Literal[1] = 1
-    name: str
+    name: Annotated[str, Field(pattern=r"^\w[\w .-]*$")]  # also names the folder of its calibration and places
     urdf: FilePath  # its root link is the base frame
-    base_link: str
+    base_link: Name
     joints: tuple[str, ...] = Field(min_length=6)  # from the base to the wrist
     rest: tuple[float, ...]  # radians: out of the camera's view, with the tool pointing down
     controller: Controller
     tool: ToolProfile
-    camera: CameraTopics
-    workspace: Workspace = Workspace()
-    lowest_height: Metres = 0.003  # the tool's tip stays above this z
+    camera: CameraProfile
+    workspace: Annotated[Workspace, BeforeValidator(_x_and_y)] = Workspace()
+    lowest_height: Annotated[float, AfterValidator(_of_a_tool)] = 0.003  # the tool's tip stays above this z
     speed_scale: float = Field(0.1, gt=0, le=1)  # the share of the speeds below that a real arm uses
-    joint_speed: float = Field(2.5, gt=0)  # radians a second; a lower limit in the URDF holds too
-    joint_acceleration: float = Field(8.0, gt=0)  # radians a second squared
-    tool_speed: float = Field(0.35, gt=0)  # metres a second, on straight moves
+    joint_speed: float = Field(2.5, gt=0, le=7)  # radians a second; a lower limit in the URDF holds too
+    joint_acceleration: float = Field(8.0, gt=0, le=50)  # radians a second squared
+    tool_speed: float = Field(0.35, gt=0, le=2)  # metres a second, on straight moves
     obstacles: tuple[Obstacle, ...] = ()
     places: dict[str, Point] = Field(default_factory=dict)
 

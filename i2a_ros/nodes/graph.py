@@ -13,6 +13,7 @@ from pydantic import Field, field_validator
 
 from i2a_ros.core.errors import Fault, suggest
 from i2a_ros.core.settings import Settings, load_settings
+from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
 
 NODES = ("bridge", "camera", "perception", "executor", "planner")  # each is a module beside this one
@@ -24,6 +25,7 @@ class Options(Section):
 
     scene: FilePath | None = Field(None, description="A scene file; empty for the demo scene")
     config: FilePath | None = Field(None, description="A settings file")
+    profile: str = Field("", description="A shipped robot profile's name, or a file; empty for the settings' own")
     seed: int | None = Field(None, ge=0, lt=2**63, description="Seeds the camera noise and the demo scene's layout")
     gui: bool = Field(False, description="Open PyBullet's window")
     namespace: str = Field("", description="The namespace of every node, topic, service and action")
@@ -38,6 +40,11 @@ class Options(Section):
     @classmethod
     def _ros_name(cls, value: str) -> str:
         return checked_namespace(value)
+
+    @field_validator("profile")
+    @classmethod
+    def _name_or_path(cls, value: str) -> str:
+        return value and RobotSettings(profile=value).profile
 
     @field_validator("nodes")
     @classmethod
@@ -56,7 +63,9 @@ class Options(Section):
         return self.world != "real"
 
     def settings(self) -> Settings:
-        return load_settings(self.config)
+        settings = load_settings(self.config)
+        robot = settings.robot.model_copy(update={"profile": self.profile})
+        return settings.model_copy(update={"robot": robot}) if self.profile else settings
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.signals import SignalHandlerOptions
 
 from i2a_msgs.msg import Heartbeat
+from i2a_ros.core.cell_files import CellFiles
 from i2a_ros.core.errors import Fault, I2AError
 from i2a_ros.core.profile import Profile, load_profile
 from i2a_ros.core.settings import Settings
@@ -50,7 +51,7 @@ class Shell:
         self.timeouts = self.settings.ros.timeouts
 
     def profile(self) -> Profile:
-        profile = load_profile(self.settings.robot)
+        profile = CellFiles(load_profile(self.settings.robot), self.node.get_namespace()).profile()
         if self.options.simulated and not self.settings.sim.depth:
             return profile.model_copy(update={"camera": profile.camera.model_copy(update={"depth": ""})})
         return profile

@@ -39,7 +39,7 @@ def test_an_unknown_name_suggests_the_nearest():
         ({"rest": [0, 0]}, "2 angles for 6 joints"),
         ({"workspace": {"x": [250, 750], "y": [-400, 400]}}, "metres"),
         ({"workspace": {"x": [0.75, 0.25]}}, "lowest, highest"),
-        ({"workspace": {"z": [0, 1]}}, "workspace.z"),
+        ({"workspace": {"z": [0, 1]}}, "unknown key 'z'"),
         ({"places": {"bin": [100, 600, 0]}}, "metres"),
         ({"speed_scale": 0}, "speed_scale"),
         ({"urdf": "absent.urdf"}, "does not exist"),

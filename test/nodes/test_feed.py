@@ -16,15 +16,13 @@ import numpy as np
 import pytest
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.time import Time
-from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CompressedImage
 from support.ros import repeating, running_ros
 
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.geometry import Workspace, planar_distance
-from i2a_ros.core.profile import CameraTopics
+from i2a_ros.core.profile import CameraProfile
 from i2a_ros.core.settings import Settings
-from i2a_ros.core.settings.ros import CameraSettings
 from i2a_ros.nodes.convert.images import image_message
 from i2a_ros.nodes.hardware.camera import camera_info
 from i2a_ros.nodes.link import Link
@@ -120,11 +118,10 @@ def camera_on(view, messages, reliable=True, seconds=30, stamp=time.monotonic, e
             if message:
                 publishers[topic].publish(message)
 
-    pose = {"position": view.pose.translation, "orientation": Rotation.from_matrix(view.pose.rotation).as_quat()}
-    topics = CameraTopics(color="color", info="info", depth="depth" if "depth" in messages else "")
+    camera = CameraProfile(color="color", info="info", depth="depth" if "depth" in messages else "", **settings)
     try:
         with repeating(publish, 0.05):
-            yield DriverCamera(listener, topics, CameraSettings(**pose | settings), seconds)
+            yield DriverCamera(listener, camera, lambda _: view.pose, seconds)
     finally:
         driver.close()
         listener.close()
@@ -210,7 +207,6 @@ def changed(topic, **fields):
     [
         ({"stamp": lambda: 1234.0, "seconds": 2}, "keeps sending one old stamp"),
         (without("color") | {"seconds": 2}, "Nothing came on .*/color"),
-        ({"position": None, "orientation": None, "seconds": 2}, "pose is unknown"),
         (changed("info", k=[0.0] * 9), "holds no calibration"),
         (changed("info", width=1280), "calibrated at 1280 x 480"),
         (changed("color", encoding="h264"), "Cannot read an image .* 'h264'"),

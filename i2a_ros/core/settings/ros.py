@@ -2,30 +2,9 @@
 
 from __future__ import annotations
 
-import math
-from typing import Self
+from pydantic import Field
 
-from pydantic import Field, model_validator
-
-from i2a_ros.core.settings.robot import Point
 from i2a_ros.core.yaml_files import Section
-
-
-class CameraSettings(Section):
-    """What a camera's own topics do not say. The robot's profile names those topics."""
-
-    position: Point | None = None  # of the optical frame in the base frame; None: read the topic camera/pose
-    orientation: tuple[float, float, float, float] | None = None  # the same frame's quaternion: x, y, z, w
-    rectified: bool = False  # whether the driver has already taken the lens's distortion out
-    latency: float = Field(0.1, ge=0, le=5)  # the most seconds from an exposure to its arrival
-
-    @model_validator(mode="after")
-    def _whole_pose(self) -> Self:
-        if (self.position is None) != (self.orientation is None):
-            raise ValueError("give both position and orientation, or neither")
-        if self.orientation and not math.isclose(math.hypot(*self.orientation), 1, abs_tol=0.02):
-            raise ValueError("orientation is a quaternion x, y, z, w of length 1")
-        return self
 
 
 class Timeouts(Section):
@@ -43,7 +22,6 @@ class Timeouts(Section):
 
 class RosSettings(Section):
     loopback: bool = True  # False lets other hosts reach the graph, and so move the arm
-    camera: CameraSettings = CameraSettings()
     timeouts: Timeouts = Timeouts()
     click_seconds: float = Field(120.0, gt=0)  # how long a click waits for a goal to use it
     sim_frame_rate: float = Field(8.0, gt=0, le=60)  # the most frames a second, drawn only for a subscriber

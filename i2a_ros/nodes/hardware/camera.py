@@ -17,7 +17,7 @@ from i2a_ros.nodes.convert.images import image_message, rgb_to_ros
 from i2a_ros.nodes.convert.values import floats, pose_to_ros
 from i2a_ros.nodes.hardware.faults import Faults
 from i2a_ros.nodes.link import LATCHED
-from i2a_ros.nodes.remote.feed import POSE_TOPIC
+from i2a_ros.nodes.remote.mount import POSE_TOPIC
 from i2a_ros.nodes.shell import Shell
 
 OPTICAL_FRAME = "camera_color_optical_frame"
