@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import os
 import signal
@@ -62,6 +63,7 @@ def _live(name: str, shells: list[Shell], life: Future[None]) -> None:
 
         shells.append(shell := Shell(name, life))
         importlib.import_module(f"i2a_ros.nodes.{name}").start(shell)
+        gc.freeze()  # going through the libraries' objects would hold up the heartbeat, and a stop
         print(READY_MARK, flush=True)
         shell.spin()
     except BaseException as error:

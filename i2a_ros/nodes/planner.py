@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from functools import partial
 from threading import Event, Lock
 
@@ -59,6 +60,7 @@ class PlannerNode:
             result = Result("refused", str(self._shell.explained(error)))
         finally:
             self._busy.release()
+        gc.collect()  # a run's frames hang in cycles, and Python counts objects, not their megabytes
         return runs.result_to_ros(result), result.status == "succeeded"
 
     def _run(self, goal: ServerGoalHandle, cancel: Event) -> Result:
