@@ -1,9 +1,17 @@
-"""The simulated graph: the same nodes as `i2a up`."""
+"""The simulated graph: the nodes of `i2a up`, with MoveIt, robot_state_publisher and, if asked for, RViz."""
 
 from i2a_ros.nodes.launching import LaunchDescription, describe
 
 
 def generate_launch_description() -> LaunchDescription:
     return describe(
-        scene="", config="", seed="", gui="false", namespace="", motion="builtin", world="tabletop", rviz="false"
+        scene="",
+        world="tabletop",
+        motion="moveit",
+        rviz="false",
+        gui="false",
+        namespace="",
+        config="",
+        seed="",
+        nodes="",
     )

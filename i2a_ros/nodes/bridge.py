@@ -7,11 +7,14 @@ from typing import cast
 from i2a_msgs import srv
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.profile import Profile
+from i2a_ros.nodes.control import has_control_msgs
 from i2a_ros.nodes.convert.images import rgb_to_ros
 from i2a_ros.nodes.convert.values import floats, point_to_ros
 from i2a_ros.nodes.hardware.arm import SimulatedArm
 from i2a_ros.nodes.hardware.camera import SimulatedCamera
+from i2a_ros.nodes.hardware.controller import SimulatedController
 from i2a_ros.nodes.hardware.darkroom import Darkroom
+from i2a_ros.nodes.hardware.description import publish_description
 from i2a_ros.nodes.hardware.faults import offer_faults
 from i2a_ros.nodes.hardware.realtime import RealTime
 from i2a_ros.nodes.shell import Shell
@@ -37,6 +40,9 @@ def start(shell: Shell) -> None:
     faults = offer_faults(shell)
     SimulatedCamera(shell, profile, lambda: darkroom.view(world.snapshot()), faults)
     SimulatedArm(shell, profile, world, faults)
+    if has_control_msgs():
+        SimulatedController(shell, profile, world, faults)
+    publish_description(shell, profile, darkroom.view(world.snapshot()).pose)
 
     def keep_filming() -> float:
         with world.now() as physics:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event, Lock
@@ -16,15 +16,18 @@ from std_srvs.srv import Trigger
 from i2a_msgs import srv
 from i2a_msgs.action import Execute
 from i2a_msgs.msg import Heartbeat
-from i2a_ros.core.errors import BadInput, Cancelled, Fault, Infeasible
+from i2a_ros.core.errors import Cancelled, Fault, Infeasible
 from i2a_ros.core.protocols import Arm
 from i2a_ros.core.resources import cache_folder
 from i2a_ros.core.skills import Execution
 from i2a_ros.motion.arm import SkillArm
 from i2a_ros.motion.builtin import BuiltinPlanner
+from i2a_ros.motion.moveit.planner import MoveItPlanner
+from i2a_ros.nodes.control import has_control_msgs
 from i2a_ros.nodes.convert import values
 from i2a_ros.nodes.goals import Goals
 from i2a_ros.nodes.link import LATCHED, LATEST
+from i2a_ros.nodes.remote.action_driver import ActionDriver
 from i2a_ros.nodes.remote.arm import STOPPED, STOPPED_TOPIC
 from i2a_ros.nodes.remote.driver import TopicDriver
 from i2a_ros.nodes.remote.tools import connect_tool
@@ -35,22 +38,25 @@ _WATCH_SECONDS = 0.1
 
 def start(shell: Shell) -> None:
     profile, simulated = shell.profile(), shell.options.simulated
-    if shell.options.motion != "builtin":
-        raise BadInput(f"This version has no motion planner {shell.options.motion!r}. Use motion:=builtin.")
+    moveit = MoveItPlanner(profile, shell.node.get_namespace()) if shell.options.motion == "moveit" else None
+    if moveit:
+        shell.afterwards.callback(moveit.close)
+        moveit.warm_up()
     tool = connect_tool(shell.link("tool"), profile.tool, shell.settings, simulated)
-    driver = TopicDriver(shell.link("driver"), profile, tool, shell.timeouts)
-    planner = BuiltinPlanner(profile)
+    driver = (ActionDriver if has_control_msgs() else TopicDriver)(shell.link("driver"), profile, tool, shell.timeouts)
+    planner = moveit or BuiltinPlanner(profile)
     shell.insist(driver.require)
     # A stop and what the tool holds outlive this process, but a simulated cell ends with whoever started it.
     cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
     memory = cache_folder() / "held" / f"{'-'.join(str(part) for part in cell)}.json"
     arm = SkillArm(profile, planner, driver, shell.settings.robot, real=not simulated, memory=memory)
-    Executor(shell, arm, memory.with_suffix(".stopped"))
+    Executor(shell, arm, memory.with_suffix(".stopped"), moveit and moveit.heed)
 
 
 class Executor:
-    def __init__(self, shell: Shell, arm: Arm, latch: Path) -> None:
-        """The file `latch` exists from a stop until its reset."""
+    def __init__(self, shell: Shell, arm: Arm, latch: Path, heed: Callable[[Event], None] | None = None) -> None:
+        """The file `latch` exists from a stop until its reset. `heed` gives a slow planner the event that ends it."""
+        self._heed, self._cancel = heed, Event()  # of the check or the move that has the arm
         self._shell, self._arm, self._in_use = shell, arm, Lock()
         self._latch, self._latched = latch, latch.exists()
         self._planner = (0, 0.0)  # its session, and when that was last heard
@@ -66,14 +72,18 @@ class Executor:
         shell.serve(srv.AtRest, "executor/at_rest", self._at_rest)
         shell.serve(srv.Check, "executor/check", self._check)
         self._goals = Goals(shell, Execute, "executor/execute", self._execute)
+        shell.cleanup.callback(lambda: self._cancel.set())
         shell.repeat(self._watch)
         shell.announce()
 
     @contextmanager
-    def _alone(self) -> Iterator[Arm]:
+    def _alone(self, cancel: Event | None = None) -> Iterator[Arm]:
         if not self._in_use.acquire(timeout=2 * self._shell.timeouts.heartbeat):
             raise Fault("The arm is still busy with an earlier move. Try again when it is at rest.")
         try:
+            self._cancel = cancel or Event()
+            if self._heed:
+                self._heed(self._cancel)
             yield self._arm
         finally:
             self._in_use.release()
@@ -98,7 +108,7 @@ class Executor:
 
     def _move(self, goal: Execute.Goal, cancel: Event) -> Execution:
         scene = values.objects_from_ros(goal.scene)
-        with self._alone() as arm:
+        with self._alone(cancel) as arm:
             asked = time.monotonic()
             while self._planner[0] != goal.caller or self._planner[1] < asked:  # a goal can outlive its sender
                 if time.monotonic() - asked > self._shell.timeouts.heartbeat:
@@ -137,6 +147,7 @@ class Executor:
     def _stop(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
         self._latched = True
         self._goals.cancel_all()
+        self._cancel.set()
         self._tell_of_latch()
         try:
             with self._alone():

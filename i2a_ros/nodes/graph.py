@@ -76,8 +76,6 @@ class Process:
 
 def processes(options: Options) -> list[Process]:
     """The nodes to start. Each ends by itself when the calling process does."""
-    if options.rviz:
-        raise Fault("This version has no RViz configuration. Leave out rviz:=true.")
     arguments = ["--parent", str(os.getpid()), "--ros-args", "--remap", f"__ns:={options.namespace or '/'}"]
     for name, value in options.model_dump(mode="json", exclude_none=True, exclude={"namespace", "rviz"}).items():
         arguments += ["--param", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # ROS reads it as YAML

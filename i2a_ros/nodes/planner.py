@@ -10,21 +10,24 @@ from rclpy.action.server import ServerGoalHandle
 from std_msgs.msg import Bool
 
 from i2a_msgs.action import Instruct
+from i2a_ros.core.errors import I2AError
 from i2a_ros.core.runs import Progress, Result
 from i2a_ros.nodes.approval import Approval
 from i2a_ros.nodes.cache import EnvironmentCache
 from i2a_ros.nodes.convert import runs
+from i2a_ros.nodes.displays.perceiver import ShownPerceiver
+from i2a_ros.nodes.displays.topics import Displays
 from i2a_ros.nodes.goals import Goals
 from i2a_ros.nodes.link import LATCHED
 from i2a_ros.nodes.remote.arm import STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.nodes.remote.camera import RemoteCamera
 from i2a_ros.nodes.remote.footage import RemoteFootage
-from i2a_ros.nodes.remote.perceiver import RemotePerceiver
 from i2a_ros.nodes.shell import Shell
 from i2a_ros.planning.choose import choose_planner
 from i2a_ros.runtime.runner import Runner
 
 _BUSY = "The robot is busy with another goal. Wait for its end, or cancel it."
+_GLANCE_SECONDS = 1.0  # between looks for somebody who watches an empty display
 
 
 def start(shell: Shell) -> None:
@@ -35,7 +38,8 @@ class PlannerNode:
     def __init__(self, shell: Shell) -> None:
         settings, timeouts, simulated = shell.settings, shell.timeouts, shell.options.simulated
         self._shell, self._busy, self._stopped = shell, Lock(), False
-        self._perceiver = RemotePerceiver(shell.peer("perception"), timeouts)
+        self._displays, self._looking = Displays(shell), Lock()
+        self._perceiver = ShownPerceiver(shell.peer("perception"), timeouts, self._displays)
         arm = RemoteArm(shell.peer("executor"), timeouts, shell.session)
         camera = RemoteCamera(shell.peer("camera"), timeouts)
         footage = RemoteFootage(shell.peer("bridge"), timeouts) if simulated else None
@@ -49,23 +53,27 @@ class PlannerNode:
             if remote:
                 shell.insist(remote.peer.require)
         self._goals = Goals(shell, Instruct, "instruct", self._instruct)
+        shell.repeat(self._glance)
         shell.announce()
 
     def _instruct(self, goal: ServerGoalHandle, cancel: Event) -> tuple[Instruct.Result, bool]:
         if not self._busy.acquire(blocking=False):
             return runs.result_to_ros(Result("refused", _BUSY)), False
         try:
-            result = self._run(goal, cancel)
+            with self._looking:
+                result = self._run(goal, cancel)
         except Exception as error:  # the runner raises nothing, so the arm has not moved
             result = Result("refused", str(self._shell.explained(error)))
         finally:
             self._busy.release()
+        self._displays.tell(goal.request.instruction, result)
         gc.collect()  # a run's frames hang in cycles, and Python counts objects, not their megabytes
         return runs.result_to_ros(result), result.status == "succeeded"
 
     def _run(self, goal: ServerGoalHandle, cancel: Event) -> Result:
         def tell(progress: Progress) -> None:
             goal.publish_feedback(runs.progress_to_ros(progress))
+            self._displays.tell(goal.request.instruction, progress)
 
         def approve(progress: Progress) -> bool:
             return self._approval.ask(bytes(goal.goal_id.uuid), partial(tell, progress), cancel)
@@ -82,6 +90,17 @@ class PlannerNode:
             approve if self._asks else None,
             self._shell.options.record or True,
         )
+
+    def _glance(self) -> float:
+        """RViz needs objects to click on before the first goal."""
+        with self._looking:
+            try:
+                if self._displays.blank:
+                    self._perceiver.renew()
+                    self._perceiver.look()
+            except I2AError as error:
+                self._shell.log.warning(f"There is nothing to display yet. {error}", once=True)
+        return _GLANCE_SECONDS
 
     def _hear_stop(self, stopped: Bool) -> None:
         self._stopped = stopped.data

@@ -76,7 +76,9 @@ def _urdf(profile: Profile) -> ElementTree.Element:
         if path := _mesh_file(name, profile.urdf):
             mesh.set("filename", f"file://{path}")
         elif mesh in solid:  # MoveIt would only log it, and plan as if the link were not there
-            raise BadInput(f"Cannot find {name}, a collision mesh of {profile.urdf}. Mend its path, or source its package.")
+            raise BadInput(
+                f"Cannot find {name}, a collision mesh of {profile.urdf}. Mend its path, or source its package."
+            )
     return robot
 
 

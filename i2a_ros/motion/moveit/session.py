@@ -67,7 +67,9 @@ class Session:
     def _constraints(self, corridor: Corridor) -> msg.Constraints:
         setup, constraints = self._setup, msg.Constraints()
         constraints.joint_constraints = [
-            msg.JointConstraint(joint_name=name, position=middle, tolerance_above=half, tolerance_below=half, weight=1.0)
+            msg.JointConstraint(
+                joint_name=name, position=middle, tolerance_above=half, tolerance_below=half, weight=1.0
+            )
             for name, middle, half in zip(setup.joints, *_middle_and_half(*corridor.joints), strict=True)
         ]
         (x, y, z), halves = _middle_and_half(*corridor.tip)

@@ -14,6 +14,7 @@ from i2a_ros.core.profile import Profile
 from i2a_ros.nodes.control import control_action
 from i2a_ros.nodes.convert.trajectories import trajectory_from_ros
 from i2a_ros.nodes.goals import Goals
+from i2a_ros.nodes.hardware.faults import Faults
 from i2a_ros.nodes.hardware.realtime import RealTime
 from i2a_ros.nodes.shell import Shell
 
@@ -24,15 +25,17 @@ _GOAL_TOLERANCE = 0.05  # radians
 class SimulatedController:
     """Like joint_trajectory_controller, it holds the arm on a cancel, and lets a new goal replace the last."""
 
-    def __init__(self, shell: Shell, profile: Profile, world: RealTime) -> None:
+    def __init__(self, shell: Shell, profile: Profile, world: RealTime, faults: Faults) -> None:
         self._kind = control_action("FollowJointTrajectory")
-        self._joints, self._world = profile.joints, world
+        self._joints, self._world, self._faults = profile.joints, world, faults
         self._latest: ServerGoalHandle | None = None
         Goals(shell, self._kind, profile.controller.action, self._follow)
 
     def _follow(self, goal: ServerGoalHandle, cancel: Event) -> tuple[Any, bool]:
         codes = self._kind.Result
         try:
+            if self._faults.protective_stop:
+                raise Fault("The arm is in a protective stop, and takes no trajectory.")
             trajectory = trajectory_from_ros(goal.request.trajectory)
             with self._world.now(wake=True) as physics:
                 physics.start(trajectory)
@@ -44,6 +47,9 @@ class SimulatedController:
             with self._world.now() as physics:
                 if self._latest is not goal:
                     return self._failure(codes.INVALID_GOAL, "Another goal took its place.")
+                if self._faults.protective_stop:
+                    physics.abort()
+                    return self._failure(codes.PATH_TOLERANCE_VIOLATED, "The arm is in a protective stop.")
                 if physics.fault:
                     return self._failure(codes.PATH_TOLERANCE_VIOLATED, physics.fault)
                 if not physics.moving:
