@@ -25,6 +25,8 @@ class Picture: ...
 class Point: ...
 class Place: ...
 
+Examples = list[tuple[Picture, Picture]]  # (more, less): the measure is worked out from them
+
 def observe() -> list[Obj]:
     """Every object in view now, the top of a pile first."""
 
@@ -60,10 +62,10 @@ def angle_between(start: Obj, end: Obj) -> float:
 def teach(word: str, example: Picture | Obj) -> None:
     """Let find understand a new word."""
 
-def most(objects: list[Obj], measure: Measure) -> Obj:
+def most(objects: list[Obj], measure: Measure | Examples) -> Obj:
     """The largest, tallest, leftmost and so on. Raises on a tie."""
 
-def least(objects: list[Obj], measure: Measure) -> Obj: ...
+def least(objects: list[Obj], measure: Measure | Examples) -> Obj: ...
 def ranked(objects: list[Obj], measure: Measure) -> list[Obj]:
     """Sorted, most first."""
 
@@ -85,8 +87,9 @@ def pick_place(obj: Obj, to: Obj | Position | Point | Place, turn: float = 0, of
     sent to one container are spread out. For a tower, put each on the one before. To turn in
     place, pass obj as `to`. Nothing may lie on or in obj."""
 
-def push(obj: Obj, to: Obj | Position | Point, avoid: list[Obj] | None = None) -> None:
-    """Slide obj along the table to a position or into a flat zone, never touching `avoid`."""
+def push(obj: Obj, to: Obj | Position | Point, avoid: list[Obj] | None = None, short_of: Obj | None = None) -> None:
+    """Slide obj along the table to a position or into a flat zone, never touching `avoid` nor
+    passing the line `short_of`."""
 
 def arrange(goal: list[Obj], relative_to: Obj | None = None) -> None:
     """Move and turn objects until they stand as in `goal`: earlier snapshots, or objects_in a

@@ -31,6 +31,7 @@ Text = Annotated[str, Field(max_length=1000)]
 Obj = InstanceOf[Snapshot]
 Shown = InstanceOf[Picture]
 Point = InstanceOf[Click]
+Examples = Annotated[list[tuple[Shown, Shown]], Field(min_length=1)]
 Where = Obj | Position | Point | InstanceOf[Place]
 
 
@@ -100,12 +101,12 @@ class RobotApi:
         self._references.teach(word, example if isinstance(example, Picture) else example.obj.id)
 
     @validate_call
-    def most(self, objects: list[Obj], measure: Measure) -> Snapshot:
-        return self._choose(objects, f"most {measure}", lambda pool: relations.extreme(pool, measure, 1))
+    def most(self, objects: list[Obj], measure: Measure | Examples) -> Snapshot:
+        return self._extreme(objects, measure, 1)
 
     @validate_call
-    def least(self, objects: list[Obj], measure: Measure) -> Snapshot:
-        return self._choose(objects, f"least {measure}", lambda pool: relations.extreme(pool, measure, -1))
+    def least(self, objects: list[Obj], measure: Measure | Examples) -> Snapshot:
+        return self._extreme(objects, measure, -1)
 
     @validate_call
     def ranked(self, objects: list[Obj], measure: Measure) -> list[Snapshot]:
@@ -152,17 +153,17 @@ class RobotApi:
             self._mover.achieve(Goal(source, (target[0] + offset[0], target[1] + offset[1]), angle))
 
     @validate_call
-    def push(self, obj: Obj, to: Obj | Position | Point, avoid: list[Obj] | None = None) -> None:
+    def push(
+        self, obj: Obj, to: Obj | Position | Point, avoid: list[Obj] | None = None, short_of: Obj | None = None
+    ) -> None:
         mover = self._mover
         source = mover.table.present(obj.obj)
         target = self._target(source, to)
-        if isinstance(target, SceneObject):
-            if pushing.is_zone(target) and mover.holds(Goal(source, target)):
-                return
-            target = pushing.destination(source, target, mover.table, mover.cell)
-        barred = [mover.table.present(item.obj) for item in avoid or ()]
-        for end in pushing.waypoints(source, self._position(target), barred, mover.table, mover.cell):
-            mover.achieve(Goal(mover.table.present(source), end, pushed=True))
+        assert not isinstance(target, Place)
+        barred, line = [item.obj for item in avoid or ()], mover.table.present(short_of.obj) if short_of else None
+        mover.asked = True
+        for step in pushing.steps(source, target, barred, line, lambda: mover.table, mover.cell):
+            mover.achieve(step)
 
     @validate_call
     def arrange(self, goal: list[Obj], relative_to: Obj | None = None) -> None:
@@ -179,6 +180,8 @@ class RobotApi:
             turned = now.turned + self._angle(now, item) if item.obj.picture else item.turned
             support = item.obj.support
             known = partners.get(support) if item.obj.picture and support else support
+            if not support and item.obj.picture and arranging.is_raised(item.obj, now.obj):
+                known = arranging.HIDDEN
             slots[key] = arranging.Slot(now.obj, item.obj.position, turned, known)
         layout = list(slots.values())
         if relative_to:
@@ -205,6 +208,14 @@ class RobotApi:
     def _choose(self, items: list[Snapshot], how: str, pick: Callable[[list[SceneObject]], SceneObject]) -> Snapshot:
         pool = self._pool(items)
         return self._references.chosen(how, pool[pick([item.obj for item in pool.values()]).id])
+
+    def _extreme(self, items: list[Snapshot], measure: Measure | list[tuple[Picture, Picture]], sign: int) -> Snapshot:
+        if isinstance(measure, list):
+            subject = self._references.subject
+            measure, way = relations.shown_by([(subject(more), subject(less)) for more, less in measure])
+            sign *= way
+        how = f"{'most' if sign > 0 else 'least'} {measure}"
+        return self._choose(items, how, lambda pool: relations.extreme(pool, measure, sign))
 
     def _angle(self, start: Snapshot, end: Snapshot) -> float:
         table = self._mover.table

@@ -16,6 +16,9 @@ from i2a_ros.runtime.goals import Goal, Tolerance
 from i2a_ros.runtime.placing import in_the_way
 from i2a_ros.runtime.table import Table
 
+HIDDEN = -1  # as a support: something that the goal does not show
+_RAISED = 0.012  # metres by which a pictured top must be too high for the object to stand on another
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -32,6 +35,11 @@ class Slot:
 
     def turn(self, table: Table) -> float:
         return wrapped(self.turned - table.turned.get(self.obj.id, 0.0))
+
+
+def is_raised(pictured: SceneObject, obj: SceneObject) -> bool:
+    """Whether a picture shows the object higher than it is tall, and so on top of something that it hides."""
+    return pictured.metric and pictured.top - obj.height > max(_RAISED, obj.height / 2)
 
 
 def carried_along(slots: Sequence[Slot], anchor: Slot, scale: float, table: Table) -> list[Slot]:
@@ -82,6 +90,8 @@ def _settled(slot: Slot, slots: dict[int, Slot], table: Table, tolerance: Tolera
 
 
 def _blockers(slot: Slot, table: Table, done: set[int]) -> list[SceneObject]:
+    if slot.support == HIDDEN:
+        return table.riders(table.present(slot.obj))
     placed = slot.placed(table)
     beneath = set()
     below = table.objects.get(slot.support or 0)

@@ -70,6 +70,11 @@ class References:
             self._pictured[picture.name] = self._ask(lambda: self._perceiver.read(picture))
         return self._pictured[picture.name]
 
+    def subject(self, picture: Picture) -> SceneObject:
+        if len(shown := self.read(picture)) != 1:
+            raise NotFound(f"The example {{{picture.name}}} must show one object, and it shows {len(shown)}.")
+        return shown[0]
+
     def match(self, wanted: Sequence[SceneObject], among: Sequence[int]) -> tuple[int, ...]:
         if not wanted:
             return ()

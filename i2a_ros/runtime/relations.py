@@ -23,6 +23,7 @@ Relation = Literal["left", "right", "north", "south", "in", "on", "under", "near
 DIRECTIONS: dict[str, Vec2] = {"left": (0, -1), "right": (0, 1), "north": (-1, 0), "south": (1, 0)}
 # Differences that a person would not rely on, or that the camera cannot: metres, but for brightness.
 _TIES = {"size": 0.002, "height": 0.003, "length": 0.003, "brightness": 0.03}
+_CONTRAST = 0.1  # the log of the least ratio that examples are taken to show
 _POSITION_TIE = 0.005
 _NEAR = 0.12  # metres between edges
 _ELBOW_ROOM = {"suction": 0.015, "spatula": 0.015, "gripper": 0.035}  # metres left round a placed object
@@ -39,6 +40,19 @@ def measured(obj: SceneObject, measure: Measure) -> float:
 def extreme(objects: Sequence[SceneObject], measure: Measure, sign: int) -> SceneObject:
     tie = _TIES.get(measure, _POSITION_TIE)
     return _winner(objects, lambda obj: sign * measured(obj, measure), tie, f"by {measure}")
+
+
+def shown_by(pairs: Sequence[tuple[SceneObject, SceneObject]]) -> tuple[Measure, int]:
+    """The measure in which the first of each pair differs most from the second, and whether it has more or less."""
+    metric = all(obj.metric for pair in pairs for obj in pair)
+    measures: list[Measure] = ["brightness", "size", "height"] if metric else ["brightness", "size"]
+    values = np.array([[[measured(obj, measure) for obj in pair] for pair in pairs] for measure in measures])
+    values += np.array([_TIES[measure] for measure in measures])[:, None, None]  # the camera's error is no contrast
+    contrasts = np.median(np.log(values[..., 0] / values[..., 1]), axis=1)
+    best = int(np.argmax(np.abs(contrasts)))
+    if abs(contrasts[best]) < _CONTRAST:
+        raise NotFound(f"The examples differ in none of these: {', '.join(measures)}. Show a clearer difference.")
+    return measures[best], int(np.sign(contrasts[best]))
 
 
 def by_distance(objects: Sequence[SceneObject], to: Vec2, sign: int) -> SceneObject:

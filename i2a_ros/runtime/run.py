@@ -63,6 +63,10 @@ class Run:
             self._come_to_rest(Brief(request, self._table.scene, cell), planner)
         self._tell("perceive", "looking at the table")
         rig.perceiver.forget()
+        with journal.timing("perceive"):
+            for picture in request.pictures.values():
+                if len(picture.views) > 1:  # from the cell's own cameras, so it helps to tell touching objects apart
+                    rig.perceiver.read(picture)
         first = rig.look(self._table)
         looked = time.monotonic()
         self._table = self._table.seeing(first.objects)

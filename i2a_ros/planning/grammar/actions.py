@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from i2a_ros.core import vocabulary
-from i2a_ros.planning.grammar import goals
+from i2a_ros.planning.grammar import goals, lessons
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
 from i2a_ros.planning.grammar.program import Value, joined, literal
 from i2a_ros.planning.grammar.references import References
@@ -66,6 +66,8 @@ def _put(refs: References, step: Step) -> None:
     extra = f", turn={turned.numbers[0]:g}" if turned else ""
     if avoid:
         extra = f", avoid={joined([refs.bind(thing) for thing in avoid.anchors])}"
+    if short_of := step.how("short_of"):
+        extra += f", short_of={refs.bind(short_of.anchors[0]).name}"
     call = "push" if step.verb == "push" else "pick_place"
     if call == "push" and any(thing.kind == "place" for thing in goal.anchors):
         raise Unclear(f"it cannot push to a named place, as in {goal.said!r}")
@@ -237,7 +239,7 @@ def _rotate(refs: References, step: Step) -> None:
     if step.goal:  # "turn it back"
         before = refs.talk.step
         turn_before = before.how("turn") if before else None
-        if turn_before is None or step.things[0].kind != "pronoun" or refs.program.moves > 1:
+        if turn_before is None or not turn_before.numbers or step.things[0].kind != "pronoun" or refs.program.moves > 1:
             raise Unclear("it cannot tell which turn to take back")
         step = replace(step, goal=None, manner=(replace(turn_before, numbers=(-turn_before.numbers[0],)),))
     if len(step.manner) > 1:
@@ -252,7 +254,7 @@ def _rotate(refs: References, step: Step) -> None:
     def turn(item: Value) -> str:
         if how.relation == "align":
             return f"angle_between({refs.present(item)}, {model or f'find({item.name}, {picture})'})"
-        return f"{how.numbers[0]:g}" if how.numbers else "180"
+        return f"{how.numbers[0]:g}" if how.numbers else refs.text.names.get(how.word, "180")
 
     _each(refs, subjects, lambda item: f"pick_place({item.name}, {item.name}, turn={turn(item)})")
     _did(refs, step, subjects)
@@ -361,4 +363,5 @@ _VERBS: Mapping[str, Callable[[References, Step], None]] = {
     "fill": _arrange,
     "define": _define,
     "repeat": _repeat,
+    "follow": lessons.follow,
 }

@@ -302,8 +302,18 @@ _DEFINE = (
     + _END
 ).set_parse_action(_definition)
 
+_FRAMES = maybe(":|,") + PICTURE + (maybe("(,)? (and)? (then)?") + PICTURE)[1, ...]
+_FOLLOW = (
+    say("(follow|repeat|copy|imitate) (this|the|these) (motion|movement|path|moves|steps|sequence)")
+    + (say("for|with") + THING + say(":|,") | pp.Empty().set_parse_action(lambda: EVERYTHING))
+    + _FRAMES
+    | say("(stack|move|arrange|rearrange) (the|these)? (objects|things) in (this|the following) order", EVERYTHING)
+    + _FRAMES
+).set_parse_action(lambda t: _clause("follow", t[:1], " ".join(frame.name for frame in t[1:])))
+
 CLAUSE = pp.MatchFirst(
     [
+        _FOLLOW + _END,
         _ARRANGE + _END,
         _RESTORE,
         _TOWER,

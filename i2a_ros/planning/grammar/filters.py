@@ -50,7 +50,8 @@ class Filters:
 
     def pool(self, thing: Thing, part: Part, without: Sequence[Value]) -> str:
         talk = self._refs.talk
-        items, tests = self._described(thing), []
+        # What a picture shows has been judged by its words there, and is matched by its looks.
+        items, tests = "observe()" if self.is_pictured(thing) else self._described(thing), []
         for link in thing.limits:
             items, test = self._limit(items, link, thing)
             tests += [f"not ({test})" if link.negated else test] if test else []
@@ -109,6 +110,11 @@ class Filters:
             tests = " or ".join(f"o in find_all({literal(color)})" for color in thing.colors)
             return f"[o for o in {items} if {tests}]"
         return items
+
+    @staticmethod
+    def is_pictured(thing: Thing) -> bool:
+        shown = any((link.relation == "shown" or _in_picture(link)) and not link.negated for link in thing.limits)
+        return shown and thing.kind == "words" and not (thing.many or thing.colors)
 
     @staticmethod
     def _pictured(thing: Thing) -> bool:

@@ -9,7 +9,17 @@ import pyparsing as pp
 
 from i2a_ros.core import vocabulary
 from i2a_ros.planning.grammar.lexicon import choice, maybe, say
-from i2a_ros.planning.grammar.things import CLICK, DESCRIPTION, ORDINAL, PICTURE, SUPERLATIVE, THING, THINGS, quoting
+from i2a_ros.planning.grammar.things import (
+    CLICK,
+    DESCRIPTION,
+    ORDINAL,
+    PICTURE,
+    SUPERLATIVE,
+    TAUGHT,
+    THING,
+    THINGS,
+    quoting,
+)
 from i2a_ros.planning.grammar.tree import IT, Link, Role, Thing
 
 _METRES = {
@@ -275,7 +285,7 @@ _TRAITS = [
     _link(say("with|has") + THING + say("on (top of it|it|top)"), "limit", "under"),
 ]
 _MANNERS = [
-    _link(TURN, "manner", "turn"),
+    _link(TURN | say("by") + TAUGHT, "manner", "turn"),
     _link(
         say("rotated|turned|rotating it|turning it|while (rotating|turning) it|with (a (rotation|turn) of)?")
         + TURN
@@ -291,6 +301,11 @@ _MANNERS = [
         "align",
     ),
     _link(say("without (touching|hitting|bumping (into)?)|(while)? avoiding") + THINGS, "manner", "avoid"),
+    _link(
+        say("without (exceeding|crossing|passing|going (past|over|beyond))|(stopping)? short of") + THING,
+        "manner",
+        "short_of",
+    ),
     _link(say("(sorted|matched)? (by|according to|based on) (their|its)?") + _ASPECT, "manner", "by"),
 ]
 _ODDS = [

@@ -20,7 +20,7 @@ _MANNERS = {
     "put": {"turned", "by"},
     "stack": {"turned", "by"},
     "sort": {"by"},
-    "push": {"avoid"},
+    "push": {"avoid", "short_of"},
     "rotate": {"turn", "turned", "around", "align"},
     "tower": {"level"},
 }

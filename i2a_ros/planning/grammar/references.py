@@ -83,6 +83,8 @@ class References:
         if (query := self.filters.query(thing)) and not thing.other:
             if pool == f"find_all({query})":
                 return f"find({query})"
+            if is_generic(thing) and not (thing.colors or self.filters.is_pictured(thing)):
+                return f"find({query}, {self.filters.pool(replace(thing, looks=(), limits=others), part, without)})"
         return f"only({pool}, {literal(said)})"
 
     def spelled_out(self, thing: Thing, part: Part) -> Thing:
@@ -228,7 +230,7 @@ class References:
                 )
             call, argument = (
                 "least" if link.relation == "least" else "most",
-                literal(_ON_SCREEN.get(link.word, link.word)),
+                self.text.names.get(link.word) or literal(_ON_SCREEN.get(link.word, link.word)),
             )
         else:
             call, argument = link.relation.partition("_")[0], self._landmark(link, thing)

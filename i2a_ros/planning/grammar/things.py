@@ -27,7 +27,7 @@ _SUPERLATIVES = {
     ("most", "top"): "topmost|uppermost|top|upper",
     ("most", "bottom"): "bottommost|lowermost|bottom|lower",
 }
-_ORDINALS = "second third fourth fifth sixth".split()
+_ORDINALS = ["second", "third", "fourth", "fifth", "sixth"]
 
 
 def quoting(element: pp.ParserElement) -> pp.ParserElement:
@@ -53,8 +53,10 @@ COLOR = pp.Regex(f"(?:{'|'.join(vocabulary.COLORS)}) ").set_parse_action(lambda 
 DESCRIPTION = DescriptionWords()
 PICTURE = pp.Regex(r"#\d+ ").set_parse_action(lambda t: Thing("picture", t[0].strip()))
 CLICK = pp.Regex(r"\$\d+ ").set_parse_action(lambda t: Thing("click", t[0].strip()))
+TAUGHT = pp.Regex(r"%\d+ ").set_parse_action(lambda t: t[0].strip())
 _PLACE = pp.Regex(r"@\d+ ").set_parse_action(lambda t: Thing("place", t[0].strip()))
 
+_AS_TAUGHT = (choice(least="less|least", most="(more|most)?") + TAUGHT).set_parse_action(lambda t: _ranking(*t))
 _OF_THE = "of (the|these|those|my)"
 _DETERMINER = pp.MatchFirst(
     [
@@ -76,6 +78,7 @@ _DETERMINER = pp.MatchFirst(
 _MODIFIER = pp.MatchFirst(
     [
         SUPERLATIVE,
+        _AS_TAUGHT,
         say("other|remaining", "other"),
         say("empty", Link("empty")),
         say("middle|center|centre|central", Link("middle")),
@@ -139,6 +142,7 @@ _MARKED = (
         t[0], kind=t[1].kind, name=t[1].name, noun=t[2].noun if t[2:] else "", looks=t[2].looks if t[2:] else ()
     )
 )
+_RANKED_MARK = (say("the") + (_AS_TAUGHT | SUPERLATIVE) + PICTURE).set_parse_action(lambda t: t[1].limited(t[0]))
 # After "this", a mark always belongs to the noun.
 _POINTED = (
     say("this|that") + DESCRIPTION + maybe("(right|over)? (here|there)") + pp.Opt(say(":")) + (PICTURE | CLICK)
@@ -187,6 +191,7 @@ THING = quoting(
             _COUNTED_FROM,
             _BEST_OF,
             _MARKED,
+            _RANKED_MARK,
             say("that one|the same (one|object|thing)", IT) + ~say("that|which"),
             _phrase(DESCRIPTION, _SAME_COLOR | pp.Opt(_DETERMINER)),
             _phrase(_NO_WORDS, _DETERMINER).add_condition(

@@ -11,6 +11,7 @@ from string import ascii_lowercase
 from i2a_ros.core import vocabulary
 from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.runs import PLACEHOLDER, Brief
+from i2a_ros.planning.grammar.lessons import with_lessons
 from i2a_ros.planning.grammar.lexicon import is_english, is_reserved, known_words, lemmas, pattern
 from i2a_ros.planning.grammar.tree import Unclear
 
@@ -58,7 +59,7 @@ _DEFINED = re.compile(
 )
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBERS = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())} | {
-    word: 10 * value for value, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
+    word: 10 * value for value, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
 }
 _DIGIT, _TEEN, _TEN = ("|".join(list(_NUMBERS)[span]) for span in (slice(1, 10), slice(0, 20), slice(20, None)))
 _BELOW_100 = rf"(?:(?:{_TEN}) (?:(?:{_DIGIT}) )?|(?:{_TEEN}) )"
@@ -70,7 +71,10 @@ _SHORTEST_WRONG_KEY = 5  # letters; a shorter word with a wrong letter is as lik
 
 @dataclass(frozen=True)
 class Text:
-    """Tokens, each followed by a space. "#0", "$1" and "@2" stand for a picture, a click and a place."""
+    """Tokens, each followed by a space. "#0", "$1" and "@2" stand for a picture, a click and a place.
+
+    "%3" stands for a word that was taught by examples, and its name is an expression.
+    """
 
     tokens: str
     names: Mapping[str, str]
@@ -85,7 +89,7 @@ class Text:
                 else f"{{{self.names[token]}}}"
             )
 
-        return re.sub(r"[#$@]\d+", lambda match: name(match[0]), tokens)
+        return re.sub(r"[#$@]\d+", lambda match: name(match[0]), re.sub(r"%\d+", "(as shown)", tokens))
 
 
 def read(brief: Brief) -> Text:
@@ -99,7 +103,7 @@ def read(brief: Brief) -> Text:
     tokens = ""
     for index, part in enumerate(PLACEHOLDER.split(brief.request.instruction)):
         tokens += token(_mark(part, brief), part) if index % 2 else _plain(part)
-    tokens += ". "
+    tokens = with_lessons(tokens + ". ", names)
     for word in _POINTING:  # a click called "here" needs no braces
         if word in brief.request.points and word not in names.values():
             tokens = re.sub(rf"\b{word} (?!is |are )", token("$", word), tokens, count=1)
