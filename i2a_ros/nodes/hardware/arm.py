@@ -13,6 +13,7 @@ from i2a_ros.nodes.convert.trajectories import trajectory_from_ros
 from i2a_ros.nodes.convert.values import floats
 from i2a_ros.nodes.hardware.faults import Faults
 from i2a_ros.nodes.hardware.realtime import RealTime
+from i2a_ros.nodes.hardware.tools import pose_as_tool_driver
 from i2a_ros.nodes.remote.tools import FINGERS_TOPIC, simulated_names
 from i2a_ros.nodes.shell import Shell
 
@@ -32,6 +33,7 @@ class SimulatedArm:
             node.create_subscription(JointTrajectory, FINGERS_TOPIC, self._move_fingers, 1)
         else:
             node.create_service(SetBool, switch, self._switch)
+        pose_as_tool_driver(shell, profile.tool, world)
         shell.repeat(self._report)
 
     def _report(self) -> float:

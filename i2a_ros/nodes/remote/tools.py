@@ -1,20 +1,24 @@
-"""Tools, through the interfaces that every ROS installation has."""
+"""Tools, through the interfaces that their drivers offer."""
 
 from __future__ import annotations
 
-from typing import Protocol
+from abc import ABC, abstractmethod
+from importlib.util import find_spec
+from typing import Any, Protocol
 
 import numpy as np
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
-from i2a_ros.core.errors import BadInput, Fault
-from i2a_ros.core.profile import ToolProfile
+from i2a_ros.core.errors import Fault
+from i2a_ros.core.profile import ToolDriver, ToolProfile
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import Trajectory
 from i2a_ros.nodes.convert.trajectories import trajectory_to_ros
-from i2a_ros.nodes.link import LATEST, Link
+from i2a_ros.nodes.link import Link
+from i2a_ros.nodes.remote.gripper import ActionGripper
+from i2a_ros.nodes.remote.signal import Signal
 
 FINGERS_TOPIC = "tool/joint_trajectory"
 
@@ -37,62 +41,97 @@ def simulated_names(tool: ToolProfile) -> tuple[str, str]:
 
 
 def connect_tool(link: Link, tool: ToolProfile, settings: Settings, simulated: bool) -> Tool:
-    seconds = settings.ros.timeouts.heartbeat
+    """A simulated graph uses interfaces that every ROS installation has, whatever the real tool's are."""
+    seconds, driver = settings.ros.timeouts.heartbeat, tool.driver
     if simulated:
         switch, signal = simulated_names(tool)
         signal = signal if settings.sim.tool_signal else ""
         return Fingers(link, tool, signal, seconds) if tool.fingers else Switch(link, switch, signal, seconds)
-    if tool.driver.interface == "set_bool":
-        return Switch(link, tool.driver.name, tool.driver.signal, seconds)
-    raise BadInput(f"This version cannot drive a real tool through {tool.driver.interface}. It can through set_bool.")
+    if driver.interface == "gripper_command":
+        return ActionGripper(link, tool, seconds)
+    if driver.interface == "set_io":
+        return DigitalOutput(link, driver, seconds)
+    return Switch(link, driver.name, driver.signal, seconds)
 
 
-class _Signalled:
-    """A tool that says on a `Bool` topic whether it holds something."""
+def has_io_interfaces() -> bool:
+    return find_spec("ur_msgs") is not None
 
-    def __init__(self, link: Link, signal: str, seconds: float) -> None:
+
+def io_interfaces() -> tuple[Any, Any, Any]:
+    """SetIO, IOStates and Digital. Only this function imports their package, which comes with the arm's driver."""
+    if not has_io_interfaces():
+        raise Fault("A tool on set_io needs the ROS package ur_msgs. Source the installation of the arm's driver.")
+    from ur_msgs.msg import Digital, IOStates
+    from ur_msgs.srv import SetIO
+
+    return SetIO, IOStates, Digital
+
+
+def _flag(link: Link, topic: str, seconds: float) -> Signal[bool] | None:
+    return Signal(link, Bool, topic, lambda message: message.data, seconds) if topic else None
+
+
+class _Vacuum(ABC):
+    """A valve behind a service. Its success says that the valve was switched, and only the signal that it holds."""
+
+    def __init__(self, link: Link, kind: type, service: str, signal: Signal[bool] | None, seconds: float) -> None:
         self._link, self._signal, self._seconds = link, signal, seconds
-        self._heard: list[Bool] = []
-        if signal:
-            link.node.create_subscription(Bool, signal, lambda message: self._heard.append(message), LATEST)
-
-    def holding(self) -> bool | None:
-        if not self._signal:
-            return None
-        self._link.drain(2)
-        self._heard.clear()
-        if not self._link.wait(lambda: self._heard, self._seconds):
-            raise Fault(f"The tool's signal {self._signal} has been silent for {self._seconds:g} s. Check its driver.")
-        return self._heard[-1].data
-
-
-class Switch(_Signalled):
-    """A vacuum, or any tool that is either on or off."""
-
-    def __init__(self, link: Link, service: str, signal: str, seconds: float) -> None:
-        super().__init__(link, signal, seconds)
-        self._switch = link.node.create_client(SetBool, service)
+        self._valve = link.node.create_client(kind, service)
+        self._name = link.node.resolve_service_name(service)
 
     def require(self) -> None:
-        if not self._link.wait(self._switch.service_is_ready, self._seconds):
-            raise Fault(f"The tool's service {self._switch.srv_name} is not offered. Start its driver.")
+        if not self._link.wait(self._valve.service_is_ready, self._seconds):
+            raise Fault(f"The tool's service {self._name} is not offered. Start its driver.")
 
     def command(self, opening: float | None) -> None:
         self.require()
-        answer = self._switch.call_async(SetBool.Request(data=opening is None))
+        answer = self._valve.call_async(self._request(on=opening is None))
         if not self._link.wait(answer.done, self._seconds):
-            self._switch.remove_pending_request(answer)
-            raise Fault(f"The tool's service {self._switch.srv_name} did not answer. Check its driver.")
+            self._valve.remove_pending_request(answer)
+            raise Fault(f"The tool's service {self._name} did not answer. Check its driver.")
         if not answer.result().success:
-            raise Fault(f"The tool's driver refused: {answer.result().message or 'it gave no reason'}.")
+            reason = getattr(answer.result(), "message", "") or "See its log, and tool.driver in the robot's profile."
+            raise Fault(f"The tool's service {self._name} refused. {reason}")
+
+    def holding(self) -> bool | None:
+        return self._signal.fresh() if self._signal else None
+
+    @abstractmethod
+    def _request(self, on: bool) -> Any: ...
 
 
-class Fingers(_Signalled):
-    """A parallel gripper under a trajectory controller of its own."""
+class Switch(_Vacuum):
+    def __init__(self, link: Link, service: str, signal: str, seconds: float) -> None:
+        super().__init__(link, SetBool, service, _flag(link, signal, seconds), seconds)
+
+    def _request(self, on: bool) -> SetBool.Request:
+        return SetBool.Request(data=on)
+
+
+class DigitalOutput(_Vacuum):
+    """The valve is on one of the arm's digital outputs, and the vacuum switch on one of its inputs."""
+
+    def __init__(self, link: Link, driver: ToolDriver, seconds: float) -> None:
+        (self._kind, states, _), self._pin = io_interfaces(), driver.pin
+
+        def read(message: Any) -> bool | None:
+            return next((one.state for one in message.digital_in_states if one.pin == driver.signal_pin), None)
+
+        lack = f"digital input {driver.signal_pin}"
+        signal = Signal(link, states, driver.signal, read, seconds, lack) if driver.signal else None
+        super().__init__(link, self._kind, driver.name, signal, seconds)
+
+    def _request(self, on: bool) -> Any:
+        return self._kind.Request(fun=self._kind.Request.FUN_SET_DIGITAL_OUT, pin=self._pin, state=float(on))
+
+
+class Fingers:
+    """The simulator's gripper, under a trajectory controller of its own."""
 
     def __init__(self, link: Link, tool: ToolProfile, signal: str, seconds: float) -> None:
-        super().__init__(link, signal, seconds)
-        self._tool = tool
+        self._link, self._tool, self._seconds = link, tool, seconds
+        self._signal = _flag(link, signal, seconds)
         self._commands = link.node.create_publisher(JointTrajectory, FINGERS_TOPIC, 1)
 
     def require(self) -> None:
@@ -105,3 +144,6 @@ class Fingers(_Signalled):
         positions = np.full((1, 2), 0.0 if opening is None else (opening or tool.max_opening) / 2)
         move = Trajectory(tool.fingers, np.array([tool.seconds]), positions, np.zeros_like(positions))
         self._commands.publish(trajectory_to_ros(move))
+
+    def holding(self) -> bool | None:
+        return self._signal.fresh() if self._signal else None

@@ -1,0 +1,7 @@
+"""The graph beside a real arm's and camera's drivers, which are started on their own. See docs/real-arm.md."""
+
+from i2a_ros.nodes.launching import LaunchDescription, describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe(profile="", config="", namespace="", motion="moveit", rviz="false", nodes="")
