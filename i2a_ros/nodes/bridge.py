@@ -62,6 +62,7 @@ def start(shell: Shell) -> None:
                 positions=[point_to_ros(pose.position) for pose in poses.values()],
                 yaws=floats([pose.yaw for pose in poses.values()]),
                 joints=floats(physics.positions()),
+                holding=bool(physics.holding()),
                 time=float(physics.time),
                 last_motion=float(world.last_motion),
             )

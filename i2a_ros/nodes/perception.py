@@ -89,4 +89,5 @@ def _see(perceiver: Perceiver, request: srv.See.Request) -> srv.See.Response:
         candidates=values.ints(best) if len(best) > 1 else [],
         labels=images.labels_to_ros(seen.labels),
         annotated=images.rgb_to_ros(annotate(seen.frame.main.rgb, seen.labels, seen.objects, best)),
+        notices=[values.text(notice) for notice in perceiver.use().notices],
     )
