@@ -51,7 +51,9 @@ class Option:
 def choose(options: list[Option], blob: Blob, division: Division, least: float) -> list[Option]:
     distinct: list[Option] = []
     for option in sorted(options, key=lambda option: -option.score):
-        if all(regions.iou(option.mask, other.mask) < 0.9 for other in distinct if 0.9 < other.area / option.area < 1.1):
+        if all(
+            regions.iou(option.mask, other.mask) < 0.9 for other in distinct if 0.9 < other.area / option.area < 1.1
+        ):
             distinct.append(option)
     judge = _Judge(blob, division, least)
     chosen: list[Option] = []
@@ -71,9 +73,7 @@ def choose(options: list[Option], blob: Blob, division: Division, least: float) 
         host = min((h for h in hosts if _mostly_in(option, h, 0.8)), key=lambda h: h.area, default=None)
         # A mask round a load, or with a hole for it, is the container's floor.
         outline = regions.hull(option.mask)
-        free = all(
-            count(outline & load.mask) < 0.5 * load.area and not _mostly_in(option, load, 0.2) for load in loads
-        )
+        free = all(count(outline & load.mask) < 0.5 * load.area and not _mostly_in(option, load, 0.2) for load in loads)
         if host and free and option not in chosen and judge.is_load(option, host):
             loads.append(option)
     return hosts + loads

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import threading
 
 import numpy as np
@@ -14,17 +15,22 @@ from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.perception.segmentation.settling import Segmenter
 
 _SAM = "i2a_ros.perception.segmentation.sam:Sam"  # by name, because importing torch takes seconds
+_REMEMBERED = 16  # answers, each of which is some megabytes of masks
 
 _loaded: dict[tuple[str | None, ...], Segmenter] = {}
 _loading = threading.Lock()
 
 
 class SharedSegmenter:
-    """Loads the model when it is first needed, counts its calls and checks its answers."""
+    """Loads the model when it is first needed, counts its calls and checks its answers.
+
+    It remembers its own model's latest answers, because an instruction's pictures come again and again.
+    """
 
     def __init__(self, settings: PerceptionSettings) -> None:
         self._settings = settings
         self._name = settings.segmenter or _SAM
+        self._answers: dict[bytes, list[tuple[Mask, float]]] = {}
         self.calls = 0
         if settings.segmenter and not callable(getattr(load_plugin(self._name), "masks", None)):
             raise BadInput(f"The segmenter {self._name!r} needs a method masks(rgb, points, boxes).")
@@ -43,8 +49,14 @@ class SharedSegmenter:
             return _loaded[key]
 
     def masks(self, rgb: Rgb, points: Floats, boxes: Floats) -> list[tuple[Mask, float]]:
-        model = self.load()
         self.calls += 1
+        key = hashlib.blake2b(repr((rgb.shape, points.tolist(), boxes.tolist())).encode() + rgb.tobytes()).digest()
+        answer = self._answers.pop(key, None) or self._ask(rgb, points, boxes)
+        self._answers = dict([*self._answers.items(), (key, answer)][-_REMEMBERED:])
+        return [(mask.copy(), score) for mask, score in answer]
+
+    def _ask(self, rgb: Rgb, points: Floats, boxes: Floats) -> list[tuple[Mask, float]]:
+        model = self.load()
         try:
             found = [(np.asarray(mask) > 0, float(score)) for mask, score in model.masks(rgb, points, boxes)]
         except Exception as error:

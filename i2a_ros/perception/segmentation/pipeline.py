@@ -49,14 +49,14 @@ class _Stream:
 
 
 class Segmentation:
-    def __init__(self, settings: PerceptionSettings) -> None:
+    def __init__(self, settings: PerceptionSettings, segmenter: SharedSegmenter | None = None) -> None:
         self._settings = settings
-        self._segmenter = SharedSegmenter(settings)
+        self._segmenter = segmenter or SharedSegmenter(settings)
         self._streams: dict[str, _Stream] = {}
 
     @property
     def sam_calls(self) -> int:
-        """How many crops SAM has encoded."""
+        """How many crops SAM was asked about."""
         return self._segmenter.calls
 
     def warm_up(self) -> None:

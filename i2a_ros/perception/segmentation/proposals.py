@@ -73,7 +73,9 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
         place = piece.placed(window).window
         pixel = pixel_size(view, place)
         mask, tinted = piece.mask, unlike[piece.window]
-        if _intrudes(Region(place, mask), table, bare[piece.window], covered[piece.window] & ~front[piece.window], pixel):
+        if _intrudes(
+            Region(place, mask), table, bare[piece.window], covered[piece.window] & ~front[piece.window], pixel
+        ):
             continue
         if height is not None and _is_ripple(height[piece.window][mask], tinted[mask], table):
             continue
@@ -91,7 +93,9 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
 def _intrudes(blob: Region, table: Table, bare: Mask, foreign: Mask, pixel: float) -> bool:
     """Whether it is part of the room or the arm: it is at an edge, and little table shows round it."""
     around = grown(blob.mask, MARGIN - 2) & ~grown(blob.mask, 2)
-    at_edge = (blob.mask & regions.rim(blob.mask.shape)).any() or (around & (foreign | ~table.extent[blob.window])).any()
+    at_edge = (blob.mask & regions.rim(blob.mask.shape)).any() or (
+        around & (foreign | ~table.extent[blob.window])
+    ).any()
     surrounded = _SCRAP_SURROUNDED if blob.area * pixel**2 < _SCRAP**2 else _SURROUNDED
     return bool(at_edge) and count(around & bare) < surrounded * count(around)
 

@@ -100,5 +100,9 @@ def _fitted(chosen: list[Option], blob: Blob, division: Division, least: float) 
     if division.palette.busy and blob.depth is not None:
         # A depth camera's outlines are fat. Past SAM's, only what is thick and unlike the table stays.
         taken = regions.closed(taken, 3)
-        area &= taken | regions.holes(taken) | regions.touching(grown(regions.opened(missed & blob.tinted, 3), 2), grown(taken, 2))
+        area &= (
+            taken
+            | regions.holes(taken)
+            | regions.touching(grown(regions.opened(missed & blob.tinted, 3), 2), grown(taken, 2))
+        )
     return share_out(cores, area, blob.pixel, division.palette, division.surface)
