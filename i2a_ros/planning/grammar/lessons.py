@@ -16,20 +16,18 @@ from i2a_ros.planning.grammar.tree import EVERYTHING, Step, Unclear
 if TYPE_CHECKING:
     from i2a_ros.planning.grammar.references import References
 
-_JOIN = pattern("(.|,|:|and)*")
-_COMPARISON = re.compile(
-    pattern("(the)?") + rf"(#\d+) is (more |less )?([a-z]+) than {pattern('(the)?')}(#\d+) " + pattern("(.|,|and)+")
-)
-_PAIR = rf"{pattern('(from)?')}(#\d+) {pattern('(to|into|becomes)')}(#\d+) "
+_COMPARISON = re.compile(r"(?:the )?(#\d+) is (more |less )?([a-z]+) than (?:the )?(#\d+) (?:[.,] |and )+")
+_PAIR = r"(?:from )?(#\d+) (?:to|into|becomes) (#\d+) (?:[.,:] |and )*"
 _TURN_LESSON = re.compile(
     pattern("(to|a)?")
     + r"(?P<word>[a-z]+) "
     + pattern(
-        "(is defined as|means|is) (to)? (a)? (rotating|turning|rotate|turn|rotation) (of)? (an|the)? (object|something|it)? "
+        "(is defined as|means|is) (to)? (a)? (rotating|turning|rotate|turn|rotation) (of)? "
+        "(an|the)? (object|something|it)? "
         "((by|through)? (a|an|some|this|the same) (specific|certain|fixed)? (angle|amount))? "
-        "(.|,|:)* (for (example|examples|instance)|like this|as (in|shown))? (.|,|:)*"
+        "(.|,|:)* (for (examples|example|instance)|like this|as (in|shown))? (.|,|:)*"
     )
-    + rf"(?P<pairs>(?:{_PAIR}{_JOIN})+)"
+    + rf"(?P<pairs>(?:{_PAIR})+)"
 )
 _CLAUSE_END = pattern("(.|,|(and)? then)")
 
