@@ -11,6 +11,7 @@ def generate_launch_description() -> LaunchDescription:
         rviz="false",
         gui="false",
         namespace="",
+        profile="",
         config="",
         seed="",
         nodes="",

@@ -15,7 +15,7 @@ def has_control_msgs() -> bool:
 def control_action(name: str) -> Any:
     """An action's type, such as "FollowJointTrajectory" or "GripperCommand"."""
     if not has_control_msgs():
-        raise Fault(f"{name} needs the ROS package control_msgs. Use stock ROS 2, installed as docs/moveit.md says.")
+        raise Fault(f"{name} needs the ROS package control_msgs. Use stock ROS 2, installed as docs/install.md says.")
     from control_msgs import action
 
     return getattr(action, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,8 +15,6 @@ from i2a_ros.core.profile import Profile
 from i2a_ros.core.resources import share
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.moveit.requests import GROUP, Setup
-
-_PACKAGE = "package://"
 
 
 def robot_description(profile: Profile) -> str:
@@ -83,13 +82,10 @@ def _urdf(profile: Profile) -> ElementTree.Element:
 
 
 def _mesh_file(name: str, urdf: Path) -> Path | None:
-    """As PyBullet does, look beside the URDF and in the folders above it. Then ask ROS."""
-    relative = name.removeprefix(_PACKAGE).removeprefix("file://")
+    """As PyBullet does, look beside the URDF and in the folders above it. Then in the sourced ROS packages."""
+    relative = name.removeprefix("package://").removeprefix("file://")
     places = [folder / relative for folder in urdf.parents]
-    if name.startswith(_PACKAGE):
-        from ament_index_python import get_search_paths
-
-        places += [Path(prefix, "share", relative) for prefix in get_search_paths()]
+    places += [Path(prefix, "share", relative) for prefix in os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)]
     return next((place.resolve() for place in places if place.is_file()), None)
 
 

@@ -44,7 +44,7 @@ def require_moveit() -> None:
     if find_spec("moveit") is None:
         raise Fault(
             "motion:=moveit needs MoveIt's Python bindings, which are not installed. On stock ROS 2, install "
-            "them with rosdep as docs/moveit.md says. Or choose the other planner with motion:=builtin."
+            "them with rosdep as docs/install.md says. Or choose the other planner with motion:=builtin."
         )
 
 

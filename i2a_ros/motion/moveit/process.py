@@ -27,7 +27,7 @@ class PlanningProcess:
     """Starts when it is first asked, and again after it has ended."""
 
     def __init__(self, setup: Setup, patience: float) -> None:
-        self._setup, self._patience = setup, patience
+        self._setup, self.patience = setup, patience
         self.cancel = Event()
         self.child: subprocess.Popen[bytes] | None = None
         self._scene: Scene | None = None  # the one that MoveIt has
@@ -79,7 +79,7 @@ class PlanningProcess:
         return answer
 
     def _receive(self) -> Any:
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + self.patience
         try:
             while not self.cancel.is_set():
                 if self._connection.poll(_POLL_SECONDS):
@@ -87,7 +87,7 @@ class PlanningProcess:
                     return self._connection.recv()
                 if time.monotonic() > deadline:
                     self.close()
-                    raise Fault(f"MoveIt gave no answer within {self._patience:g} s, and was ended. Try again.")
+                    raise Fault(f"MoveIt gave no answer within {self.patience:g} s, and was ended. Try again.")
         except (EOFError, ConnectionError) as error:
             self._output.seek(0)
             words = "\n".join(self._output.read().decode("utf-8", "replace").splitlines()[-_LAST_LINES:])

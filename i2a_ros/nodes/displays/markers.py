@@ -78,6 +78,8 @@ def status_markers(instruction: str, state: Progress | Result | None, area: Work
     if isinstance(state, Result):
         paragraphs = [instruction, f"{state.status}: {state.message}"]
         color = {"succeeded": _GREEN, "ambiguous": _YELLOW}.get(state.status, _RED)
+        if state.candidates:
+            paragraphs.append("Click it with Publish Point, and call it {this} in the next goal.")
     elif state:
         paragraphs = [instruction, f"{state.stage}: {state.message}".rstrip(": ")]
         if 0 < state.line <= len(lines := state.program.splitlines()):

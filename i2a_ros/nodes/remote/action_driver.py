@@ -9,11 +9,15 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 from threading import Event
+from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
+from rclpy.action.client import ClientGoalHandle
 from rclpy.task import Future
+from unique_identifier_msgs.msg import UUID
 
 from i2a_ros.core.errors import Cancelled, Fault
 from i2a_ros.core.profile import Profile
@@ -53,7 +57,7 @@ class ActionDriver(TopicDriver):
             raise Cancelled("The arm was stopped on request.")
         ending = np.vstack([trajectory.velocities[:-1], np.zeros(len(trajectory.joints))])  # else it is rejected
         message = self._kind.Goal(trajectory=trajectory_to_ros(replace(trajectory, velocities=ending)))
-        goal, began, duration = _Goal(self._client.send_goal_async(message)), time.monotonic(), trajectory.times[-1]
+        goal, began, duration = _Goal(self._client, message), time.monotonic(), trajectory.times[-1]
         try:
             while not (cancel.is_set() or goal.over):
                 sample = self._joints.next(lambda: cancel.is_set() or goal.over)
@@ -75,10 +79,18 @@ class ActionDriver(TopicDriver):
             raise Fault(f"The controller on {self._action} {goal.failure}")
         self._halt(goal, trajectory, began)
         self._come_to_rest()
+        if not goal.answered:
+            raise Fault(f"{self._action} has not answered, and may yet start the move. Use the emergency stop.")
         raise Cancelled("The arm was stopped on request.")
 
     def _halt(self, goal: _Goal, trajectory: Trajectory, began: float) -> None:
-        """One cancel can be lost, or come before the controller knows the goal."""
+        """A cancel that comes before the controller knows the goal does nothing, so wait until it does."""
+        early = not goal.answered
+        self._cancel_or_brake(goal, trajectory, began)
+        if early and not goal.over and self._link.wait(lambda: goal.answered, self._timeouts.stall):
+            self._cancel_or_brake(goal, trajectory, began)
+
+    def _cancel_or_brake(self, goal: _Goal, trajectory: Trajectory, began: float) -> None:
         for _ in range(_CANCELS):
             goal.cancel()
             if self._link.wait(lambda: goal.over, _CANCEL_EVERY):
@@ -89,17 +101,19 @@ class ActionDriver(TopicDriver):
 class _Goal:
     """A goal that has been sent. It makes progress while its link spins."""
 
-    def __init__(self, sent: Future) -> None:
-        self.over, self.failure = False, ""
-        self._sent, self._unwanted = sent, False
-        sent.add_done_callback(self._answered)
+    def __init__(self, client: ActionClient, message: Any) -> None:
+        self.answered, self.over, self.failure = False, False, ""
+        self._handle = ClientGoalHandle(client, UUID(uuid=list(uuid4().bytes)), None)  # to cancel before the answer
+        self._unwanted = False
+        client.send_goal_async(message, goal_uuid=self._handle.goal_id).add_done_callback(self._answered)
 
     def cancel(self) -> None:
         self._unwanted = True
-        if self._sent.done() and self._sent.result().accepted and not self.over:
-            self._sent.result().cancel_goal_async()
+        if not self.over:
+            self._handle.cancel_goal_async()
 
     def _answered(self, sent: Future) -> None:
+        self.answered = True
         if not sent.result().accepted:
             self.over, self.failure = True, "rejected the move. Check that it is active, and the joints in the profile."
             return
