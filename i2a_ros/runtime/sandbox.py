@@ -87,6 +87,8 @@ class Sandbox:
             found = re.sub(r"^main\.py:(\d+):\d+: \w+\[[\w-]+\]", r"line \1:", error.display().strip(), flags=re.M)
             raise ProgramError(f"The program does not pass the type check: {found[:_MAX_ERROR_CHARS]}") from error
         except monty.MontyRuntimeError as error:
+            if self._cancel.is_set():  # a loop that calls nothing hears no cancel until its time is up
+                raise Cancelled("Stopped on request.") from error
             if original := self._raised.get(error.display("msg")):
                 raise original from None
             lines = [frame.line for frame in error.traceback() if frame.filename.endswith("-1>")]
