@@ -158,7 +158,10 @@ class Performance(Mover):
         problem, turn = self._judge(exact, skill, execution.miss)
         rig.journal.judged(problem)
         if source.id in self.table.objects:
-            turned = {source.id: before.turned.get(source.id, 0.0) + goal.turn - turn}
+            made = goal.turn - turn
+            if isinstance(skill, PickPlace) and skill.turn != goal.turn:  # it was squared up to fit
+                made = skill.turn - wrapped(skill.outcome.yaw - self.table.objects[source.id].yaw, source.symmetry)
+            turned = {source.id: before.turned.get(source.id, 0.0) + made}
             self.table = replace(
                 self.table,
                 turned={**self.table.turned, **turned},

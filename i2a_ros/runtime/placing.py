@@ -5,25 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shapely import Geometry
-
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.geometry import Vec2, Vec3, rotated
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.skills import Cell, PickPlace, Push, Skill
-from i2a_ros.runtime import space
+from i2a_ros.runtime import packing, space
 from i2a_ros.runtime.goals import Goal, Place
 from i2a_ros.runtime.table import Table
 
 FLAT = 0.004  # metres; anything lower is a mark on the table, and in nothing's way
 _MARGINS = {"gripper": (0.04, 0.03, 0.02, 0.012)}  # metres between neighbours, the roomiest first
-_CUP_MARGINS = (0.024, 0.016, 0.010, 0.006)
+_CUP_MARGINS = (0.024, 0.016, 0.010, 0.006, 0.003)
 _GRAZE = 0.03  # share of a footprint; this much overlap is the error of two outlines
 _CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
 _DROP_POINT = 0.05  # metres; objects fall away from a named place this high, and pile up at a lower one
 _SCATTER = 0.035  # metres from a drop point, so that what falls there does not build a tower
 _GOLDEN_ANGLE = 2.4  # radians; its multiples spread evenly round a circle
-_BOWL_FLOOR = 0.85  # share of a bowl's width at the rim that is counted on lower down
 
 
 def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObject] = ()) -> Skill:
@@ -39,11 +36,11 @@ def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObjec
         x, y, z = _release_point(goal.target, table.left_at.get(goal.place, ()))
         return PickPlace(source, (x, y, z + source.height / 2), goal.turn)
     others = [obj for obj in table.scene if obj.id != source.id]
+    fitting = 0.0
     if isinstance(goal.target, SceneObject):
         target = table.present(goal.target)
         if goal.offset is None:
-            present = [obj for obj in others if obj in table.riders(target) or _inside(obj, target)]
-            spot = _spot_on(turned, target, present, company, _MARGINS.get(cell.tool, _CUP_MARGINS), table)
+            spot, fitting = _spot_on(turned, target, company, table, cell, bool(goal.turn))
         else:
             spot = (target.position[0] + goal.offset[0], target.position[1] + goal.offset[1])
     else:
@@ -54,8 +51,8 @@ def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObjec
             f"that is outside the arm's workspace, {cell.workspace}."
         )
     meant = goal.target.id if isinstance(goal.target, SceneObject) else source.support
-    bearer, z = _bearer(space.at(turned, spot), others, meant, source)
-    return PickPlace(source, (*spot, z + source.height / 2), goal.turn, bearer)
+    bearer, z = _bearer(turned.moved((*spot, source.center[2]), fitting), others, meant, source)
+    return PickPlace(source, (*spot, z + source.height / 2), goal.turn + fitting, bearer)
 
 
 def aimed(goal: Goal, skill: Skill, table: Table) -> Goal:
@@ -64,6 +61,14 @@ def aimed(goal: Goal, skill: Skill, table: Table) -> Goal:
         return goal
     x, y = table.present(goal.target).position
     return replace(goal, offset=(skill.to[0] - x, skill.to[1] - y))
+
+
+def check_heap(goal: Goal, skill: Skill, table: Table) -> None:
+    """A container's contents may stand one layer above its rim, and no higher."""
+    if isinstance(goal.target, SceneObject) and goal.target.opening and isinstance(skill, PickPlace):
+        target, bearer = table.present(goal.target), table.objects.get(skill.onto)
+        if bearer is not None and bearer.bottom >= target.top:
+            raise Infeasible(f"The {target.label} has no room left for the {skill.source.label}.")
 
 
 def in_the_way(placed: SceneObject, others: Sequence[SceneObject]) -> list[SceneObject]:
@@ -89,42 +94,30 @@ def _inside(obj: SceneObject, container: SceneObject) -> bool:
     return bool(container.opening) and space.share_within(obj, space.opening(container)) > 1 - 3 * _GRAZE
 
 
-def _room_in(target: SceneObject) -> Geometry:
-    if not target.opening:
-        return space.footprint(target)
-    return space.opening(target).buffer(-(1 - _BOWL_FLOOR) * target.width / 2 if target.shape == "bowl" else 0)
-
-
 def _spot_on(
-    obj: SceneObject,
-    target: SceneObject,
-    present: Sequence[SceneObject],
-    company: Sequence[SceneObject],
-    margins: Sequence[float],
-    table: Table,
-) -> Vec2:
-    room = _room_in(target)
+    obj: SceneObject, target: SceneObject, company: Sequence[SceneObject], table: Table, cell: Cell, turned: bool
+) -> tuple[Vec2, float]:
+    """Where the object goes, and the further turn that makes it fit. A `turned` one keeps its given angle."""
+    riders = table.riders(target)
+    present = [other for other in table.scene if other.id != obj.id and (other in riders or _inside(other, target))]
     # A bowl is a container by its walls; a ring's hole is only a hole, and things can lie across it.
     walled = bool(target.opening) and target.shape not in ("ring", "frame")
-    if walled and space.centers_within(obj, space.opening(target)).is_empty:
+    too_large = walled and space.centers_within(obj, space.opening(target)).is_empty
+    if present or company or too_large:
+        margins = _MARGINS.get(cell.tool, _CUP_MARGINS)
+        if found := packing.placed(obj, target, present, company, margins, may_turn=walled and not turned):
+            return found
+    if too_large:
         raise Infeasible(f"The {obj.label} does not fit into the {target.label}.")
-    if company:
-        layouts = [space.pack([obj, *company], room, present, margin) for margin in margins]
-        if len(best := max(layouts, key=len)) > (0 if present else 1):
-            return best[0]
     if not present:
-        return target.position
-    for margin in margins:
-        free = space.centers_within(obj, room, margin / 2) - space.centers_touching(obj, present, margin)
-        if spot := space.closest(free, target.position):
-            return spot
-    if target.opening:
-        tops = [other for other in present if not table.riders(other)]
-        for other in sorted(tops, key=lambda other: (other.top, -space.footprint(other).area)):
-            if _inside(space.at(obj, other.position), target):
-                return other.position  # the floor is full, so start a second layer
-        raise Infeasible(f"The {target.label} has no room left for the {obj.label}.")
-    raise Infeasible(f"The {present[0].label} is on the {target.label} already, and leaves no room.")
+        return target.position, 0.0
+    if not target.opening:
+        raise Infeasible(f"The {present[0].label} is on the {target.label} already, and leaves no room.")
+    tops = [other for other in present if not table.riders(other)]  # the floor is full, so start another layer
+    for other in sorted(tops, key=lambda other: (other.top, -space.footprint(other).area)):
+        if _inside(space.at(obj, other.position), target):
+            return other.position, 0.0
+    raise Infeasible(f"The {target.label} has no room left for the {obj.label}.")
 
 
 def _bearer(placed: SceneObject, others: Sequence[SceneObject], meant: int, source: SceneObject) -> tuple[int, float]:

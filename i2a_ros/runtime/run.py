@@ -18,6 +18,7 @@ from i2a_ros.runtime.api import RobotApi, describe
 from i2a_ros.runtime.goals import Tolerance
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.movers import Mover, Performance, Rehearsal, Rig, company
+from i2a_ros.runtime.placing import check_heap
 from i2a_ros.runtime.references import References
 from i2a_ros.runtime.sandbox import Sandbox
 from i2a_ros.runtime.table import Table
@@ -130,6 +131,7 @@ class Run:
                 self._run_program(rehearsal, references, _REHEARSAL_SECONDS)
             for move in rehearsal.moves:
                 self._heed_cancel()
+                check_heap(move.goal, move.skill, move.table)
                 try:
                     self._rig.arm.check(move.skill, move.table.scene)
                 except Infeasible as error:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-import numpy as np
 import shapely
 from shapely import Geometry, Point, Polygon
 
@@ -65,20 +64,6 @@ def closest(area: Geometry, to: Vec2) -> Vec2 | None:
         return None
     x, y = shapely.shortest_line(area, Point(to)).coords[0]
     return (x, y)
-
-
-def pack(guests: Sequence[SceneObject], area: Geometry, present: Sequence[SceneObject], margin: float) -> list[Vec2]:
-    """Centres for as many of the guests as fit, in order, each as far into one corner as it goes."""
-    corner = np.array(shapely.oriented_envelope(area).exterior.coords[0])
-    far = tuple(corner + 10 * (corner - area.centroid.coords[0]))
-    taken, centers = list(present), []
-    for guest in guests:
-        spot = closest(centers_within(guest, area, margin / 2) - centers_touching(guest, taken, margin), far)
-        if spot is None:
-            break
-        centers.append(spot)
-        taken.append(at(guest, spot))
-    return centers
 
 
 def _corners(obj: SceneObject) -> Floats:

@@ -17,7 +17,7 @@ from i2a_ros.sim.outlines import outline
 MARGIN = 0.001  # metres that Bullet adds round every convex hull; the pieces are that much smaller
 WALL = 0.008  # metres: the thickness of a container's wall
 FLOOR = 0.005  # and of its floor
-_BOWL_FOOT = 0.84  # a bowl's radius at the table, as a share of that at the rim
+_BOWL_FOOT = 0.9  # a bowl's radius at the table, as a share of that at the rim
 
 
 @dataclass(frozen=True)

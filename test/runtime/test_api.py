@@ -153,3 +153,23 @@ def test_a_kit_follows_its_tray():
 def test_a_kit_s_missing_parts_are_named():
     result = Toy(tray(3, "green", 0.6, 0.2), pictured=kit()).run(KIT, **GOAL)
     assert (result.status, result.message) == ("refused", "Missing from the table: 2 x red block.")
+
+
+def test_what_fits_only_when_squared_up_is_turned_and_can_be_turned_back():
+    spots = [(0.35, -0.3), (0.45, -0.3), (0.55, -0.3), (0.65, -0.3)]
+    blocks = [block(k, "red", *at).moved((*at, 0.02), 0.2 * k) for k, at in enumerate(spots, 1)]
+    fill = "before = find_all('block')\nfor b in before:\n    pick_place(b, find('tray'))\n"
+    toy = Toy(*blocks, tray(9, "blue", 0.5, 0.2, size=0.105))
+    assert toy.run(fill).status == "succeeded"
+    assert [toy.objects[b.id].bottom for b in blocks] == pytest.approx([0.005] * 4)
+
+    toy = Toy(*blocks, tray(9, "blue", 0.5, 0.2, size=0.105))
+    assert toy.run(fill + "arrange(before)").status == "succeeded"
+    assert [toy.objects[b.id].yaw for b in blocks] == pytest.approx([b.yaw for b in blocks])
+
+
+@pytest.mark.parametrize(("count", "status"), [(2, "succeeded"), (3, "refused")])
+def test_a_full_container_takes_one_layer_above_its_rim(count, status):
+    blocks = [block(k, "red", 0.25 + 0.1 * k, -0.3) for k in range(1, count + 1)]
+    toy = Toy(*blocks, tray(9, "blue", 0.5, 0.2, size=0.07))
+    assert toy.run("for b in find_all('block'):\n    pick_place(b, find('tray'))").status == status
