@@ -21,6 +21,7 @@ from i2a_ros.core.geometry import Floats, Workspace
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.sim.bullet import Snapshot, visual_shapes
+from i2a_ros.sim.marker import CarriedMarker
 from i2a_ros.sim.scene import COLORS, TABLE, Scene
 from i2a_ros.sim.textures import TEXEL, pattern_colors, table_texture
 
@@ -117,6 +118,7 @@ class Renderer:
         self._random = np.random.default_rng([seed, 1])
         self._world = World()
         self._robot = Robot(self._world, profile, pybullet.URDF_IGNORE_COLLISION_SHAPES) if profile else None
+        self._marker = CarriedMarker(self._world, self._robot, profile) if self._robot and profile else None
         for obstacle in profile.obstacles if profile else ():
             half, grey = np.divide(obstacle.size, 2).tolist(), (0.6, 0.62, 0.65, 1)
             shape = self._world.createVisualShape(pybullet.GEOM_BOX, halfExtents=half, rgbaColor=grey)
@@ -136,6 +138,8 @@ class Renderer:
         """What the camera delivers, noise included."""
         lens, settings = lens or self.lens, self._settings
         rgb, depth, _ = self.draw(snapshot, lens, shadow_pixels=560 if settings.shadows else 0)
+        if settings.marker and self._marker:
+            rgb, depth = self._marker.added_to(View("top", rgb, depth, lens.intrinsics, lens.pose))
         noise = self._random.standard_normal((*depth.shape, 4), dtype=np.float32)
         rgb = np.clip(rgb + settings.color_noise * noise[..., :3] + 0.5, 0, 255).astype(np.uint8)
         depth = depth + settings.depth_noise * noise[..., 3]

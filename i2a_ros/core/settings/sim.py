@@ -12,6 +12,7 @@ class SimSettings(Section):
     camera_height: int = Field(480, ge=48, le=4096)
     camera_tilt: float = Field(0.0, ge=0, le=45)  # degrees from straight down, looking towards the arm
     depth: bool = True  # False makes it a colour-only camera
+    marker: bool = False  # the tool carries the calibration marker, for trying `i2a calibrate`
     shadows: bool = True
     color_noise: float = Field(2.0, ge=0, le=50)  # standard deviation, in levels of 255
     depth_noise: float = Field(0.001, ge=0, le=0.05)  # standard deviation, in metres

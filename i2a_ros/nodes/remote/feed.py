@@ -32,12 +32,12 @@ class DriverCamera:
     """Subscribes only during a capture, so that a lazy driver rests and no frame is an old one."""
 
     def __init__(self, link: Link, camera: CameraProfile, locate: Locate, seconds: float) -> None:
-        self._link, self._camera, self._locate, self._seconds = link, camera, locate, seconds
+        self._link, self._camera, self.locate, self._seconds = link, camera, locate, seconds
 
     def capture(self) -> Frame:
         color, depth, info = self.messages()
         return Frame(
-            (replace(self.view(color, depth, info), pose=self._locate(color.header.frame_id)),), stamp_of(color)
+            (replace(self.view(color, depth, info), pose=self.locate(color.header.frame_id)),), stamp_of(color)
         )
 
     def messages(self) -> tuple[Any, Any, CameraInfo]:
