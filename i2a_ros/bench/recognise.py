@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from shapely import affinity
 
-from i2a_ros.bench.recognise_scenes import scene_for, shape_word, shuffled
-from i2a_ros.core.frames import Frame, Labels, Picture, Rgb, View
+from i2a_ros.bench.recognise_scenes import look_alike, scene_for, shape_word, shuffled
+from i2a_ros.core.frames import Frame, Labels, Mask, Picture, Rgb, View
 from i2a_ros.core.geometry import Workspace, planar_distance, wrapped
 from i2a_ros.core.objects import Observation, Query, SceneObject
 from i2a_ros.core.profile import load_profile
@@ -46,6 +46,12 @@ class Row:
     p95: float | None
 
 
+def judged(measure: str, about: str, best: Sequence[int], meant: int) -> Trial:
+    """`meant` is 0 where the right answer is "none"."""
+    right = list(best) == ([meant] if meant else [])
+    return Trial(measure, about, right, wrong_guess=not right and len(best) == 1)
+
+
 def shoot(scene: Scene, settings: Settings, seed: int) -> tuple[Frame, Labels]:
     with Tabletop(scene, settings, seed) as table:
         return table.camera.capture(), table.true_labels()
@@ -60,13 +66,11 @@ def trials(seed: int, settings: Settings) -> Iterator[Trial]:
     perceiver = TablePerceiver(camera, settings, _workspace(settings))
     before = _by_name(first, labels, perceiver.look())
     ids, undersides = [obj.id for obj in before.values()], first.undersides()
-    pictured = perceiver.read(Picture("goal", (View("goal", later.main.rgb),)))
+    pictured = perceiver.read(_picture(later.main.rgb))
     partners = dict(zip(perceiver.match([obj.id for obj in pictured], ids), pictured, strict=True))
 
-    def asked(measure: str, about: str, what: str | Picture, meant: int, among: Sequence[int] = ids) -> Trial:
-        best = perceiver.find(Query(what), among).best
-        right = best == ((meant,) if meant else ())
-        return Trial(measure, about, right, wrong_guess=not right and len(best) == 1)
+    def asked(measure: str, about: str, what: str | Picture, meant: int) -> Trial:
+        return judged(measure, about, perceiver.find(Query(what), ids).best, meant)
 
     for index, (item, goal) in enumerate(zip(first.objects, second.objects, strict=True)):
         obj, about = before.get(item.name), f"seed {seed}: {item.color} {item.pattern} {shape_word(item)}"
@@ -80,14 +84,14 @@ def trials(seed: int, settings: Settings) -> Iterator[Trial]:
         yield Trial("support", about, obj.support == (holder.id if holder else 0))
         pattern = "" if item.pattern == "plain" else item.pattern
         yield asked("words", about, f"{item.color} {pattern} {shape_word(item)}", obj.id)
-        other = first.objects[index - 1]
-        if shape_word(other) != shape_word(item):
-            yield asked(
-                "words, absent", f"{about}, asked as {shape_word(other)}", f"{item.color} {shape_word(other)}", 0
-            )
-        photo = Picture("it", (View("it", _photo(goal, _GROUNDS[(seed + index) % 4])),))
-        yield asked("picture", about, photo, obj.id)
-        yield asked("picture, absent", about, photo, 0, [id_ for id_ in ids if id_ != obj.id])
+        ground = _GROUNDS[(seed + index) % 4]
+        yield asked("picture", f"{about}, on {ground}", _picture(_photo(goal, ground)), obj.id)
+        yield asked("crop of a frame", about, _picture(_crop(later, later_labels == index + 1, index)), obj.id)
+        other = first.objects[index - 1].model_copy(update={"color": item.color, "pattern": item.pattern})
+        if not look_alike(other, item):
+            instead = f"{about}, asked as {shape_word(other)}"
+            yield asked("words, absent", instead, f"{item.color} {shape_word(other)}", 0)
+            yield asked("picture, absent", instead, _picture(_photo(other, ground)), 0)
         slot = partners.get(obj.id)
         off = math.inf if slot is None else planar_distance(slot.center, goal.at)
         yield Trial("scene match", about, off < 0.03, wrong_guess=0.03 <= off < math.inf)
@@ -121,6 +125,16 @@ def summary(all_trials: Sequence[Trial]) -> list[Row]:
 
 def _workspace(settings: Settings) -> Workspace:
     return load_profile(settings.robot).workspace
+
+
+def _picture(rgb: Rgb) -> Picture:
+    return Picture("it", (View("it", rgb),))
+
+
+def _crop(frame: Frame, mask: Mask, margin: int) -> Rgb:
+    rows, columns = np.nonzero(mask)
+    top, left = max(rows.min() - margin, 0), max(columns.min() - margin, 0)
+    return frame.main.rgb[top : rows.max() + 1 + margin, left : columns.max() + 1 + margin].copy()
 
 
 def _photo(item: SceneItem, ground: str) -> Rgb:

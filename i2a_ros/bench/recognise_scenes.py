@@ -10,6 +10,7 @@ from i2a_ros.sim.scene import COLORS, CONTAINERS, Scene, SceneItem
 
 _SOLIDS = ("block", "bar", "cylinder", "triangle", "star", "ring", "heart", "cross", "pentagon", "hexagon", "letter")
 _PATTERNS = ("plain",) * 7 + ("striped", "dotted", "checked")
+_LOOK_ALIKES = ("tray bin", "O ring frame", "X cross", "I bar", "N Z", "C U", "M W")
 _GAP = 0.03  # metres between objects; splitting those that touch is the segmentation's job
 
 
@@ -47,6 +48,12 @@ def clear_of(item: SceneItem, others: list[SceneItem], random: np.random.Generat
 
 def shape_word(item: SceneItem) -> str:
     return f"letter {item.letter}" if item.letter else "bar" if item.shape == "block" and item.length else item.shape
+
+
+def look_alike(one: SceneItem, other: SceneItem) -> bool:
+    """Whether a person who saw the two from above, at any angle, might call them by one name."""
+    words = {shape_word(item).removeprefix("letter ") for item in (one, other)}
+    return len(words) == 1 or any(words <= set(group.split()) for group in _LOOK_ALIKES)
 
 
 def _spot(random: np.random.Generator) -> tuple[float, float]:

@@ -55,6 +55,7 @@ SHAPES = _table(
     pentagon="pentagonal",
     hexagon="hexagonal",
     bowl="dish",
+    cup="mug beaker",
     tray="",
     bin="crate basket",
     frame="",

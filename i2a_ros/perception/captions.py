@@ -16,7 +16,9 @@ from i2a_ros.perception.descriptions import words_of
 from i2a_ros.perception.encoders import Encoder, Encoders
 from i2a_ros.perception.sightings import Sighting
 
-_THINGS = "block cylinder bowl tray box bottle can cup tool toy ball fruit book pen bag cable cloth"
+# None of them includes another, as "fruit" would "apple".
+_THINGS = "box bottle can jar ball apple banana sponge book pen phone bag cable cloth spoon screwdriver hammer figurine"
+_MATERIALS = "plastic metal wooden paper glass"
 _TEMPERATURE = 100  # CLIP's own scale from cosine to logit
 _TEXTS_KEPT = 2_000
 
@@ -44,13 +46,18 @@ class Captions:
 
 
 def _rivals(words: list[str]) -> list[str]:
-    """The phrase with another noun, or another colour, in its place."""
+    """The phrase with another noun, material or colour in its place."""
     names = [vocabulary.COLORS.get(word) or vocabulary.SHAPES.get(word, word) for word in words]
     colors = [word for word in words if word in vocabulary.COLORS]
     rivals = []
     if any(word not in vocabulary.COLORS and vocabulary.KINDS.get(word) != "object" for word in words):
         nouns = dict.fromkeys([*_THINGS.split(), *vocabulary.SHAPES.values()])
         rivals += [" ".join([*colors, noun]) for noun in nouns if noun not in names]
+    known = [word for word in words if word in vocabulary.APPEARANCE]
+    if known != words and any(word in vocabulary.SHAPES for word in known):  # or every block would be a "wooden block"
+        rivals += [
+            " ".join([material, *known]).strip() for material in ("", *_MATERIALS.split()) if material not in words
+        ]
     for other in dict.fromkeys(vocabulary.COLORS.values()) if colors else ():
         if other not in names:
             rivals.append(" ".join(other if word == colors[0] else word for word in words))

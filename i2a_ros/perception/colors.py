@@ -17,7 +17,7 @@ from i2a_ros.perception.outlines import Shades, grown, inset
 # Degrees of hue at which each name ends.
 _HUES = ((13, "red"), (42, "orange"), (70, "yellow"), (160, "green"), (196, "cyan"), (254, "blue"))
 _HUES_ON = ((302, "purple"), (343, "pink"), (360, "red"))
-_NEUTRALS = {"grey": 1, "black": 2, "white": 3}  # in this order they yield: red and white stripes make a red thing
+_NEUTRALS = {"grey": 1, "black": 2, "white": 2}  # in this order they yield: red and white stripes make a red thing
 _DARK_LEVEL = 16  # grey levels added before dividing, so that noise gives black no hue
 _SHADE_WEIGHT = 0.3  # of log brightness beside chroma: a shadow then counts half as much as red against orange
 _DISTINCT = 0.3  # the distance between two tints that are two colours and not one in two lights
@@ -81,7 +81,7 @@ def paint_of(rgb: Rgb, mask: Mask, face: Mask) -> Paint:
     if contrast > _FAINT:
         marks = np.zeros_like(face)
         marks[face] = second
-        two = [_lit(pixels[~second]), _lit(pixels[second])]
+        two = [_lit(pixels[~second]), _purest(pixels[second], pixels[~second])]
         two_names = color_name(two[0]) != color_name(two[1])
         # Shadows and walls can be as strong as a faint pattern, but they are not regular, and keep to the edge.
         depths = inset(face)
@@ -91,7 +91,7 @@ def paint_of(rgb: Rgb, mask: Mask, face: Mask) -> Paint:
         if regular or (bold and second.mean() > _LEAST_PATCH):
             pattern, shades = regular, two
             if second.mean() > (0.3 if regular or color_name(two[1]) not in _NEUTRALS else 0.5):
-                shades.sort(key=lambda shade: _NEUTRALS.get(color_name(shade), 0))
+                shades.sort(key=lambda shade: (_yielding(shade), shade.max() * (regular == "checked")))
     names = list(dict.fromkeys(map(color_name, shades)))
     lightness = float(shades[0].max() + shades[0].min()) / 510
     brightness = float(pixels.mean(axis=0) @ (0.299, 0.587, 0.114)) / 255
@@ -99,10 +99,21 @@ def paint_of(rgb: Rgb, mask: Mask, face: Mask) -> Paint:
     return Paint(tuple(names), pattern, tint, lightness, brightness, histogram(pixels), histogram(rgb[mask]))
 
 
+def _yielding(shade: Floats) -> float:
+    """How readily a colour leaves the naming to another. Bare metal takes a faint hue from its surroundings."""
+    return _NEUTRALS.get(color_name(shade), 0.5 * (shade.min() > 0.65 * shade.max()))
+
+
 def _lit(pixels: Shades) -> Floats:
     """The colour of the better lit part, short of the highlights."""
     order = np.argsort(pixels.max(axis=1))
     return np.median(pixels[order[int(0.45 * len(order)) : int(0.9 * len(order)) + 1]], axis=0).astype(float)
+
+
+def _purest(marks: Shades, ground: Shades) -> Floats:
+    """The colour of small marks, most of whose pixels are blends with the ground."""
+    apart = np.linalg.norm(marks - _lit(ground), axis=1)
+    return _lit(marks[apart >= np.median(apart)])
 
 
 def _second_color(points: Shades) -> tuple[Mask, float]:

@@ -34,6 +34,13 @@ def is_measurable(text: str) -> bool:
     return bool(words_of(text)) and not describe(text).unknown
 
 
+def unmeasured(text: str, description: Description) -> str:
+    """The words that are left for CLIP: "small red wooden block" is "wooden block"."""
+    dropped = {*vocabulary.COLORS, *vocabulary.TONES, *vocabulary.PATTERNS, *vocabulary.SIZES, *vocabulary.FILLERS}
+    dropped.update(*(name.split() for name in description.taught))
+    return " ".join(word for word in words_of(text).split() if vocabulary.singular(word) not in dropped) or text
+
+
 def describe(text: str, taught: Collection[str] = ()) -> Description:
     typed = _WORD.findall(_PLURAL_LETTER.sub(r"\1\2", text))
     if not typed:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from i2a_ros.core.errors import BadInput
+from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.frames import Rgb
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.plugins import load_plugin
@@ -44,7 +44,8 @@ class _Clip:
         import open_clip
 
         self._device = _device(device)
-        model, _, self._prepare = open_clip.create_model_and_transforms(source, device=self._device)
+        # Of open_clip's loaders only this one fails without weights; the others go on with random ones.
+        model, self._prepare = open_clip.create_model_from_pretrained(source, device=self._device)
         self._model, self._tokenize = model.eval(), open_clip.get_tokenizer(source)
 
     def images(self, images: Sequence[Rgb]) -> Floats:
@@ -107,13 +108,23 @@ def _fetch(name: str, file: str) -> Path:
 def _loaded(kind: type, name: str, device: str) -> Encoder | str:
     """The model, or why it cannot be had."""
     if ":" in name and not _folder(name):
-        return load_plugin(name)()
+        return _plugin(name, "texts" if kind is _Clip else "images")
     try:
         return kind(name, device)
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = f"could not be loaded ({error})" if _folder(name) else "is not a folder, and could not be downloaded"
+    except Exception as error:  # the hub's client passes on those of its HTTP library
+        cause = f"could not be loaded ({error})" if Path(name).is_absolute() else "could not be downloaded"
         _log.debug("Loading %s failed", name, exc_info=True)
         return f"{name} {cause}"
+
+
+def _plugin(name: str, method: str) -> Encoder:
+    kind = load_plugin(name)
+    if missing := [wanted for wanted in ("images", method) if not callable(getattr(kind, wanted, None))]:
+        raise BadInput(f"The encoder {name!r} needs a method {missing[0]}({missing[0]}), which returns a row for each.")
+    try:
+        return kind()
+    except Exception as error:
+        raise Fault(f"The encoder {name!r} did not start: {error!r}.") from error
 
 
 class Encoders:
@@ -121,6 +132,7 @@ class Encoders:
 
     def __init__(self, settings: RecognitionSettings, device: str = "auto") -> None:
         self._settings, self._device = settings, device
+        self._clip: Encoder | None = None
         self.clip_calls = 0
         self.notices: dict[str, None] = {}
 
@@ -128,46 +140,57 @@ class Encoders:
         if self._settings.words == "measured" and self._settings.encoder.lower() != "clip":
             return None
         effect = "so only words of colour, pattern, shape and size, and taught words, are understood"
-        return self._get(_Clip, self._settings.clip, f"The CLIP model {{}}, {effect}. See recognition.clip.")
+        self._clip = self._get(_Clip, self._settings.clip, "The CLIP model", f"{effect}. See recognition.clip.")
+        return self._clip
+
+    def clip_alone(self) -> Encoder | None:
+        """CLIP, if the settings ask for the paper's method and it can be had."""
+        return self.clip() if self._settings.words == "clip" else None
 
     def for_pictures(self) -> Encoder | None:
         name = self._settings.encoder
         if name.lower() in ("clip", "none"):
             return self.clip() if name.lower() == "clip" else None
         effect = "so pictures are compared by colour and outline alone"
-        return self._get(_Vision, name, f"The picture encoder {{}}, {effect}. See recognition.encoder.")
+        return self._get(_Vision, name, "The picture encoder", f"{effect}. See recognition.encoder.")
 
-    def of_crops(self, model: Encoder, crops: Sequence[Crop], masked: bool = True) -> Floats:
-        key = f"{id(model)} {masked}"  # models live as long as the process
+    def of_crops(self, model: Encoder, crops: Sequence[Crop], quarters: int = 0) -> Floats:
+        """The crops' vectors, each after so many quarter turns."""
+        key = f"{id(model)} {quarters}"  # models live as long as the process
         new = [crop for crop in dict.fromkeys(crops) if key not in crop.embeddings]
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]
-            vectors = self._counted(model, model.images([square(crop, masked) for crop in batch]), len(batch))
+            vectors = self._counted(model, model.images([square(crop, quarters) for crop in batch]), len(batch))
             for crop, vector in zip(batch, vectors, strict=True):
                 crop.embeddings[key] = vector
         return np.stack([crop.embeddings[key] for crop in crops])
+
+    def cosines(self, model: Encoder, one: Crop, others: Sequence[Crop]) -> Floats:
+        """How alike each of the others is to one crop, at the best of its quarter turns."""
+        turned = np.concatenate([self.of_crops(model, [one], quarters) for quarters in range(4)])
+        return (self.of_crops(model, others) @ turned.T).max(axis=1)
 
     def of_texts(self, model: Encoder, texts: Sequence[str]) -> Floats:
         return self._counted(model, model.texts(texts), len(texts))
 
     def _counted(self, model: Encoder, output: Floats, count: int) -> Floats:
-        self.clip_calls += not isinstance(model, _Vision)
+        self.clip_calls += model is self._clip
         vectors = np.asarray(output, dtype=float)
         if vectors.ndim != 2 or len(vectors) != count:
             raise BadInput(f"{type(model).__name__} must return one row for each of {count} inputs: {vectors.shape}.")
         return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
 
-    def _get(self, kind: type, name: str, notice: str) -> Encoder | None:
+    def _get(self, kind: type, name: str, role: str, effect: str) -> Encoder | None:
         model = _loaded(kind, name, self._device)
         if isinstance(model, str):
-            self.notices[notice.format(model)] = None
+            self.notices[f"{role} {model}, {effect}"] = None
             return None
         return model
 
 
-def square(crop: Crop, masked: bool = True) -> Rgb:
+def square(crop: Crop, quarters: int = 0) -> Rgb:
     """The crop in the middle of a grey square, as the encoders get it."""
-    rgb = np.where(crop.mask[..., None], crop.rgb, _BACKDROP).astype(np.uint8) if masked else crop.rgb
+    rgb = np.rot90(np.where(crop.mask[..., None], crop.rgb, _BACKDROP).astype(np.uint8), quarters)
     side = round(1.1 * max(rgb.shape[:2]))
     top, left = (side - rgb.shape[0]) // 2, (side - rgb.shape[1]) // 2
     canvas = np.full((side, side, 3), _BACKDROP, np.uint8)

@@ -13,7 +13,7 @@ from i2a_ros.core.frames import Labels
 from i2a_ros.core.geometry import Floats, planar_distance, wrapped
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.perception.memory import Memory
-from i2a_ros.perception.occlusion import COVERED, around_riders, burdened, is_wall, pieces, restored
+from i2a_ros.perception.occlusion import COVERED, around_riders, burdened, halves, is_wall, pieces, restored
 from i2a_ros.perception.sightings import Sighting
 from i2a_ros.perception.silhouettes import Build
 from i2a_ros.perception.survey import Survey, supported
@@ -30,8 +30,11 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
     """The survey's objects, with their ids and what earlier looks add to them, and the ids by pixel."""
     known = memory.on_table()
     beliefs = {obj.id: obj for obj in expected if obj.id in memory}
+    for id_ in beliefs:  # what lies under a stack may stay out of sight for any number of runs
+        memory.keep(memory[id_])
     survey.join(pieces(survey.sightings, [(old, beliefs.get(old.obj.id, old.obj)) for old in known]))
     survey.join(around_riders(survey.sightings))
+    survey.join(halves(survey.sightings, survey.as_one))
     partners = _partners(survey.sightings, known, beliefs)
     believed = [beliefs.get(old.obj.id, old.obj) if old else None for old in partners]
     ids = {old.obj.id for old in partners if old}

@@ -18,22 +18,26 @@ from i2a_ros.perception.sightings import Sighting
 _SAME_OUTLINE = 0.025  # the most mismatch between two outlines that have no name in common
 _SAME_KIND = 0.07  # the same between two of one name: a long bar is not a short one
 _SAME_TINT = 0.07  # closer than this, two names for a colour are a boundary between names
-_SAME_NAME = 0.3  # further than this, one name covers two colours
+_SAME_NAME = 0.4  # further than this, one name covers two colours
 _SAME_PALETTE = 0.75  # the least overlap of the histograms of two patterns
 _SAME_SIZE = 1.2  # the largest ratio of widths
 _ROUGHLY_SIZED = 0.7  # as far as side walls can change the log of a width
 _ANY_PALETTE = 0.35  # with less overlap than this, the encoder is not asked
 _SAME_THING = 0.58  # the least mean of the encoder's cosine and the overlap of colours
-_SETTLED = 0.7  # the lowest score that measurements give; the encoder's lie below it
+_SAME_FIGURE = 0.85  # the least cosine that overrules the outline of a flat figure: to an encoder all are alike
+_SETTLED = 0.7  # the lowest score that measurements give
 _NEARNESS = 0.02  # the worth of a picture's width in a match: it only breaks ties
 
 
 def likeness(wanted: Sequence[Sighting], among: Sequence[Sighting], aspect: Aspect, encoders: Encoders) -> Floats:
     """Scores (wanted, among) from 0 to 1, where 0 is "not the same"."""
+    if aspect == "all" and among and (clip := encoders.clip_alone()):
+        cosines = [encoders.cosines(clip, one.crop, [other.crop for other in among]) for one in wanted]
+        return np.clip(np.reshape(cosines, (len(wanted), len(among))), 1e-3, 1)  # as in the paper, some crop wins
     scores = np.array([[measured_likeness(one, other, aspect) for other in among] for one in wanted])
     scores = scores.reshape(len(wanted), len(among))
     for row, one in enumerate(wanted if aspect == "all" else ()):
-        if not any(score and one.simple and other.simple for score, other in zip(scores[row], among, strict=True)):
+        if not any(score and one.form.name and other.simple for score, other in zip(scores[row], among, strict=True)):
             scores[row] = _encoded(one, among, scores[row], encoders)
     return scores
 
@@ -116,16 +120,19 @@ def _same_size(one: Sighting, other: Sighting) -> float:
 
 
 def _encoded(one: Sighting, among: Sequence[Sighting], measured: Floats, encoders: Encoders) -> Floats:
+    """The geometric mean of the encoder's cosine and the overlap of colours: the encoder is all but colour-blind."""
     overlaps = np.array([float(one.paint.whole @ other.paint.whole) for other in among])
-    open_ = [
-        index
-        for index, other in enumerate(among)
-        if overlaps[index] > _ANY_PALETTE and not (one.simple and other.simple)
-    ]
+    open_ = [index for index, other in enumerate(among) if overlaps[index] > _ANY_PALETTE and not _judged(one, other)]
     if not open_ or (measured > 0).sum() == len(open_) or (model := encoders.for_pictures()) is None:
         return measured
-    vectors = encoders.of_crops(model, [one.crop, *(among[index].crop for index in open_)], masked=False)
-    means = (vectors[1:] @ vectors[0] + overlaps[open_]) / 2
     scores = np.zeros(len(among))
-    scores[open_] = np.where(means > _SAME_THING, _SETTLED * means, 0.0)
+    for index, cosine in zip(open_, encoders.cosines(model, one.crop, [among[i].crop for i in open_]), strict=True):
+        figure = among[index].simple and not among[index].hollow and not measured[index]
+        score = math.sqrt(max(cosine, 0.0) * overlaps[index])
+        scores[index] = score * (score > _SAME_THING and (cosine > _SAME_FIGURE or not figure))
     return scores
+
+
+def _judged(one: Sighting, other: Sighting) -> bool:
+    """Whether the measurements have the last word. A container's outline changes much with the side it is seen from."""
+    return one.simple and other.simple and not (one.hollow and one.obj.shape == other.obj.shape and not one.obj.metric)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
@@ -18,11 +18,13 @@ COVERED = 0.015  # the share of a footprint from which it is better known from b
 _ON_EDGE = 1.6  # pixels between a seen edge and a remembered outline; twice that without depth
 _STILL = 0.7  # pixels: a smaller shift of a partly hidden object is the mask's doing
 _SLIVER = 5  # pixels: a narrower thing beside another is a wall of what lies beneath that
+_CLEAR, _BARELY = 0.5, 0.8  # the doubts up to which a shape is surely whole, and up to which joined pieces are
+_MOST_HALVES = 4
 _PIECE = 0.7  # of an object's area: the most that a piece of it has
 
 
 def pieces(seen: Sequence[Sighting], known: Sequence[tuple[Sighting, SceneObject]]) -> list[list[int]]:
-    """Groups of sightings that are one known object, cut up by what lies on it. `known` has each one's believed pose."""
+    """Groups of sightings that are one known object, cut up by what lies on it. `known` has believed poses."""
     if len(seen) < 3:
         return []
     outlines = [sighting.footprint.material for sighting in seen]
@@ -73,6 +75,31 @@ def around_riders(seen: Sequence[Sighting]) -> list[list[int]]:
                 groups.append(group)
                 taken.update(group)
     return groups
+
+
+def halves(seen: Sequence[Sighting], joined: Callable[[Sequence[int]], Sighting]) -> list[list[int]]:
+    """Groups of touching pieces of one colour and height that make a letter, which was cut at its necks."""
+    groups, tried = [], set()
+    for first, one in enumerate(seen):
+        if first in tried or not one.footprint.flat or one.form.doubt < _CLEAR:
+            continue
+        group = [first]
+        for index in group:
+            group += [other for other, piece in enumerate(seen) if other not in group and _adjoins(piece, seen[index])]
+        tried.update(group)
+        if 1 < len(group) <= _MOST_HALVES:
+            form = joined(group).form
+            if form.name.startswith("letter") and form.doubt < min(one.form.doubt, _BARELY):
+                groups.append(group)
+    return groups
+
+
+def _adjoins(one: Sighting, other: Sighting) -> bool:
+    level = abs(one.obj.top - other.obj.top) < LEVEL or not one.footprint.measured
+    reach = (2 if one.footprint.measured else 5) * one.footprint.resolution
+    return (
+        level and one.obj.color == other.obj.color and one.footprint.material.dwithin(other.footprint.material, reach)
+    )
 
 
 def _is_under(piece: Sighting, rider: Sighting) -> bool:

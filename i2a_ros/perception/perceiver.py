@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import math
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -24,13 +25,14 @@ from i2a_ros.core.settings import Settings
 from i2a_ros.perception import words
 from i2a_ros.perception.answers import answer
 from i2a_ros.perception.captions import Captions
-from i2a_ros.perception.descriptions import describe, is_measurable, words_of
+from i2a_ros.perception.descriptions import describe, is_measurable, unmeasured, words_of
 from i2a_ros.perception.encoders import Encoders
 from i2a_ros.perception.identity import identify
 from i2a_ros.perception.likeness import lenders, likeness, pair_up
 from i2a_ros.perception.memory import Memory
-from i2a_ros.perception.occlusion import around_riders
+from i2a_ros.perception.occlusion import around_riders, halves
 from i2a_ros.perception.segmentation import Segmentation
+from i2a_ros.perception.segmentation.models import SharedSegmenter
 from i2a_ros.perception.sightings import Sighting
 from i2a_ros.perception.subject import subject_of
 from i2a_ros.perception.survey import Survey, supported
@@ -40,12 +42,14 @@ _NEAR_MISS = 0.01  # of the picture's width: a click this close to an object mea
 _CLIP_TIE = 0.25  # CLIP's shares swing widely between two views of one thing
 _SAME_ASPECT = 0.01
 _MOST_TAUGHT = 500
+_log = logging.getLogger(__name__)
 
 
 class TablePerceiver:
     def __init__(self, camera: Camera, settings: Settings, workspace: Workspace | None = None) -> None:
         self._camera, self._settings, self._workspace = camera, settings, workspace
         self._segmentation = Segmentation(settings.perception)
+        self._segmenter = None if settings.perception.sam == "never" else SharedSegmenter(settings.perception)
         self._encoders = Encoders(settings.recognition, settings.perception.device)
         self._captions = Captions(self._encoders)
         self._memory = Memory()
@@ -59,6 +63,8 @@ class TablePerceiver:
         self._segmentation.warm_up()
         self._encoders.clip()
         self._encoders.for_pictures()
+        for notice in self._encoders.notices:
+            _log.warning("%s", notice)
 
     def look(self, expected: Sequence[SceneObject] = ()) -> Observation:
         frame = self._camera.capture()
@@ -70,6 +76,7 @@ class TablePerceiver:
         view = self._placed(picture.views[0])
         survey = self._surveyed(view, self._workspace if view.calibrated else None, live=False)
         survey.join(around_riders(survey.sightings))
+        survey.join(halves(survey.sightings, survey.as_one))
         known = self._memory.on_table()
         survey.rebuild([lenders(seen, known) for seen in survey.sightings])
         found = survey.sightings or ([] if view.calibrated else [self._subject(picture)])
@@ -103,10 +110,11 @@ class TablePerceiver:
 
     def forget(self) -> None:
         self._taught.clear()
+        self._memory.next_run()
 
     def use(self) -> ModelUse:
-        notices = tuple(self._encoders.notices)
-        return ModelUse(self._segmentation.sam_calls, self._encoders.clip_calls, notices)
+        sam_calls = self._segmentation.sam_calls + (self._segmenter.calls if self._segmenter else 0)
+        return ModelUse(sam_calls, self._encoders.clip_calls, tuple(self._encoders.notices))
 
     def _surveyed(self, view: View, workspace: Workspace | None, live: bool) -> Survey:
         segments = self._segmentation.segment(view, workspace, reuse=live)
@@ -138,7 +146,7 @@ class TablePerceiver:
     def _subject(self, picture: Picture) -> Sighting:
         view = picture.views[0]
         key = hashlib.blake2b(view.rgb.tobytes() + repr(view.rgb.shape).encode()).digest()
-        self._subjects[key] = self._subjects.pop(key, None) or subject_of(view)
+        self._subjects[key] = self._subjects.pop(key, None) or subject_of(view, self._segmenter)
         if len(self._subjects) > MAX_PICTURES:
             self._subjects.popitem(last=False)
         return self._subjects[key]
@@ -166,18 +174,23 @@ class TablePerceiver:
         mode = self._settings.recognition.words
         files = self._named_files()
         wanted = describe(text, {*self._taught, *files})
-        by_clip = mode == "clip" and not wanted.taught
+        by_clip = not wanted.taught and self._encoders.clip_alone() is not None
         scores = {seen.obj.id: 1.0 if by_clip else words.measured(wanted, seen) for seen in among}
         for name in wanted.taught:
             example = self._taught.get(name) or self._subject(read_picture(name, files[name]))
             by = "shape" if wanted.colors and aspect == "all" else aspect  # a "blue dax" is of the dax's shape
             scores = {id_: scores[id_] * score for id_, score in self._like(example, by, among).items()}
         if not wanted.unknown and not by_clip:
-            return answer(words.compared(wanted, scores, among))
+            # A real box has no outline with a name, yet CLIP may know it for one.
+            nameless = {} if any(scores.values()) or wanted.taught else words.but_for_shape(wanted, among)
+            if not any(nameless.values()) or mode == "measured" or self._encoders.clip() is None:
+                return answer(words.compared(wanted, scores, among))
+            scores = nameless
         model = None if mode == "measured" else self._encoders.clip()
         if model is None:
-            raise NotFound(_unknown(wanted.unknown or (text,), {*self._taught, *files}))
-        fits = self._captions.scores(model, text, [seen for seen in among if scores[seen.obj.id]])
+            raise NotFound(_unknown(wanted.unknown, {*self._taught, *files}))
+        phrase = text if by_clip else unmeasured(text, wanted)
+        fits = self._captions.scores(model, phrase, [seen for seen in among if scores[seen.obj.id]])
         scores = {id_: score * fits.get(id_, 0.0) for id_, score in scores.items()}
         return answer(scores if by_clip else words.compared(wanted, scores, among), _CLIP_TIE)
 

@@ -90,6 +90,11 @@ class Region:
         steps = self.to_table(np.subtract(self.inner_pixel, self.corner) + np.array([[0, 0], [1, 0], [0, 1]]), z)
         return float(np.linalg.norm(steps[1:] - steps[0], axis=1).max())
 
+    def detached(self) -> Region:
+        """A copy that serves `looks_as` alone, and does not keep the whole view in memory."""
+        depth = None if self.view.depth is None else self.view.depth[self.window].copy()
+        return Region(View(self.view.name, self.rgb.copy(), depth), (0, 0), self.mask, self.box)
+
     def looks_as(self, earlier: Region) -> bool:
         """Whether the object is where and as it was, so that its measurements still hold."""
         if self.box != earlier.box or self.mask.shape != earlier.mask.shape:
@@ -101,5 +106,5 @@ class Region:
             return False
         if self.view.depth is None or earlier.view.depth is None:
             return self.view.depth is earlier.view.depth
-        change = (self.view.depth[self.window] - earlier.view.depth[self.window])[self.mask]
+        change = (self.view.depth[self.window] - earlier.view.depth[earlier.window])[self.mask]
         return bool(abs(np.median(change)) < _SAME_DEPTH)

@@ -31,6 +31,7 @@ _LETTERED = 0.07  # the same for a letter, since typefaces differ more than figu
 _NEAR_TIE = 1.35  # times the best mismatch: N and Z, or C and U, are one shape turned
 _SQUARE = 1.22  # the length, in widths, up to which a rectangle is called square
 _CONVEX = 0.93  # of its hull's area
+_BOXY = 0.11  # the most of its tightest box that a rectangle leaves empty
 _OPEN = 0.9  # the same, the most that a letter without a hole fills
 _HARMONICS = 32  # of a polar map; finer ones hold only the pixels' steps
 _SYMMETRIES = {"block": 4, "bar": 2, "cylinder": 0, "ring": 0, "pentagon": 5, "hexagon": 6}
@@ -51,6 +52,11 @@ class Form:
     @property
     def name(self) -> str:
         return self.names[0] if self.names else ""
+
+    @property
+    def doubt(self) -> float:
+        """From 0 for a perfect example of its name to 1 for a shape that barely earns it."""
+        return self.misfit / (_LETTERED if self.name.startswith("letter") else _NAMED) if self.names else math.inf
 
     @cached_property
     def spectrum(self) -> Floats:
@@ -88,13 +94,14 @@ def _extent(edge: Floats) -> tuple[float, float, float]:
 def _names(shape: shapely.Polygon, polar: Shades, elongation: float, lettered: bool) -> tuple[tuple[str, ...], float]:
     solid = filled(shape)
     convex = solid.area > _CONVEX * solid.convex_hull.area
-    boxy = solid.area > 0.89 * shapely.oriented_envelope(solid).area
+    spare = 1 - solid.area / shapely.oriented_envelope(solid).area
+    boxy, misfit = spare < _BOXY, 0.7 * _NAMED * spare / _BOXY
     if convex and boxy and not shape.interiors and elongation > _SQUARE:
-        return ("bar",), _SURE / 2
+        return ("bar",), misfit
     if convex and boxy and len(shape.interiors) == 1 and shape.area < 0.7 * solid.area:
         hole = shapely.Polygon(shape.interiors[0])
         if hole.area > 0.88 * shapely.oriented_envelope(hole).area:
-            return ("frame",), _SURE / 2
+            return ("frame",), misfit
     ranked = _figures().ranked(polar)
     if lettered and ranked[0][0] > _SURE and (shape.interiors or solid.area < _OPEN * solid.convex_hull.area):
         ranked = sorted(ranked + _letters().ranked(polar))
@@ -102,7 +109,8 @@ def _names(shape: shapely.Polygon, polar: Shades, elongation: float, lettered: b
     if not name.startswith("letter"):
         return (name,) if best < _NAMED and name != "oval" else (), best
     near = [name for error, name in ranked if error < min(_LETTERED, _NEAR_TIE * best) and name.startswith("letter")]
-    return tuple(dict.fromkeys(near)), best
+    names = tuple(dict.fromkeys(near))
+    return names if len(names) <= 3 else (), best  # a blot is about as like one letter as another
 
 
 def _symmetry(polar: Shades) -> int:

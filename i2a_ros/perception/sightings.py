@@ -32,6 +32,7 @@ from i2a_ros.perception.shapes import Form, form_of
 
 _CROP_SIDE = 224  # pixels: all that an encoder sees
 _DEEP = 0.045  # metres: a container with straight sides is a tray below this, and a bin above
+_CUP = 0.85  # of its width: a round container that is taller is a cup
 _LEGIBLE = 50  # pixels around the smallest letter that can be read
 _SAME_SIDES = 0.7  # the overlap of colours between a top and the whole, if walls differ by shade alone
 _REPEATS = 0.7  # the correlation at which a turned pattern counts as the same
@@ -96,7 +97,9 @@ class Sighting:
 def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting:
     shape, top, metric = footprint.material, footprint.top, region.view.calibrated
     form = form_of(shape, lettered=footprint.flat and shape.length > _LEGIBLE * footprint.resolution)
-    face = _face(region, footprint)
+    if not (footprint.flat or footprint.wall) and form.name not in ("block", "bar", "cylinder", "ring"):
+        form = replace(form, names=())  # a drill may cover a heart of the table, but is none
+    face = top_face(region, footprint)
     paint = paint_of(region.rgb, region.mask, face)
     if face.sum() < 0.5 * region.mask.sum() and paint.histogram @ paint.whole < _SAME_SIDES:
         paint = paint_of(region.rgb, region.mask, region.mask)  # a can is called by its label, not by its lid
@@ -134,7 +137,7 @@ def _corners(shape: shapely.Polygon, resolution: float) -> tuple[tuple[float, fl
     return as_polygon(shapely.orient_polygons(filled(shape).simplify(0.3 * resolution)).exterior.coords[:-1])
 
 
-def _face(region: Region, footprint: Footprint) -> Mask:
+def top_face(region: Region, footprint: Footprint) -> Mask:
     """The pixels that show the top. Walls are in shade, and stretch a pattern."""
     if not footprint.flat and not footprint.wall:
         return region.mask
@@ -174,4 +177,6 @@ def _container(form: Form, shape: shapely.Polygon, height: float) -> str:
     hull = shape.convex_hull
     if form.name in ("block", "bar") or hull.area > 0.9 * shapely.oriented_envelope(hull).area:
         return "bin" if height > _DEEP else "tray"
-    return "bowl" if form.length < 1.3 * form.width and 4 * math.pi * hull.area > 0.9 * hull.length**2 else "container"
+    if form.length > 1.4 * form.width or 4 * math.pi * hull.area < 0.9 * hull.length**2:
+        return "container"
+    return "cup" if height > _CUP * form.width else "bowl"

@@ -16,7 +16,7 @@ import numpy as np
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats
-from i2a_ros.perception.colors import tints
+from i2a_ros.perception.colors import paint_of, tints
 from i2a_ros.perception.footprints import Footprint, completed, grasp_cell, seen_on
 from i2a_ros.perception.outlines import Grid, Shades, grown, hull_of, inset, largest, sampled, without_holes
 from i2a_ros.perception.regions import Region
@@ -66,7 +66,8 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     below = above if hollow and round_ else region.to_pixels(grid.centres(), build.bottom - build.skirt) + sweep
     soft = cv2.GaussianBlur(whole.astype(np.float32), (3, 3), 0.6)
     material = np.logical_and.reduce([sampled(soft, above + (below - above) * part) > 0.5 for part in (0, 0.5, 1)])
-    if not hollow and material.any() and material.sum() < 0.93 * hull_of(material).sum():
+    notched = not hollow and material.any() and material.sum() < 0.93 * hull_of(material).sum()
+    if notched and paint_of(region.rgb, region.mask, region.mask).pattern in ("plain", ""):
         material &= ~_walls_in_notches(region, material, above, sampled(soft, above) > 0.5)
     if grid.trace(material).area < resolution**2:
         material = sampled(whole, above) > 0.25
@@ -125,10 +126,8 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     if whole.sum() < 0.85 * box and _roundness(whole) < 0.92:
         return False
     depths = inset(whole)
-    own, brightness = (
-        grown(region.mask, -max(2, round(0.05 * depths.max()))),
-        cv2.GaussianBlur(_brightness(region), (3, 3), 0.7),
-    )
+    own = grown(region.mask, -max(2 if region.view.calibrated else 3, round(0.05 * depths.max())))
+    brightness = cv2.GaussianBlur(_brightness(region), (3, 3), 0.7)
     core = own & (depths > 0.5 * depths.max())
     if whole.sum() > 1.05 * region.mask.sum() and region.view.calibrated:
         return True  # wide, with something in it
@@ -144,7 +143,9 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     shades = tints(region.rgb[core])
     even = np.percentile(np.linalg.norm(shades - np.median(shades, axis=0), axis=1), 88) < _EVEN
     # A solid shows walls on about half of its edge at most.
-    return bool(even and shaded >= (5 if region.view.calibrated else 10))
+    if not even or shaded < (5 if region.view.calibrated else 10):
+        return False
+    return paint_of(region.rgb, region.mask, region.mask).pattern in ("plain", "")
 
 
 def _height(region: Region, whole: Mask, bottom: float, guess: float, width: float) -> float:

@@ -68,6 +68,13 @@ class Survey:
             for first, *_ in groups:
                 self._measured[renumbered[first]] = self._measure(int(renumbered[first]), Build())
 
+    def as_one(self, group: Sequence[int]) -> Sighting:
+        """What a group of pieces would be, if it were joined."""
+        region = Region.of(self.view, np.isin(self._indices, group))
+        return sight(
+            region, measure(region) if region.has_heights else estimate(region, np.zeros_like(region.mask), Build())
+        )
+
     def free_edge(self, index: int) -> Floats:
         """The points of an object's edge that no other object's mask comes near, and so are surely its own."""
         region, seen = self.regions[index], self._measured[index].sighting
@@ -111,9 +118,9 @@ class Survey:
     def _measure(self, index: int, build: Build) -> _Measured:
         region = self.regions[index]
         if region.has_heights:
-            return _Measured(region, None, sight(region, measure(region)))
+            return _Measured(region.detached(), None, sight(region, measure(region)))
         hidden = np.isin(self._indices[region.window], self._inside(index))
-        return _Measured(region, build, sight(region, estimate(region, hidden, build), build.bottom))
+        return _Measured(region.detached(), build, sight(region, estimate(region, hidden, build), build.bottom))
 
     def _inside(self, index: int) -> list[int]:
         if index not in self._enclosed:

@@ -14,8 +14,8 @@ _LOOSELY = 0.8  # the score of a fit that people would pass over if there were a
 _APART = 1.12  # the ratio from which two sizes, or two lightnesses, are told apart
 _LIGHT, _DARK = 0.55, 0.36  # the lightness at which a colour is light or dark with nothing to compare
 _KINDS = {
-    "round": ("cylinder", "ring", "bowl"),
-    "container": ("bowl", "tray", "bin", "container"),
+    "round": ("cylinder", "ring", "bowl", "cup"),
+    "container": ("bowl", "cup", "tray", "bin", "container"),
     "box": ("tray", "bin"),
 }
 _LOOSE = {
@@ -42,6 +42,11 @@ def measured(description: Description, seen: Sighting) -> float:
     for shape in description.shapes:
         score *= _shape(shape, seen, beside_others=len(description.shapes) > 1)
     return score
+
+
+def but_for_shape(description: Description, among: Sequence[Sighting]) -> dict[int, float]:
+    """The scores of the objects whose shape has no name, by all words but those of shape."""
+    return {seen.obj.id: 0.0 if seen.obj.shape else _paint(description, seen) for seen in among}
 
 
 def compared(description: Description, scores: Mapping[int, float], among: Sequence[Sighting]) -> dict[int, float]:
@@ -89,7 +94,8 @@ def _paint(description: Description, seen: Sighting) -> float:
         return 1.0
     if wanted[0] == paint.colors[0]:
         return 1.0 if description.patterns else _LOOSELY
-    return _LOOSELY if description.patterns else 0.0  # "white stripes" on a red thing
+    either = set(paint.colors) == {"black", "white"}
+    return _LOOSELY if description.patterns or either else 0.0  # "white stripes" on a red thing
 
 
 def _shape(word: str, seen: Sighting, beside_others: bool) -> float:
@@ -100,5 +106,7 @@ def _shape(word: str, seen: Sighting, beside_others: bool) -> float:
         return 1.0 if word == "letter" else _LOOSELY * (word in seen.form.names)
     if beside_others and (seen.hollow or name == "frame") and word in ("block", "bar"):  # a "square tray"
         square = seen.obj.length < 1.22 * seen.obj.width
-        return float(name != "bowl" and (square or word == "bar")) * (1.0 if square == (word == "block") else _LOOSELY)
+        return float(name not in ("bowl", "cup") and (square or word == "bar")) * (
+            1.0 if square == (word == "block") else _LOOSELY
+        )
     return _LOOSELY * (name in _LOOSE.get(word, ()))

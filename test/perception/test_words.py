@@ -70,7 +70,9 @@ def test_a_loose_fit_is_listed_but_is_not_the_best(table):
     assert table.find("blue block").fitting == (table.of(THINGS["plain"]).id, table.of(THINGS["striped"]).id)
 
 
-@pytest.mark.parametrize(("words", "said"), [("red banana", "'banana'"), ("purpel block", "'purple'"), ("?", "nothing")])
+@pytest.mark.parametrize(
+    ("words", "said"), [("red banana", "'banana'"), ("purpel block", "'purple'"), ("?", "nothing")]
+)
 def test_an_unknown_word_is_named(table, words, said):
     with pytest.raises(NotFound, match=said):
         table.find(words)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from i2a_ros.core.yaml_files import AnyCase, Section
 
@@ -15,3 +16,13 @@ class RecognitionSettings(Section):
     # Each model is a name on the Hugging Face hub, a folder, or a plug-in as module:Class.
     clip: str = Field("laion/CLIP-ViT-B-32-DataComp.XL-s13B-b90K", min_length=1)
     encoder: str = Field("facebook/dinov2-small", min_length=1)  # for pictures; or "clip", or "none"
+
+    @field_validator("clip", "encoder")
+    @classmethod
+    def _folder_beside_settings(cls, name: str, info: ValidationInfo) -> str:
+        path = ((info.context or Path()) / Path(name).expanduser()).absolute()
+        if name.lower() in ("clip", "none") or not (path.is_dir() or name.startswith((".", "/", "~"))):
+            return name
+        if not path.is_dir():
+            raise ValueError(f"{path} is not a folder. Name the folder that holds the model's files")
+        return str(path)
