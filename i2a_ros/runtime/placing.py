@@ -19,6 +19,7 @@ _CUP_MARGINS = (0.024, 0.016, 0.010, 0.006, 0.003)
 _GRAZE = 0.03  # share of a footprint; this much overlap is the error of two outlines
 _CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
 _DROP_POINT = 0.05  # metres; objects fall away from a named place this high, and pile up at a lower one
+_LOW_HEAP = 0.05  # metres; a heap this low needs no wall
 _SCATTER = 0.035  # metres from a drop point, so that what falls there does not build a tower
 _GOLDEN_ANGLE = 2.4  # radians; its multiples spread evenly round a circle
 
@@ -50,7 +51,9 @@ def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObjec
             f"The {source.label} cannot go to ({spot[0]:.2f}, {spot[1]:.2f}): "
             f"that is outside the arm's workspace, {cell.workspace}."
         )
-    meant = goal.target.id if isinstance(goal.target, SceneObject) else source.support
+    meant = {source.support}
+    if isinstance(goal.target, SceneObject):  # in a full container, things lie on each other as they fall
+        meant = {target.id, *(obj.id for obj in others if target.opening and _lies_in(obj, target))}
     bearer, z = _bearer(turned.moved((*spot, source.center[2]), fitting), others, meant, source)
     return PickPlace(source, (*spot, z + source.height / 2), goal.turn + fitting, bearer)
 
@@ -67,7 +70,7 @@ def check_heap(goal: Goal, skill: Skill, table: Table) -> None:
     """A container's contents may stand one layer above its rim, and no higher."""
     if isinstance(goal.target, SceneObject) and goal.target.opening and isinstance(skill, PickPlace):
         target, bearer = table.present(goal.target), table.objects.get(skill.onto)
-        if bearer is not None and bearer.bottom >= target.top:
+        if bearer is not None and bearer.bottom >= max(target.top, target.floor + _LOW_HEAP):
             raise Infeasible(f"The {target.label} has no room left for the {skill.source.label}.")
 
 
@@ -94,6 +97,10 @@ def _inside(obj: SceneObject, container: SceneObject) -> bool:
     return bool(container.opening) and space.share_within(obj, space.opening(container)) > 1 - 3 * _GRAZE
 
 
+def _lies_in(obj: SceneObject, container: SceneObject) -> bool:
+    return obj.id != container.id and space.share_within(obj, space.opening(container)) > 0.5
+
+
 def _spot_on(
     obj: SceneObject, target: SceneObject, company: Sequence[SceneObject], table: Table, cell: Cell, turned: bool
 ) -> tuple[Vec2, float]:
@@ -117,16 +124,18 @@ def _spot_on(
     for other in sorted(tops, key=lambda other: (other.top, -space.footprint(other).area)):
         if _inside(space.at(obj, other.position), target):
             return other.position, 0.0
-    raise Infeasible(f"The {target.label} has no room left for the {obj.label}.")
+    return target.position, 0.0
 
 
-def _bearer(placed: SceneObject, others: Sequence[SceneObject], meant: int, source: SceneObject) -> tuple[int, float]:
+def _bearer(
+    placed: SceneObject, others: Sequence[SceneObject], meant: set[int], source: SceneObject
+) -> tuple[int, float]:
     """The id of what the object would come to rest on, and the height of that surface."""
     surfaces = [(0, 0.0)]
     surfaces += [(obj.id, obj.floor) for obj in others if _inside(placed, obj)]
     surfaces += [(obj.id, obj.top) for obj in others if obj.top <= FLAT and space.overlap(placed, obj) > _CARRIED]
     touched = sorted(in_the_way(placed, others), key=lambda obj: -obj.top)
-    if touched and touched[0].id != meant and space.overlap(placed, touched[0]) < _CARRIED:
+    if touched and touched[0].id not in meant and space.overlap(placed, touched[0]) < _CARRIED:
         raise Infeasible(f"The {touched[0].label} is in the way of the {placed.label}. Move that one first.")
     surfaces += [(obj.id, obj.top) for obj in touched]
     if placed.position == source.position:  # turned in place: whatever bears it now does so again
