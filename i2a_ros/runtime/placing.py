@@ -122,7 +122,8 @@ def _spot_on(
         raise Infeasible(f"The {present[0].label} is on the {target.label} already, and leaves no room.")
     tops = [other for other in present if not table.riders(other)]  # the floor is full, so start another layer
     for other in sorted(tops, key=lambda other: (other.top, -space.footprint(other).area)):
-        if _inside(space.at(obj, other.position), target):
+        heaped, taller = space.at(obj, other.position), [one for one in present if one.top > other.top + FLAT]
+        if _inside(heaped, target) and all(space.gap(heaped, one) > 0 for one in taller):
             return other.position, 0.0
     return target.position, 0.0
 

@@ -41,7 +41,7 @@ SHAPES = (*FLAT, "letter", *CONTAINERS, "mesh")
 PATTERNS = ("plain", "striped", "dotted", "checked")
 
 _ALIASES = {"grey": "gray", "cube": "block", "stripes": "striped", "dots": "dotted", "checkered": "checked"}
-_SIZES = {"block": 0.04, "cylinder": 0.04, "frame": 0.1, "bowl": 0.15, "tray": 0.16, "bin": 0.18}  # metres
+_SIZES = {"block": 0.04, "cylinder": 0.04, "frame": 0.1, "bowl": 0.16, "tray": 0.16, "bin": 0.18}  # metres
 _HEIGHTS = {"bowl": 0.04, "tray": 0.022, "bin": 0.09}
 _FLAT_SIZE, _FLAT_HEIGHT = 0.06, 0.02  # of every other shape
 _SMALLEST, _LARGEST = 0.004, 0.8  # metres; thinner objects fall through one another
