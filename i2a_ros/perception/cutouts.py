@@ -30,7 +30,9 @@ def by_color(rgb: Rgb) -> Iterator[tuple[float, Mask]]:
     apart = apart_from(rgb, border)
     if (main := _main_blob(apart)) is not None:
         yield from _on_background(rgb, border, apart, main)
-        if not (main & border_of(rgb)).any() and not _fills(main):
+        central = np.abs(np.argwhere(apart).mean(axis=0) / main.shape - 0.5).max() < 0.15
+        surrounded = not (main & border_of(rgb)).any() and not _fills(main)
+        if surrounded or (central and border.sum() > 0.8 * border_of(rgb).sum()):
             return
     corners = _corners(rgb)
     backgrounds = [corners]
@@ -40,6 +42,10 @@ def by_color(rgb: Rgb) -> Iterator[tuple[float, Mask]]:
     for background in backgrounds:
         mask = _main_blob(apart_from(rgb, _usual(rgb, background)))
         yield from [(0.1, mask)] if mask is not None and _fills(mask) else []
+    offsets = tints(rgb) - np.median(tints(rgb).reshape(-1, 3), axis=0)
+    for axes in (2, 3):  # all of the commonest hue, or only its lit face
+        mask = _main_blob(np.linalg.norm(offsets[..., :axes], axis=-1) < OTHER_HUE / (axes - 1))
+        yield from [(0.15, mask)] if mask is not None and _fills(mask) and mask[corners].mean() < 0.8 else []
     yield 0.2, np.ones(corners.shape, bool)
 
 
@@ -63,7 +69,7 @@ def _on_background(rgb: Rgb, border: Mask, apart: Mask, main: Mask) -> Iterator[
         cv2.connectedComponents(grown(hull & ~apart, -1).view(np.uint8))[0] > 6
         or cv2.connectedComponents(apart.view(np.uint8))[0] > 3
     ):
-        yield 0.4, hull  # with many small bites out of it
+        yield 0.5, hull  # with many small bites out of it
     yield from [(0.6, main)] if main.sum() > 0.6 * apart.sum() else []  # bits of other things show
 
 
@@ -87,6 +93,10 @@ def by_segmenter(rgb: Rgb, segmenter: Segmenter) -> Mask | None:
 
 def border_of(rgb: Rgb) -> Mask:
     return ~grown(np.ones(rgb.shape[:2], bool), -2)
+
+
+def middle_of(rgb: Rgb) -> Mask:
+    return np.hypot(*(np.indices(rgb.shape[:2]) / np.reshape(rgb.shape[:2], (2, 1, 1)) - 0.5)) < 0.42
 
 
 def _usual(rgb: Rgb, pixels: Mask) -> Mask:
@@ -166,17 +176,14 @@ def accounts_for(rgb: Rgb, mask: Mask) -> bool:
     return bool(foreign.sum() < min(0.12 * outside.sum(), 0.25 * mask.sum()))
 
 
-def by_grabcut(rgb: Rgb) -> Mask:
+def by_grabcut(rgb: Rgb) -> Mask | None:
     """GrabCut, for a photo that colour alone does not divide."""
     corners, hint = _corners(rgb), _main_blob(apart_from(rgb, border_of(rgb)))
-    height, width = corners.shape
-    rows, columns = np.indices((height, width)) / np.reshape((height, width), (2, 1, 1)) - 0.5
-    radius = np.hypot(rows, columns)
     loose = hint is not None and not _fills(hint) and accounts_for(rgb, hint)
-    likely = hint if hint is not None and loose else radius < 0.42
+    likely = hint if hint is not None and loose else middle_of(rgb)
     state = np.where(likely, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)
     state[border_of(rgb) if loose else corners] = cv2.GC_BGD
     cv2.setRNGSeed(0)
     cv2.grabCut(rgb, state, None, np.zeros((1, 65)), np.zeros((1, 65)), 2, cv2.GC_INIT_WITH_MASK)
     mask = _main_blob(state == cv2.GC_PR_FGD)
-    return mask if mask is not None and mask.sum() > 0.3 * likely.sum() else likely
+    return mask if mask is not None and mask.sum() > 0.3 * likely.sum() else None

@@ -94,6 +94,8 @@ def same_paint(one: Sighting, other: Sighting) -> float:
         same = a.pattern == b.pattern and apart < (_SAME_NAME if a.colors == b.colors else _SAME_TINT)
         return (1 - apart / _SAME_NAME) * same
     overlap = float(a.histogram @ b.histogram)
+    if a.pattern == b.pattern == "dotted" and a.colors == b.colors[::-1] != b.colors:
+        return 0.0  # white on black is not black on white
     if a.pattern and b.pattern:
         return overlap * (a.pattern == b.pattern and (set(a.colors) == set(b.colors) or overlap > _SAME_PALETTE))
     return 0.6 * overlap * (overlap > _SAME_PALETTE)
@@ -104,7 +106,8 @@ def same_outline(one: Sighting, other: Sighting) -> float:
     if one.hollow != other.hollow and (one.footprint.measured or other.footprint.measured):
         return 0.0
     named = bool(set(a.names) & set(b.names))
-    if a.name and b.name and not named and {a.name, b.name} != {"block", "bar"} and a.symmetry != 1:
+    figures = {form.name for form in (a, b) if form.name and not form.name.startswith("letter")}
+    if len(figures) == 2 and figures != {"block", "bar"}:  # a hexagon is all but a disc
         return 0.0
     error = float(mismatch(a.polar, b.polar).min())
     if error > (_SAME_KIND if named else _SAME_OUTLINE):

@@ -151,7 +151,7 @@ def correlation(start: Shades, end: Shades) -> Floats:
 
 def mismatch(start: Shades, end: Shades) -> Floats:
     """For each turn of `start`, from 0 where the shapes coincide to 1 where they do not meet."""
-    return 1 - 2 * correlation(start, end) / ((start**2 + end**2) * RING_AREAS).sum()
+    return 1 - 2 * correlation(start, end) / (((start**2 + end**2) * RING_AREAS).sum() + 1e-9)
 
 
 def aligned(shape: shapely.Polygon, edge: Floats) -> tuple[Floats, float, float]:

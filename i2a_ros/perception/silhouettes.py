@@ -143,9 +143,18 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     shades = tints(region.rgb[core])
     even = np.percentile(np.linalg.norm(shades - np.median(shades, axis=0), axis=1), 88) < _EVEN
     # A solid shows walls on about half of its edge at most.
-    if not even or shaded < (5 if region.view.calibrated else 10):
+    if not even or (shaded < (5 if region.view.calibrated else 10) and not _has_groove(brightness, own, depths.max())):
         return False
     return paint_of(region.rgb, region.mask, region.mask).pattern in ("plain", "")
+
+
+def _has_groove(brightness: Shades, own: Mask, radius: float) -> bool:
+    """Whether a long dark line has light on both sides: an inner wall, between the rim and the floor."""
+    side = 2 * round(0.08 * radius) + 3
+    within = np.where(own, brightness, 0).astype(np.float32)
+    dips = cv2.morphologyEx(within, cv2.MORPH_BLACKHAT, np.ones((side, side), np.uint8))
+    lines = cv2.connectedComponentsWithStats((own & (dips > _CREASE)).astype(np.uint8))[2][1:]
+    return bool((lines[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]] > radius).any())
 
 
 def _height(region: Region, whole: Mask, bottom: float, guess: float, width: float) -> float:

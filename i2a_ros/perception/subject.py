@@ -42,7 +42,17 @@ def subject_of(view: View, segmenter: Segmenter | None = None) -> Sighting:
     if best is not None:
         return best
     cut = cutouts.by_segmenter(rgb, segmenter) if segmenter else None
-    return _read(view.name, rgb, cutouts.by_grabcut(rgb) if cut is None else cut)
+    mask = cutouts.by_grabcut(rgb) if cut is None else cut
+    if mask is None:  # the middle tells of colours, but its outline is not the object's
+        reading = _unsure(_read(view.name, rgb, cutouts.middle_of(rgb)))
+        return replace(reading.having(shape=""), form=replace(reading.form, names=(), polar=0 * reading.form.polar))
+    reading = _read(view.name, rgb, mask)
+    return reading if cutouts.accounts_for(rgb, mask) else _unsure(reading)
+
+
+def _unsure(seen: Sighting) -> Sighting:
+    """The same, but left to the encoder unless its outline finds a partner."""
+    return replace(seen, footprint=replace(seen.footprint, flat=False))
 
 
 def _read(name: str, rgb: Rgb, mask: Mask) -> Sighting:
@@ -52,7 +62,7 @@ def _read(name: str, rgb: Rgb, mask: Mask) -> Sighting:
     if seen.paint.pattern == "plain" and face.any():
         shades = tints(cv2.GaussianBlur(region.rgb, (5, 5), 1))[face]
         if np.percentile(np.linalg.norm(shades - np.median(shades, axis=0), axis=1), 70) > _EVEN:
-            return replace(seen, footprint=replace(seen.footprint, flat=False))  # shaded, so its outline tells little
+            return _unsure(seen)  # shaded, so not one flat face
     return seen
 
 

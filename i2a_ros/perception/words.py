@@ -94,7 +94,7 @@ def _paint(description: Description, seen: Sighting) -> float:
         return 1.0
     if wanted[0] == paint.colors[0]:
         return 1.0 if description.patterns else _LOOSELY
-    either = set(paint.colors) == {"black", "white"}
+    either = paint.pattern == "checked" and set(paint.colors) == {"black", "white"}
     return _LOOSELY if description.patterns or either else 0.0  # "white stripes" on a red thing
 
 
