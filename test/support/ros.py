@@ -21,11 +21,11 @@ def needs(package):
     return pytest.mark.skipif(spec is None or spec.origin is None, reason=f"{package} comes with a ROS 2 installation")
 
 
-def until(condition, what, seconds=SECONDS):
+def until(condition, what, seconds=SECONDS, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.02)
+        time.sleep(pause)
     return value
 
 
