@@ -61,6 +61,9 @@ ROS_WHEELS = [
     "setuptools",
 ]
 
+# What a checkout of VIMABench imports, beyond the above.
+VIMA = ["dm-tree", "einops", "gym==0.26.2", "importlib-resources", "kornia", "omegaconf", "transforms3d"]
+
 DEVELOPMENT = [
     "hypothesis",
     "import-linter",
@@ -93,6 +96,6 @@ setup(
         *shared("config", "launch", "urdf"),
     ],
     install_requires=REQUIRED,
-    extras_require={"ros": ROS_WHEELS, "dev": DEVELOPMENT},
+    extras_require={"ros": ROS_WHEELS, "dev": DEVELOPMENT, "vima": VIMA},
     entry_points={"console_scripts": ["i2a = i2a_ros.cli.main:main", "i2a-node = i2a_ros.nodes.__main__:main"]},
 )

@@ -7,6 +7,8 @@ def generate_launch_description() -> LaunchDescription:
     return describe(
         scene="",
         world="tabletop",
+        task="",
+        level="",
         motion="moveit",
         rviz="false",
         gui="false",

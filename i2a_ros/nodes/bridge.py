@@ -18,6 +18,7 @@ from i2a_ros.nodes.hardware.description import publish_description
 from i2a_ros.nodes.hardware.faults import offer_faults
 from i2a_ros.nodes.hardware.realtime import RealTime
 from i2a_ros.nodes.shell import Shell
+from i2a_ros.nodes.vima import serve_episode
 from i2a_ros.sim.footage import SimFootage
 from i2a_ros.sim.physics import Physics
 from i2a_ros.sim.rendering import Renderer
@@ -31,6 +32,8 @@ def start(shell: Shell) -> None:
     options, settings, profile = shell.options, shell.settings, shell.profile()
     if not options.simulated:
         raise BadInput("The bridge simulates a world. Give it and the other nodes the parameter world:=tabletop.")
+    if options.world == "vima":
+        return serve_episode(shell)
     scene = load_scene(options.scene) if options.scene else demo_scene(options.seed)
     darkroom = Darkroom(scene, profile, settings.sim, options.seed or 0)
     shell.afterwards.callback(darkroom.close)

@@ -7,9 +7,11 @@ import numpy as np
 from i2a_msgs.srv import Capture
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Frame
+from i2a_ros.core.protocols import Camera
 from i2a_ros.nodes.convert.values import frame_to_ros
 from i2a_ros.nodes.remote.feed import connect_camera
 from i2a_ros.nodes.shell import Shell
+from i2a_ros.nodes.vima import TwoCameras
 
 _DARK = 24  # of 255: even a black table is brighter than this somewhere, under a camera's own exposure
 _HOT_PIXELS = 0.001  # the share of a dark frame that may be brighter
@@ -17,7 +19,11 @@ _LEAST_TABLE = 0.05  # of the depth image; a shiny or black table gives few read
 
 
 def start(shell: Shell) -> None:
-    camera = connect_camera(shell.link("feed"), shell.profile(), shell.timeouts, shell.options.simulated)
+    camera: Camera
+    if shell.options.world == "vima":
+        camera = TwoCameras(shell)
+    else:
+        camera = connect_camera(shell.link("feed"), shell.profile(), shell.timeouts, shell.options.simulated)
     shell.insist(camera.capture)
     shell.serve(Capture, "camera/capture", lambda _: Capture.Response(frame=frame_to_ros(uncovered(camera.capture()))))
     shell.announce()

@@ -28,7 +28,7 @@ from i2a_ros.nodes.convert import values
 from i2a_ros.nodes.goals import Goals
 from i2a_ros.nodes.link import LATCHED, LATEST
 from i2a_ros.nodes.remote.action_driver import ActionDriver
-from i2a_ros.nodes.remote.arm import STOPPED, STOPPED_TOPIC
+from i2a_ros.nodes.remote.arm import STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.nodes.remote.driver import TopicDriver
 from i2a_ros.nodes.remote.tools import connect_tool
 from i2a_ros.nodes.shell import Shell
@@ -38,6 +38,14 @@ _WATCH_SECONDS = 0.1
 
 def start(shell: Shell) -> None:
     profile, simulated = shell.profile(), shell.options.simulated
+    # A stop and what the tool holds outlive this process, but a simulated cell ends with whoever started it.
+    cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
+    memory = cache_folder() / "held" / f"{'-'.join(str(part) for part in cell)}.json"
+    if shell.options.world == "vima":  # the benchmark plans its own moves
+        benchmark = RemoteArm(shell.peer("bridge"), shell.timeouts, shell.session, "bridge")
+        shell.insist(benchmark.peer.require)
+        Executor(shell, benchmark, memory.with_suffix(".stopped"))
+        return
     moveit = MoveItPlanner(profile, shell.node.get_namespace()) if shell.options.motion == "moveit" else None
     if moveit:
         shell.afterwards.callback(moveit.close)
@@ -46,9 +54,6 @@ def start(shell: Shell) -> None:
     driver = (ActionDriver if has_control_msgs() else TopicDriver)(shell.link("driver"), profile, tool, shell.timeouts)
     planner = moveit or BuiltinPlanner(profile)
     shell.insist(driver.require)
-    # A stop and what the tool holds outlive this process, but a simulated cell ends with whoever started it.
-    cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
-    memory = cache_folder() / "held" / f"{'-'.join(str(part) for part in cell)}.json"
     arm = SkillArm(profile, planner, driver, shell.settings.robot, real=not simulated, memory=memory)
     Executor(shell, arm, memory.with_suffix(".stopped"), moveit and moveit.heed)
 

@@ -15,6 +15,7 @@ from i2a_ros.core.errors import Fault, suggest
 from i2a_ros.core.settings import Settings, load_settings
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
+from i2a_ros.sim.vima.catalog import task_named
 
 NODES = ("bridge", "camera", "perception", "executor", "planner")  # each is a module beside this one
 MOST_RESTARTS = 5  # of one node that keeps being killed; a node that ends on an error stops the graph
@@ -31,7 +32,9 @@ class Options(Section):
     namespace: str = Field("", description="The namespace of every node, topic, service and action")
     motion: Annotated[Literal["builtin", "moveit"], AnyCase] = Field("builtin", description="Who plans the moves")
     # A node that is started by hand takes the arm to be real: it moves slowly and asks first.
-    world: Annotated[Literal["real", "tabletop"], AnyCase] = Field("real", description="What the arm works in")
+    world: Annotated[Literal["real", "tabletop", "vima"], AnyCase] = Field("real", description="What the arm works in")
+    task: str = Field("visual_manipulation", description="With world:=vima, the task's name or number")
+    level: int | None = Field(None, ge=1, le=4, description="With world:=vima; empty for the task's first level")
     nodes: str = Field("", description="The nodes to start on this machine, with commas between; empty for all")
     rviz: bool = Field(False, description="Open RViz")
     record: FilePath | None = Field(None, description="The folder for a run's record; empty for a new one each run")
@@ -45,6 +48,11 @@ class Options(Section):
     @classmethod
     def _name_or_path(cls, value: str) -> str:
         return value and RobotSettings(profile=value).profile
+
+    @field_validator("task")
+    @classmethod
+    def _known_task(cls, value: str) -> str:
+        return task_named(value)
 
     @field_validator("nodes")
     @classmethod

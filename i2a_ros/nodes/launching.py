@@ -31,7 +31,7 @@ def describe(**arguments: str) -> LaunchDescription:
     def start(context: LaunchContext) -> list[Action]:
         given = {name: value for name in arguments if (value := context.launch_configurations[name])}
         options = validate(Options, given, "The launch arguments")
-        if options.motion == "moveit" and options.starts("executor"):
+        if options.motion == "moveit" and options.starts("executor") and options.world != "vima":
             require_moveit()
         environment = network.environment(options.settings().ros.loopback)
         return [*_our_nodes(options, environment), *_viewers(options, environment)]
@@ -76,7 +76,7 @@ def _viewers(options: Options, environment: dict[str, str]) -> Iterator[Action]:
     # Two simulated cells have frames of the same names, so each keeps its TF in its namespace.
     frames = [("/tf", "tf"), ("/tf_static", "tf_static")] if options.simulated else []
     node = partial(Node, namespace=options.namespace or "/", additional_env=environment)
-    if options.starts("bridge"):
+    if options.starts("bridge") and options.world != "vima":
         yield node(
             package="robot_state_publisher",
             executable="robot_state_publisher",

@@ -18,18 +18,20 @@ from i2a_ros.nodes.remote.perceiver import SERVICES
 from i2a_ros.nodes.shell import Shell
 from i2a_ros.perception.drawing import annotate
 from i2a_ros.perception.perceiver import TablePerceiver
+from i2a_ros.perception.views.perceiver import TwoViewPerceiver
 
 
 def start(shell: Shell) -> None:
     camera, workspace = RemoteCamera(shell.peer("camera"), shell.timeouts), shell.profile().workspace
-    perceiver = TablePerceiver(camera, shell.settings, workspace)
+    kind = TwoViewPerceiver if shell.options.world == "vima" else TablePerceiver
+    perceiver = kind(camera, shell.settings, workspace)
     perceiver.warm_up()
     shell.insist(camera.peer.require)
 
     def see(request: srv.See.Request) -> srv.See.Response:
         """With a perceiver of its own, so that it disturbs no run's ids."""
         if not len(request.image.data):
-            return _see(TablePerceiver(camera, shell.settings, workspace), request)
+            return _see(kind(camera, shell.settings, workspace), request)
         view = values.view_from_ros(msg.View(rgb=request.image, depth=request.depth, intrinsics=request.intrinsics))
         return _see(TablePerceiver(_Photo(view), shell.settings), request)
 

@@ -25,6 +25,7 @@ from i2a_ros.core.yaml_files import validate
 from i2a_ros.nodes.convert.values import error_to_ros
 from i2a_ros.nodes.graph import Options
 from i2a_ros.nodes.link import LATEST, Link, Peer, destroy
+from i2a_ros.sim.vima.arm import WORKSPACE as VIMA_WORKSPACE
 
 _BEAT_SECONDS = 0.2  # also the longest that the executor waits to hear that a goal's sender lives
 _SPIN_SECONDS = 0.25  # between looks at whether the node is to end
@@ -52,7 +53,9 @@ class Shell:
 
     def profile(self) -> Profile:
         profile = CellFiles(load_profile(self.settings.robot), self.node.get_namespace()).profile()
-        if self.options.simulated and not self.settings.sim.depth:
+        if self.options.world == "vima":
+            profile = profile.model_copy(update={"workspace": VIMA_WORKSPACE})
+        if self.options.world == "vima" or (self.options.simulated and not self.settings.sim.depth):
             return profile.model_copy(update={"camera": profile.camera.model_copy(update={"depth": ""})})
         return profile
 

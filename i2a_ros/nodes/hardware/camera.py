@@ -28,7 +28,9 @@ _DIMMED = 32  # how many times less light gets past a cover
 class SimulatedCamera:
     """Draws only while somebody subscribes, as drivers built on image_transport do."""
 
-    def __init__(self, shell: Shell, profile: Profile, expose: Callable[[], View], faults: Faults) -> None:
+    def __init__(
+        self, shell: Shell, profile: Profile, expose: Callable[[], View], faults: Faults, pose_topic: str = POSE_TOPIC
+    ) -> None:
         self._shell, self._expose, self._faults = shell, expose, faults
         node, topics = shell.node, profile.camera
         self._color = node.create_publisher(Image, topics.color, 2)
@@ -37,7 +39,7 @@ class SimulatedCamera:
         self._last = self._exposure()
         if pose := self._last[1].pose:
             where = PoseStamped(header=Header(frame_id=profile.base_link), pose=pose_to_ros(pose))
-            node.create_publisher(PoseStamped, POSE_TOPIC, LATCHED).publish(where)
+            node.create_publisher(PoseStamped, pose_topic, LATCHED).publish(where)
         shell.repeat(self._publish)
 
     def _publish(self) -> float:

@@ -20,12 +20,12 @@ STOPPED = "The arm is stopped, and stays so until `i2a reset` or the reset servi
 class RemoteArm:
     """`caller` is the session of this process's heartbeat, without which the executor does not move."""
 
-    def __init__(self, peer: Peer, timeouts: Timeouts, caller: int) -> None:
+    def __init__(self, peer: Peer, timeouts: Timeouts, caller: int, node: str = "executor") -> None:
         self.peer, self._timeouts, self._caller = peer, timeouts, caller
-        self._cell = peer.client(srv.DescribeCell, "executor/cell")
-        self._check = peer.client(srv.Check, "executor/check")
-        self._at_rest = peer.client(srv.AtRest, "executor/at_rest")
-        self._execute = peer.action_client(Execute, "executor/execute")
+        self._cell = peer.client(srv.DescribeCell, f"{node}/cell")
+        self._check = peer.client(srv.Check, f"{node}/check")
+        self._at_rest = peer.client(srv.AtRest, f"{node}/at_rest")
+        self._execute = peer.action_client(Execute, f"{node}/execute")
 
     def cell(self) -> Cell:
         return values.cell_from_ros(self.peer.call(self._cell, srv.DescribeCell.Request(), self._timeouts.answer).cell)

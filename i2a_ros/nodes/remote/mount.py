@@ -28,14 +28,14 @@ _LEAST_DIP = 0.2  # the sine of the angle by which a camera that sees the table 
 
 
 class SimulatedMount:
-    def __init__(self, link: Link, timeouts: Timeouts) -> None:
-        self._link, self._seconds = link, timeouts.camera
+    def __init__(self, link: Link, timeouts: Timeouts, topic: str = POSE_TOPIC) -> None:
+        self._link, self._seconds, self._topic = link, timeouts.camera, topic
         self._heard: list[PoseStamped] = []
-        link.node.create_subscription(PoseStamped, POSE_TOPIC, lambda message: self._heard.append(message), LATCHED)
+        link.node.create_subscription(PoseStamped, topic, lambda message: self._heard.append(message), LATCHED)
 
     def pose(self, _: str) -> Pose:
         if not self._link.wait(lambda: self._heard, self._seconds):
-            raise Fault(f"The simulator has not said on {POSE_TOPIC} where its camera is. Check the bridge node.")
+            raise Fault(f"The simulator has not said on {self._topic} where its camera is. Check the bridge node.")
         return pose_from_ros(self._heard[-1].pose)
 
 

@@ -47,7 +47,11 @@ def divided(rgb: Rgb, found: Sequence[Mask], examples: Sequence[Imprint], pixel:
             pieces = [
                 part
                 for piece, own in zip(pieces, prints, strict=True)
-                for part in (_copies(example, rgb, piece) if own.area < example.area / 2 and foreign(own, example) < 0.1 else [piece])
+                for part in (
+                    _copies(example, rgb, piece)
+                    if own.area < example.area / 2 and foreign(own, example) < 0.1
+                    else [piece]
+                )
             ]
     return pieces
 

@@ -34,7 +34,9 @@ class Change:
     changed: Mask  # since the last image
 
 
-def follow(tracks: Mapping[int, Track], sent: Mapping[int, Spot], order: Sequence[int], change: Change) -> dict[int, Track]:
+def follow(
+    tracks: Mapping[int, Track], sent: Mapping[int, Spot], order: Sequence[int], change: Change
+) -> dict[int, Track]:
     """The tracks that are found again, or may still lie under another. `sent` is where moved objects should be.
 
     `order` has the highest first. A track that has not moved is returned as the same object.
@@ -93,5 +95,7 @@ def _tumbled(track: Track, guess: Spot, above: Mask, change: Change) -> Track | 
         at = np.argwhere(blob)[:, ::-1].mean(axis=0)
         near = np.linalg.norm(at - guess.at) * track.imprint.pixel < 2 * _REACH
         if near and blob.sum() < 3 * area and track.imprint.has(change.rgb[blob]).mean() > 0.1:
-            return Track(track.imprint, Spot(at, guess.turn, _FOUND, 0.0), blob | track.imprint.laid(at, guess.turn, size))
+            return Track(
+                track.imprint, Spot(at, guess.turn, _FOUND, 0.0), blob | track.imprint.laid(at, guess.turn, size)
+            )
     return None

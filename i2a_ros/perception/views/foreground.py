@@ -12,6 +12,7 @@ from i2a_ros.perception.segmentation.table import survey
 
 _LEAST_STEP = 3.0  # grey levels by which a thing differs from a perfectly even table
 _GRAINS = 4.0  # the same in units of the table's own grain and the camera's noise
+_BLANK = 253.0  # grey levels, past which a background is blank paper
 _NEW_SCENE = 0.3  # the share of the table that must seem newly covered for the light to have changed
 
 
@@ -25,7 +26,7 @@ class Backdrop:
         bare = ~unlike & ~shaded
         steps = np.abs(view.rgb - self._model.color).max(axis=-1)[bare]
         self.step = _LEAST_STEP + _GRAINS * float(np.percentile(steps, 75)) if bare.any() else _LEAST_STEP
-        self.extent = hull_of(bare) & table.reach if bare.any() else table.reach
+        self.extent = grown(hull_of(bare), -1) & table.reach if bare.any() else table.reach
         self._covered = self.covered(view)[self.extent].mean() if self.extent.any() else 0.0
 
     def holds_for(self, view: View) -> bool:
@@ -39,10 +40,14 @@ class Backdrop:
         unlike, shaded = self._classified(view)
         change = view.rgb - self._model.color
         front = unlike | (change.max(axis=-1) > self.step)
+        if self._model.color.min() > _BLANK:  # a cut-out has no table to cast a shadow on
+            return front | (change.min(axis=-1) < -self.step)
         # Shade with an object on both sides of it is a dark part of that object.
         darker = shaded | (change.min(axis=-1) < -self.step)
         inside = front & self.extent
-        return front | darker & (cv2.morphologyEx(inside.view(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)) > 0)
+        return front | darker & (
+            cv2.morphologyEx(inside.view(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)) > 0
+        )
 
     def _classified(self, view: View) -> tuple[Mask, Mask]:
         return self._model.classify(*self._model.compare(view.rgb, np.s_[:, :]))

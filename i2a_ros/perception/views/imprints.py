@@ -9,6 +9,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy import ndimage
 from scipy.spatial import KDTree
 
 from i2a_ros.core.frames import Mask, Rgb
@@ -60,6 +61,13 @@ class Imprint:
         return histogram(self.colors)
 
     @cached_property
+    def hues(self) -> Shades:
+        """A histogram like the other, in which shade counts for little."""
+        counts = np.histogramdd(tints(self.colors), (26, 26, 4), ((-0.85, 0.85), (-0.85, 0.85), (-0.9, 0.01)))[0]
+        smooth = ndimage.gaussian_filter(counts.astype(np.float32), (0.8, 0.8, 0.6), mode="nearest", truncate=3)
+        return np.sqrt(smooth.ravel() / smooth.sum())
+
+    @cached_property
     def layers(self) -> Shades:
         """Softened colour from 0 to 1, which runs on past the edge, and the softened shape."""
         shown = self.shown.astype(np.float32)
@@ -70,7 +78,11 @@ class Imprint:
     @cached_property
     def _palette(self) -> KDTree:
         cells, counts = np.unique((tints(self.colors) / _TINT_STEP).round(), axis=0, return_counts=True)
-        return KDTree(cells[counts > 0.002 * counts.sum()] * _TINT_STEP if counts.max() > 0.1 * counts.sum() else cells * _TINT_STEP)
+        return KDTree(
+            cells[counts > 0.002 * counts.sum()] * _TINT_STEP
+            if counts.max() > 0.1 * counts.sum()
+            else cells * _TINT_STEP
+        )
 
     def has(self, rgb: Rgb) -> Mask:
         """Which of these pixels have one of its colours."""
@@ -196,7 +208,11 @@ def locate(
         )
         paint = imprint.turned(imprint.layers, turn, scale)[..., :3]
         weight = _PRINT_WEIGHT / 3
-        kernels = [*np.moveaxis(-2 * weight * paint * inner[..., None], -1, 0), weight * inner, shown - _HALO_WEIGHT * halo]
+        kernels = [
+            *np.moveaxis(-2 * weight * paint * inner[..., None], -1, 0),
+            weight * inner,
+            shown - _HALO_WEIGHT * halo,
+        ]
         product = sum(
             cv2.mulSpectrums(spectrum, cv2.dft(cut(kernel, (0, 0), *padded[::-1]), nonzeroRows=side), 0, conjB=True)
             for spectrum, kernel in zip(spectra, kernels, strict=True)
@@ -207,7 +223,9 @@ def locate(
         total += 0.0 if guess is None else 0.02 * abs(wrapped(turn - guess.turn))
         under = np.s_[v : v + side, u : u + side]
         color = float((np.square(soft[under] - paint).mean(axis=-1) * inner).sum())
-        return total, Spot(np.array([columns[u], rows[v]], float), wrapped(turn), float((paid[under] * shown).sum()), color)
+        return total, Spot(
+            np.array([columns[u], rows[v]], float), wrapped(turn), float((paid[under] * shown).sum()), color
+        )
 
     count = 4 * int(np.clip(side // 5, 4, 12))  # a step moves the rim by about four pixels
     step, first = math.tau / count, guess.turn if guess else 0.0
@@ -217,8 +235,3 @@ def locate(
         best = sorted(found, key=lambda item: item[0])[:leaders]
         found += [tried(spot.turn + way * step) for _, spot in best for way in (-1, 1)]
     return min(found, key=lambda item: item[0])[1]
-
-
-def scale_between(start: Imprint, end: Imprint) -> float:
-    """How much larger one object is in the second imprint than in the first."""
-    return start.pixel / end.pixel

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import math
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
-import shapely
 
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Labels, Mask, View
@@ -19,31 +17,18 @@ from i2a_ros.core.limits import MAX_OBJECTS, MAX_PICTURES
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.perception.memory import Memory
-from i2a_ros.perception.outlines import grown, hull_of
+from i2a_ros.perception.outlines import grown
 from i2a_ros.perception.regions import Region
-from i2a_ros.perception.sightings import Sighting, sight
-from i2a_ros.perception.silhouettes import Build, estimate
+from i2a_ros.perception.sightings import Sighting
 from i2a_ros.perception.views.dividing import Piece, divided
 from i2a_ros.perception.views.following import Change, Track, follow
 from i2a_ros.perception.views.foreground import Backdrop, blobs
 from i2a_ros.perception.views.imprints import Imprint, Spot
-from i2a_ros.perception.views.parallax import FLAT, stature
+from i2a_ros.perception.views.measuring import Imprinted, measured, pixel_size, stacked
 
-_OVERHEAD = math.cos(math.radians(15))  # within this of the vertical, a turn on the table is a turn in the image
-_ASIDE = math.cos(math.radians(20))  # two cameras closer in direction than this tell little of height
 _UNMOVED = 0.001  # metres, and radians likewise
 _AS_EXPECTED = 0.03  # metres from its expected place, within which an object has its expected underside
 _VISIBLE = 0.1  # the share of an object that must show for it to be reported
-_LEAST_HEIGHT = 0.005  # metres, of something that is seen to lie on another
-
-
-def side_view(views: Sequence[View]) -> View | None:
-    """The view that gives heights, if these views are of the kind that this package is for."""
-    main = views[0]
-    if main.depth is not None or main.pose is None or not main.calibrated or -main.pose.rotation[2, 2] < _OVERHEAD:
-        return None
-    ahead = main.pose.rotation[:, 2]
-    return next((view for view in views if view.pose and view.calibrated and view.pose.rotation[:, 2] @ ahead < _ASIDE), None)
 
 
 class TwoViews:
@@ -52,17 +37,17 @@ class TwoViews:
     ) -> None:
         """`segment` gives SAM's masks, and is called only if the settings ask for them always."""
         self._settings, self._workspace, self._segment = settings, workspace, segment
-        self._pictured: OrderedDict[bytes, list[Sighting]] = OrderedDict()
+        self._pictured: OrderedDict[bytes, list[Imprinted]] = OrderedDict()
         self._tracks: dict[int, Track] = {}
         self._last: tuple[View, Backdrop] | None = None
 
-    def read(self, views: Sequence[View]) -> list[Sighting]:
+    def read(self, views: Sequence[View]) -> list[Imprinted]:
         """What a picture shows. One object on its own is an example, and helps later looks to find its like."""
         key = hashlib.blake2b(b"".join(view.rgb.tobytes() for view in views)).digest()
         if key not in self._pictured:
             backdrop = Backdrop(views[0], self._workspace)
             pieces = self._pieces(views[0], backdrop.covered(views[0]) & backdrop.extent, [])
-            self._pictured[key] = _measured(views, pieces, self._workspace, floating=len(pieces) == 1)
+            self._pictured[key] = measured(views, pieces, self._workspace, floating=len(pieces) == 1)
         self._pictured.move_to_end(key)
         if len(self._pictured) > MAX_PICTURES:
             self._pictured.popitem(last=False)
@@ -84,11 +69,10 @@ class TwoViews:
         taken = grown(np.any([np.zeros_like(front), *(track.shape for track in self._tracks.values())], axis=0), 2)
         rest = blobs(front & ~taken, 0)
         rest = [blob for blob in rest if not (grown(blob, 1) & taken).any() or grown(blob, -2).sum() > 0.3 * blob.sum()]
-        examples = [found[0].imprint for found in self._pictured.values() if len(found) == 1 and found[0].imprint]
+        examples = [found[0].imprint for found in self._pictured.values() if len(found) == 1]
         pieces = self._pieces(main, np.any([np.zeros_like(front), *rest], axis=0), examples) if rest else []
         shown = {}
-        for piece, seen in zip(pieces, _measured(views, pieces, self._workspace), strict=True):
-            assert seen.imprint is not None
+        for piece, seen in zip(pieces, measured(views, pieces, self._workspace), strict=True):
             key = memory.new_id()
             spot = Spot(np.argwhere(piece.shape)[:, ::-1].mean(axis=0), 0.0, 0.0, 0.0)
             known[key], shown[key] = seen.having(id=key), piece.shown
@@ -110,12 +94,11 @@ class TwoViews:
         return tuple(objects), labels
 
     def _pieces(self, view: View, front: Mask, examples: Sequence[Imprint]) -> list[Piece]:
-        pixel = _pixel_size(view)
+        pixel = pixel_size(view)
         least = max((self._settings.min_size / pixel) ** 2, 6) if self._settings.size_filter else 1
-        if self._settings.sam == "always":
+        found = blobs(front, least)
+        if self._settings.sam == "always" and len(found) > 1:  # an object on its own is its picture's subject
             found = [mask for mask in self._segment(view) if (mask & front).sum() > mask.sum() / 2]
-        else:
-            found = blobs(front, least)
         if len(found) > MAX_OBJECTS:
             raise BadInput(f"The picture shows {len(found)} objects; the limit is {MAX_OBJECTS}.")
         return divided(view.rgb, found, examples, pixel)
@@ -130,11 +113,15 @@ class TwoViews:
             turn = wrapped(belief.yaw - seen.obj.yaw)
             if max(planar_distance(belief.position, seen.obj.position), abs(turn)) > _UNMOVED:
                 anchor = replace(seen.obj, grasp=tuple(view.to_plane(spot.at, seen.obj.top)))
-                sent[key] = replace(spot, at=view.to_pixels(anchor.moved(belief.center, turn).grasp), turn=spot.turn + turn)
+                sent[key] = replace(
+                    spot, at=view.to_pixels(anchor.moved(belief.center, turn).grasp), turn=spot.turn + turn
+                )
         order = sorted(old, key=lambda key: -beliefs.get(key, old[key].obj).top)
         before, self._tracks = self._tracks, follow(self._tracks, sent, order, change)
         return {
-            key: old[key] if track is before[key] else _carried(view, old[key], before[key].spot, track.spot, beliefs.get(key))
+            key: old[key]
+            if track is before[key]
+            else _carried(view, old[key], before[key].spot, track.spot, beliefs.get(key))
             for key, track in self._tracks.items()
         }
 
@@ -148,47 +135,3 @@ def _carried(view: View, seen: Sighting, start: Spot, end: Spot, belief: SceneOb
         if planar_distance((x, y), belief.position) < _AS_EXPECTED:
             break
     return seen.moved((x, y, bottom + obj.height / 2), turn)
-
-
-def _pixel_size(view: View) -> float:
-    middle = np.array(view.rgb.shape[1::-1]) / 2
-    return float(np.linalg.norm(view.to_plane(middle + np.array([1, 0])) - view.to_plane(middle)))
-
-
-def _measured(views: Sequence[View], pieces: Sequence[Piece], workspace: Workspace | None, floating: bool = False) -> list[Sighting]:
-    """In the order of the pieces. What lies inside another's outline rests on or in that one."""
-    main, side = views[0], side_view(views)
-    assert side is not None
-    if not pieces:
-        return []
-    covered, pixel = Backdrop(side, workspace).covered(side), _pixel_size(main)
-    hulls = [hull_of(piece.shape) for piece in pieces]
-    seen: dict[int, Sighting] = {}
-    for index in sorted(range(len(pieces)), key=lambda index: -hulls[index].sum()):
-        piece = pieces[index]
-        size = stature(main, piece.shape, piece.shown, side, covered, floating)
-        hosts = [seen[other].obj for other in seen if hulls[other][piece.shape].mean() > 0.9]
-        rests = [host.floor if host.opening or size.top < host.top + _LEAST_HEIGHT else host.top for host in hosts]
-        bottom = min(size.bottom, 0.0) if floating else min(max(rests, default=0.0), size.top - FLAT)
-        region = Region.of(main, piece.shape)
-        build = Build(bottom, max(size.top - bottom, FLAT), size.hollow)
-        found = sight(Region.of(main, piece.shown), estimate(region, np.zeros_like(region.mask), build), bottom)
-        scale = float(np.linalg.norm(np.diff(main.to_plane([(0, 0), (1, 0)], size.top), axis=0))) or pixel
-        seen[index] = replace(found, imprint=Imprint.of(main.rgb, piece.shape, piece.shown, scale))
-    return [seen[index] for index in range(len(pieces))]
-
-
-def stacked(seen: Sequence[Sighting]) -> list[Sighting]:
-    """The sightings, each with the id of the highest thing under its centre as its support."""
-    hulls = [shapely.multipoints(one.obj.outline).convex_hull for one in seen]
-    result = []
-    for one, own in zip(seen, hulls, strict=True):
-        hosts = [
-            (other.obj.bottom, -hull.area, other.obj.id)
-            for other, hull in zip(seen, hulls, strict=True)
-            if other is not one
-            and hull.intersection(own).area > 0.5 * min(own.area, hull.area)
-            and (other.obj.bottom < one.obj.bottom - FLAT / 2 or (other.obj.bottom < one.obj.top and hull.area > 1.5 * own.area and other.obj.bottom <= one.obj.bottom + FLAT))
-        ]
-        result.append(one.having(support=max(hosts)[2] if hosts else 0))
-    return result

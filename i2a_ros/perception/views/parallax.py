@@ -18,7 +18,7 @@ FLAT = 0.001  # metres: the height of what stands no higher than the side view c
 _TALLEST = 0.25  # metres
 _OTHER_COLOR = 40.0  # grey levels, past which two pixels are simply different
 _MOST_POINTS = 400
-_NARROWEST_CONTAINER = 0.075  # metres
+ROOMY = 0.12  # metres across, from which a thing is taken to hold others
 _STRAY = 0.06  # the share of a footprint that may miss the silhouette, by rounding
 
 
@@ -37,7 +37,9 @@ def stature(main: View, shape: Mask, mask: Mask, side: View, covered: Mask, floa
     pixels = np.argwhere(mask)[:, ::-1]
     anchor = main.to_plane(pixels.mean(axis=0))
     pixel = float(np.linalg.norm(main.to_plane(pixels.mean(axis=0) + np.array([1, 0])) - anchor))
-    rise = 0.01 / max(float(np.linalg.norm(side.to_pixels(main.to_plane(pixels.mean(axis=0), 0.01)) - side.to_pixels(anchor))), 0.1)
+    rise = 0.01 / max(
+        float(np.linalg.norm(side.to_pixels(main.to_plane(pixels.mean(axis=0), 0.01)) - side.to_pixels(anchor))), 0.1
+    )
     step = max(rise / 2, 0.001)
     levels = np.arange(-round(_TALLEST / 2 / step) if floating else 0, _TALLEST / step) * step
     depths = inset(without_holes(shape))[mask]
@@ -49,7 +51,7 @@ def stature(main: View, shape: Mask, mask: Mask, side: View, covered: Mask, floa
     while lowest > 0 and outside[lowest - 1] <= outside[best] + _STRAY:
         lowest -= 1
     top = float(levels[best])
-    wide = 2 * inset(shape).max() * pixel > _NARROWEST_CONTAINER and shape.sum() > 0.93 * hull_of(shape).sum()
+    wide = 2 * inset(shape).max() * pixel > ROOMY and shape.sum() > 0.93 * hull_of(shape).sum()
     # Over a container's opening, the side view looks on past the rim's level and sees the far wall.
     hollow = False
     if wide and top > 3 * rise:
@@ -62,7 +64,9 @@ def _swept(main: View, pixels: np.ndarray, side: View, covered: Mask, levels: Fl
     """For each level, how unlike the two views' colours are, from 0 to 1, and the share that meets bare table."""
     pixels = pixels[:: 1 + len(pixels) // _MOST_POINTS]
     foot, head = main.to_plane(pixels), main.to_plane(pixels, _TALLEST)
-    u, v = np.moveaxis(side.to_pixels(foot + (head - foot) * (levels / _TALLEST)[:, None, None]).round().astype(int), -1, 0)
+    u, v = np.moveaxis(
+        side.to_pixels(foot + (head - foot) * (levels / _TALLEST)[:, None, None]).round().astype(int), -1, 0
+    )
     height, width = covered.shape
     seen = (u >= 0) & (u < width) & (v >= 0) & (v < height)
     u, v = np.clip(u, 0, width - 1), np.clip(v, 0, height - 1)

@@ -15,10 +15,11 @@ from i2a_ros.perception.views.imprints import Imprint, overlay
 
 _SAME_AREA = 1.6  # the largest ratio; the edge of the image, or a load, may hide a part
 _SAME_OUTLINE = 0.2
+_SAME_GREY = 0.08  # the most misfit at which a grey example shows a grey object, and not just its shape
 _SAME_FIGURE = 0.035  # the most misfit of two outlines that are scaled to one size
 _SAME_PAINT = 0.45
-_SAME_PRINT = 0.12  # between two objects that show about as much of one print
-_FOREIGN = 0.3  # the share of pixels with colours that the other lacks, past which two prints are not one
+_SAME_PRINT = 0.06  # between two objects that show about as much of one print
+_TWIN = 0.12  # the most misfit between two sightings of one object
 
 
 def resemblance(example: Imprint, among: Sequence[Imprint], aspect: Aspect) -> Floats:
@@ -27,27 +28,30 @@ def resemblance(example: Imprint, among: Sequence[Imprint], aspect: Aspect) -> F
         return np.zeros(0)
     if aspect == "texture":
         return _by_print(example, among)
-    if aspect == "all" and (scores := _ranked([_unlike(example, other) for other in among])).any():
-        return scores
-    # An unpainted model stands for its shape, and a close-up says nothing of size.
-    if is_grey(example) and (scores := _ranked([_unlike(example, other, painted=False) for other in among])).any():
-        return scores
+    grey = is_grey(example)
+    if aspect == "all":
+        misfits = [_unlike(example, other) for other in among]
+        if min(misfits) < (_SAME_GREY if grey else math.inf):
+            return _ranked(misfits)
+        # An unpainted model stands for its shape.
+        if grey and (scores := _ranked([_unlike(example, other, painted=False) for other in among])).any():
+            return scores
     figures = np.array([_same_figure(example, other) for other in among])
-    if aspect == "shape" or is_grey(example):
+    if aspect == "shape":
         return figures
+    # A close-up says nothing of size.
     smaller = [index for index, other in enumerate(among) if other.area < example.area / _SAME_AREA]
     shaped = [index for index in smaller if figures[index] or _is_tiny(among[index])]
     scores = np.zeros(len(among))
     scores[shaped] = _by_print(example, [among[index] for index in shaped]) if shaped else 0.0
-    return scores
+    return figures if grey and not scores.any() else scores
 
 
 def is_grey(imprint: Imprint) -> bool:
     """Whether it is plain and of no colour, but for shading."""
     colors = imprint.colors.astype(float)
     hues = colors / (colors.max(axis=1, keepdims=True) + 1)
-    steps = np.abs(np.diff(imprint.rgb.max(axis=-1).astype(float), axis=0))[imprint.shown[1:] & imprint.shown[:-1]]
-    return bool(np.ptp(hues, axis=1).mean() < 0.12 and (steps > 12).sum() <= 0.15 * len(steps))
+    return bool(np.ptp(hues, axis=1).mean() < 0.12 and hues.std(axis=0).max() < 0.012)
 
 
 def foreign(one: Imprint, other: Imprint) -> float:
@@ -79,13 +83,14 @@ def _ranked(misfits: Sequence[float]) -> Floats:
 
 def _by_print(example: Imprint, among: Sequence[Imprint]) -> Floats:
     """The nearest, and those like that one: a frame or a bowl shows another part of a print than a block does."""
-    strays = np.array([max(foreign(example, other), foreign(other, example) / 3) for other in among])
-    apart = np.array([_unlike_paint(example, other) for other in among]) + strays
-    best = int(np.argmin(apart))
-    if strays[best] > _FOREIGN and apart[best] - strays[best] > _SAME_PAINT:
-        return np.zeros(len(among))
-    alike = [_unlike_paint(among[best], other) < _SAME_PRINT or gap < apart[best] + 0.02 for other, gap in zip(among, apart, strict=True)]
-    return np.where(alike, 1.0, 0.0)
+    apart = np.array([1 - float(example.hues @ other.hues) for other in among])
+    # The example's own twin says nothing of how the print looks on other things.
+    twins = np.array([_unlike(example, other) < _TWIN for other in among])
+    best = int(np.argmin(apart + twins))
+    if apart[best] > _SAME_PAINT:
+        return 1.0 * twins
+    alike = np.array([1 - float(among[best].hues @ other.hues) < _SAME_PRINT for other in among])
+    return 1.0 * (twins | alike | (apart < apart[best] + 0.02))
 
 
 def _is_tiny(imprint: Imprint) -> bool:
@@ -106,7 +111,7 @@ def _profile(imprint: Imprint) -> str:
         body = without_holes(grown(grown(body, 2), -2))
     radius = float(inset(body).max())
     if radius > 14:  # wide enough to tell a handle from a corner
-        thick = grown(grown(body, -int(radius / 3)), int(radius / 3) + 1) & body
+        thick = grown(grown(body, -int(0.7 * radius)), int(0.7 * radius)) & body
         body = thick if hull_of(body).sum() > 1.15 * body.sum() else body
     points = np.argwhere(body).astype(np.float32)
     across, along = sorted(np.add(cv2.minAreaRect(points)[1], 0.6))

@@ -34,7 +34,7 @@ class VimaArm:
         self._tool, self._step = tool, step
 
     def cell(self) -> Cell:
-        return Cell(WORKSPACE, self._tool, "vimabench", retries=0)
+        return Cell(WORKSPACE, self._tool, "vimabench", retries=1)
 
     def check(self, skill: Skill, scene: Sequence[SceneObject]) -> None:
         self._action(skill)
@@ -53,7 +53,9 @@ class VimaArm:
 
     def _action(self, skill: Skill) -> Action:
         if isinstance(skill, Push) != (self._tool == "spatula"):
-            raise Infeasible(f"The {self._tool} tool can only {'push' if self._tool == 'spatula' else 'pick and place'}.")
+            raise Infeasible(
+                f"The {self._tool} tool can only {'push' if self._tool == 'spatula' else 'pick and place'}."
+            )
         if not WORKSPACE.contains(skill.to):
             raise Infeasible(f"({skill.to[0]:.2f}, {skill.to[1]:.2f}) is outside the workspace, {WORKSPACE}.")
         if isinstance(skill, PickPlace):

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from i2a_ros.core.errors import BadInput, EpisodeOver
+from i2a_ros.core.errors import BadInput, EpisodeOver, Fault
 from i2a_ros.core.frames import Frame, Picture
 from i2a_ros.core.runs import PLACEHOLDER, Request
 from i2a_ros.sim.vima import catalog
@@ -53,7 +53,7 @@ class VimaWorld(ExitStack):
 
     def __init__(self, checkout: Path | None, task: str, level: int, seed: int) -> None:
         super().__init__()
-        task = catalog.task_named(task)
+        task = self.task = catalog.task_named(task)
         if task not in catalog.tasks_of(level):
             levels = ", ".join(map(str, catalog.levels_of(task)))
             raise BadInput(f"Level {level} has no task {task}. It is at level {levels}.")
@@ -65,6 +65,8 @@ class VimaWorld(ExitStack):
                 options = benchmark.PARTITION_TO_SPECS["test"][catalog.PARTITIONS[level]][task]
                 self.env = benchmark.make(task, task_kwargs=options, seed=seed)
                 self.callback(self.env.close)
+                if self.env.client_id:
+                    raise Fault("VIMABench needs PyBullet to itself, and this process has another simulation open.")
                 self.first = self.env.reset()
         except BaseException:
             self.close()
@@ -76,7 +78,10 @@ class VimaWorld(ExitStack):
         self.names = {theirs: f"picture{number}" for number, theirs in enumerate(used, 1)}
         self.request = Request(
             PLACEHOLDER.sub(lambda found: f"{{{self.names[found[1]]}}}", self.env.prompt),
-            {ours: Picture(ours, views_of(self.env.prompt_assets[theirs]["rgb"])) for theirs, ours in self.names.items()},
+            {
+                ours: Picture(ours, views_of(self.env.prompt_assets[theirs]["rgb"]))
+                for theirs, ours in self.names.items()
+            },
         )
         self.verdict = Verdict(False, False, 0, self.env.task.oracle_max_steps + _SPARE_STEPS, False)
 

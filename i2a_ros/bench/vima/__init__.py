@@ -1,0 +1,1 @@
+"""The harness for VIMABench. It alone knows the tasks, the truth and the verdict."""
