@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.resources import share
 
-_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+_PROFILE = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")  # up to Jazzy, and after it
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 # Their ports lie above Linux's ephemeral range, and people's robots use the ids up to 101.
 _PRIVATE_DOMAINS = range(215, 232)
@@ -20,12 +20,12 @@ def environment(loopback: bool) -> dict[str, str]:
     """The variables to set in each process of a graph."""
     profiles = share() / "config" / "dds"
     if not loopback:
-        return {} if _PROFILE in os.environ else {_PROFILE: str(profiles / "network.xml")}
+        return {} if os.environ.keys() & _PROFILE else dict.fromkeys(_PROFILE, str(profiles / "network.xml"))
     alone = {"ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
     if "fastrtps" not in (os.environ.get("RMW_IMPLEMENTATION") or "fastrtps"):
         return alone | {_RANGE: "LOCALHOST"}
     # With LOCALHOST, Fast DDS would still listen on every address; the profile binds loopback alone.
-    return alone | {_RANGE: "SYSTEM_DEFAULT", _PROFILE: str(profiles / "loopback.xml")}
+    return alone | {_RANGE: "SYSTEM_DEFAULT"} | dict.fromkeys(_PROFILE, str(profiles / "loopback.xml"))
 
 
 @contextmanager

@@ -27,7 +27,7 @@ def test_the_main_job_and_a_cut_link(tmp_path):
     probe = subprocess.run([*HOST, f"{BOOT}; ip link add type veth"], capture_output=True, text=True)
     if probe.returncode:
         pytest.skip(f"no right to make a network namespace: {probe.stderr.strip()}")
-    ours = {name: value for name, value in os.environ.items() if not name.startswith(("ROS_", "FASTRTPS_"))}
+    ours = {name: value for name, value in os.environ.items() if not name.startswith(("ROS_", "FASTRTPS_", "FASTDDS_"))}
     path = os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])])
     command = [*HOST, f'{BOOT}; exec "$@"', "-", sys.executable, "-P", __file__, tmp_path]
     subprocess.run(command, env=ours | {"PYTHONPATH": path, "ROS_HOME": str(tmp_path)}, check=True)
