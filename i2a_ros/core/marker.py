@@ -18,8 +18,9 @@ STANDOFF = 0.165  # metres from the tool's axis to the board's middle, when the 
 _PAGE = (0.21, 0.279)  # metres: fits both A4 and Letter
 _PRINT_PIXELS = 10_000  # a metre: 254 dpi
 _CAPTION = (
-    "i2a calibrate\n\nGlue this sheet to stiff, flat card. Fix this end to the tool, with the print facing up\n"
-    "and pointing away from the arm's base. For a wrist camera, lay it on the table."
+    "i2a calibrate\n\nGlue this sheet to stiff, flat card. With the tool pointing down, fix this end to its tip:\n"
+    "level, the print facing up, and the pattern away from the arm's base.\n\n"
+    "For a camera on the arm, lay the sheet on the table, under the resting tool."
 )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -24,6 +25,12 @@ def _of_a_tool(value: float) -> float:
     return value
 
 
+def _ros_name(name: str) -> str:
+    if name and not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", name, re.ASCII):
+        raise ValueError(f"{name!r} is no ROS name: copy it from `ros2 topic list`, `service list` or `action list`")
+    return name
+
+
 def _x_and_y(data: Any) -> Any:
     for key in data if isinstance(data, dict) else ():
         if key not in ("x", "y"):
@@ -34,11 +41,9 @@ def _x_and_y(data: Any) -> Any:
 Length = Annotated[Metres, Field(gt=0)]
 ToolLength = Annotated[float, Field(gt=0), AfterValidator(_of_a_tool)]
 Name = Annotated[str, Field(min_length=1)]
-RosName = Annotated[str, Field(pattern=r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$")]
+RosName = Annotated[Name, AfterValidator(_ros_name)]
 OptionalRosName = Annotated[
-    str,
-    Field(pattern=r"^(/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*)?$"),
-    BeforeValidator(lambda value: "" if value is None else value),  # a key with nothing after it
+    str, BeforeValidator(lambda value: "" if value is None else value), AfterValidator(_ros_name)
 ]
 
 

@@ -38,38 +38,44 @@ _SLACK = 0.04  # metres by which the sheet may be fixed otherwise than it says
 class Tour:
     """Planned whole before anything moves, over an empty table, under the same guards as a skill."""
 
-    def __init__(self, profile: Profile, driver: Driver, speed_scale: float, carries_camera: bool) -> None:
+    def __init__(self, profile: Profile, driver: Driver, speed_scale: float, carries_camera: bool, fewest: int) -> None:
         self._profile, self._driver = profile, driver
         self.kinematics = kinematics = Kinematics(profile)
         self._guards = Guards(profile, kinematics, speed_scale)
         moves = Moves(profile, BuiltinPlanner(profile), kinematics, self._guards)
-        load = Load(() if carries_camera else (self._sheet(),), profile.tool.max_opening)
+        start = driver.positions()
+        tip = kinematics.tool_pose(start)
+        if not carries_camera and self.tool()[2, 2] > -math.cos(_TILT):
+            raise Infeasible("The tool must point down to begin with, with the marker level and away from the base.")
+        outwards = math.atan2(tip.position[1], tip.position[0]) - tip.yaw  # where the sheet is, seen from the tool
+        load = Load(() if carries_camera else (_sheet(outwards),), profile.tool.max_opening)
+        self._rise = moves.rise(start, (), load)
+        at = clear = self._rise[-1].positions[-1] if self._rise else start
         self._legs: list[Trajectory] = []
-        try:
-            start = driver.positions()
-            self._out = moves.rise(start, (), load)
-            self._out.append(moves.free(self._out[-1].positions[-1] if self._out else start, kinematics.rest, (), load))
-            at = kinematics.rest
-            for goal in self._round_the_marker() if carries_camera else self._over_the_table():
-                with suppress(Infeasible):
-                    self._legs.append(moves.free(at, goal, (), load))
-                    at = goal
-            self._home = moves.free(at, kinematics.rest, (), load)
-        except Infeasible as reason:
-            raise Infeasible(f"The arm cannot get to its rest pose for the calibration. {reason}") from reason
+        reason = "They are out of its reach."
+        for goal in self._round_the_marker() if carries_camera else self._over_the_table(outwards):
+            try:
+                self._legs.append(moves.free(at, goal, (), load))
+                at = goal
+            except Infeasible as why:
+                reason = str(why)
+        if len(self._legs) < fewest:
+            raise Infeasible(
+                f"The arm can take only {len(self._legs)} of the calibration's poses, and {fewest} are needed. "
+                f"{reason} Start from another pose, or check the workspace and the obstacles in the profile."
+            )
+        self._home = moves.free(at, clear, (), load)
 
     def __len__(self) -> int:
         return len(self._legs)
 
     @property
     def seconds(self) -> float:
-        return float(sum(move.times[-1] for move in (*self._out, *self._legs, self._home)))
+        return float(sum(move.times[-1] for move in (*self._rise, *self._legs, self._home)))
 
     def stops(self, cancel: Event) -> Iterator[int]:
-        """Moves the arm. Yields each pose's number once it is there, and ends in the rest pose."""
-        for move in (*self._out, *self._legs, self._home):
-            if self._guards.same_pose(move.positions[0], move.positions[-1]):
-                continue
+        """Moves the arm. Yields each pose's number once it is there, and ends about where it began."""
+        for move in (*self._rise, *self._legs, self._home):
             self._guards.check_start(move, self._driver.positions())
             self._driver.follow(move, cancel)
             self._guards.check_end(move, self._driver.positions)
@@ -79,13 +85,7 @@ class Tour:
     def tool(self) -> Floats:
         return self.kinematics.tips(self._driver.positions()[None])[0]
 
-    def _sheet(self) -> Solid:
-        home, half = self.kinematics.home, CARD / 2 + _SLACK
-        outwards = math.atan2(home.position[1], home.position[0]) - home.yaw
-        region = shapely.transform(shapely.box(-_SLACK, -half, STANDOFF + half, half), lambda xy: rotated(xy, outwards))
-        return Solid("the marker", region, -_SLACK / 2, 2 * _SLACK)
-
-    def _over_the_table(self) -> Iterator[Floats]:
+    def _over_the_table(self, outwards: float) -> Iterator[Floats]:
         """Twice round the middle of the workspace, low and then high."""
         workspace, kinematics = self._profile.workspace, self.kinematics
         radii = _SPREAD * np.array([np.ptp(workspace.x), np.ptp(workspace.y)])
@@ -95,7 +95,7 @@ class Tour:
             radius = float(np.linalg.norm(marker))
             x, y = marker * max(radius - STANDOFF, _NEAREST) / radius
             tip = (float(x), float(y), _HEIGHTS[index >= _POSES / 2])
-            upright = ToolPose(tip, kinematics.easy_yaw(tip) + twist)
+            upright = ToolPose(tip, math.atan2(y, x) - outwards + twist)
             with suppress(Infeasible):
                 yield from self._turned(kinematics.reach(upright), upright.matrix, tilt, np.array(tip))
 
@@ -113,6 +113,12 @@ class Tour:
         """The joint positions (1, joints) with the tip turned about the pivot, or none (0, joints)."""
         solved = self.kinematics.solve((transform(pivot - turn.apply(pivot), turn) @ tip)[None], seed[None])
         return np.empty((0, len(seed))) if solved is None else solved
+
+
+def _sheet(outwards: float) -> Solid:
+    half = CARD / 2 + _SLACK
+    region = shapely.transform(shapely.box(-_SLACK, -half, STANDOFF + half, half), lambda xy: rotated(xy, outwards))
+    return Solid("the marker", region, -_SLACK / 2, 2 * _SLACK)
 
 
 def _turns(tilt: float) -> Iterator[tuple[Rotation, float]]:

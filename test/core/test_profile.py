@@ -1,5 +1,5 @@
 import pytest
-import yaml
+from support.cameras import profile_file
 
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.geometry import Workspace
@@ -10,9 +10,7 @@ from i2a_ros.motion.builtin import BuiltinPlanner
 
 
 def own_profile(folder, **changes):
-    data = yaml.safe_load(shipped_profiles()["ur5e"].read_text())
-    data["urdf"] = str(load_profile(RobotSettings()).urdf)
-    (folder / "my arm.yaml").write_text(yaml.safe_dump(data | changes))
+    profile_file(folder, **changes)
     (folder / "settings.yaml").write_text("robot: {profile: my arm.yaml, places: {shelf: [0, -0.5, 0.1]}}")
     return load_profile(load_settings(folder / "settings.yaml").robot)
 
@@ -25,6 +23,21 @@ def test_shipped_profiles_load_by_name(name, tool):
 
 def test_a_path_is_relative_to_the_settings_file_and_places_add_up(tmp_path):
     assert set(own_profile(tmp_path).places) == {"outbox", "shelf"}
+
+
+@pytest.mark.parametrize("name", shipped_profiles())
+def test_a_profile_as_people_type_it_is_the_same(tmp_path, name):
+    shipped, text = load_profile(RobotSettings(profile=name)), shipped_profiles()[name].read_text()
+    retyped = {"../../urdf": str(shipped.urdf.parent), "0.25": "25e-2", ", 0.0]": ", 0]", "\n": "\r\n"}
+    for old, new in (retyped | {f": {word}": f": {word.upper()}" for word in ("suction", "gripper", "set_io")}).items():
+        text = text.replace(old, new)
+    (path := tmp_path / "bras n° 2.yaml").write_bytes(text.encode("utf-8-sig"))
+    assert load_profile(RobotSettings(profile=str(path))) == shipped
+
+
+def test_a_key_left_blank_means_none(tmp_path):
+    camera = own_profile(tmp_path, camera={"depth": None, "calibration": None}).camera
+    assert (camera.depth, camera.calibration) == ("", None)
 
 
 def test_an_unknown_name_suggests_the_nearest():
@@ -42,6 +55,18 @@ def test_an_unknown_name_suggests_the_nearest():
         ({"workspace": {"z": [0, 1]}}, "unknown key 'z'"),
         ({"places": {"bin": [100, 600, 0]}}, "metres"),
         ({"speed_scale": 0}, "speed_scale"),
+        ({"speed_scale": 10}, "speed_scale"),
+        ({"speed_scal": 0.5}, "Did you mean 'speed_scale'"),
+        ({"lowest_height": 2}, "2 mm is 0.002"),
+        ({"joint_speed": 60}, "joint_speed"),
+        ({"tool_speed": 250}, "tool_speed"),
+        ({"name": "../arm"}, "name"),
+        ({"version": 2}, "version"),
+        ({"tool": {"cup_press": 2}}, "2 mm is 0.002"),
+        ({"tool": {"kind": "gripper"}}, "two finger joints"),
+        ({"tool": {"kind": "gripper", "fingers": ["a", "b"]}}, "through gripper_command"),
+        ({"tool": {"driver": {"interface": "gripper_command", "name": "hand"}}}, "open_position"),
+        ({"camera": {"color": "camera/image raw"}}, "camera.color: .* no ROS name"),
         ({"urdf": "absent.urdf"}, "does not exist"),
         ({"urdf": "settings.yaml"}, "plain URDF"),
         ({"joints": list("abcdef")}, "shoulder_pan_joint"),

@@ -9,7 +9,7 @@ from threading import Event
 import numpy as np
 
 from i2a_ros.core.calibration import Calibration
-from i2a_ros.core.errors import Fault, Infeasible
+from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Pose, View
 from i2a_ros.core.geometry import Floats, Workspace
 from i2a_ros.core.profile import Profile
@@ -52,12 +52,7 @@ class Calibrator:
 
     def __init__(self, profile: Profile, driver: Driver, camera: Camera, speed_scale: float, wrist: bool) -> None:
         self._profile, self._camera, self._wrist = profile, camera, wrist
-        self.tour = Tour(profile, driver, speed_scale, wrist)
-        if len(self.tour) < FEWEST_VIEWS:
-            raise Infeasible(
-                f"The arm can take only {len(self.tour)} of the calibration's poses, and {FEWEST_VIEWS} are needed. "
-                "Check the workspace, the rest pose and the obstacles in its profile."
-            )
+        self.tour = Tour(profile, driver, speed_scale, wrist, FEWEST_VIEWS)
 
     def run(self, cancel: Event, on_pose: Callable[[int, bool], None] = lambda number, found: None) -> Report:
         tools, sightings = [], []
