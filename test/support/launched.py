@@ -80,17 +80,19 @@ def result_of(command):
 
 
 @contextmanager
-def launched(folder, scene, settings, ready=True, **arguments):
+def launched(folder, scene, settings, ready=True, file="sim.launch.py", **arguments):
     # `ros2 launch` finds this checkout as a package, whether or not colcon has built it.
     index = folder / "prefix/share/ament_index/resource_index/packages"
     index.mkdir(parents=True)
     (index / "i2a_ros").touch()
     shutil.copytree(share() / "launch", folder / "prefix/share/i2a_ros/launch")
-    arguments |= {"scene": written(folder / "scene.yaml", scene), "config": written(folder / "config.yaml", settings)}
+    arguments["config"] = written(folder / "config.yaml", settings)
+    if scene is not None:
+        arguments["scene"] = written(folder / "scene.yaml", scene)
     log = folder / "launch.log"
     with running_ros(), log.open("w") as output:
         process = subprocess.Popen(
-            ["ros2", "launch", "i2a_ros", "sim.launch.py", *(f"{name}:={value}" for name, value in arguments.items())],
+            ["ros2", "launch", "i2a_ros", file, *(f"{name}:={value}" for name, value in arguments.items())],
             env={**os.environ, "AMENT_PREFIX_PATH": f"{folder / 'prefix'}:{os.environ['AMENT_PREFIX_PATH']}"},
             cwd=folder,
             stdin=subprocess.DEVNULL,
