@@ -50,8 +50,8 @@ class Launched:
     def send(self, instruction, **fields):
         return result_of(self.start(instruction, **fields))
 
-    def call(self, service, kind):
-        return self.ros2("service", "call", f"{self._prefix}/{service}", kind).communicate(timeout=SECONDS)[0]
+    def call(self, service, kind, *request):
+        return self.ros2("service", "call", f"{self._prefix}/{service}", kind, *request).communicate(timeout=SECONDS)[0]
 
     def state(self):
         return self._bridge.call(self._truth, Truth.Request(), SECONDS)
