@@ -92,6 +92,7 @@ class Run:
         self._planned = tuple(move.skill for move in rehearsal.moves)
         plan = "; ".join(str(move.goal) for move in rehearsal.moves)
         if request.dry_run:
+            self._tell("rehearse", "passed")  # so that the planned moves reach the feedback, and RViz
             return (
                 f"The rehearsal passed. It would {plan}." if plan else "The rehearsal passed. The goal holds already."
             )

@@ -1,4 +1,4 @@
-"""RViz shows nothing, and says nothing, for a topic of the wrong name, type or QoS. So its file is held to the graph."""
+"""RViz shows nothing, and says nothing, for a topic of the wrong name, type or QoS. So its file is tested."""
 
 import math
 from xml.etree import ElementTree
