@@ -71,11 +71,13 @@ def read_small_file(path: Path) -> bytes:
 
 
 def read_yaml(path: Path) -> Any:
+    data = read_small_file(path)
     try:
-        return yaml.load(read_small_file(path), _UniqueKeyLoader)
+        return yaml.load(data, _UniqueKeyLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise BadInput(f"{path}{line}: {error.problem}.") from error
+        pasted = " The file has no-break spaces: make them plain ones." if "\xa0".encode() in data else ""
+        raise BadInput(f"{path}{line}: {error.problem}.{pasted}") from error
     except yaml.reader.ReaderError as error:
         raise BadInput(f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
     except (RecursionError, ValueError) as error:

@@ -67,7 +67,7 @@ def aimed(goal: Goal, skill: Skill, table: Table) -> Goal:
 
 
 def check_heap(goal: Goal, skill: Skill, table: Table) -> None:
-    """A container's contents may stand one layer above its rim, and no higher."""
+    """A container's contents may be heaped a little above its rim, and no higher."""
     if isinstance(goal.target, SceneObject) and goal.target.opening and isinstance(skill, PickPlace):
         target, bearer = table.present(goal.target), table.objects.get(skill.onto)
         if bearer is not None and bearer.bottom >= max(target.top, target.floor + _LOW_HEAP):

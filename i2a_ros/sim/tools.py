@@ -154,7 +154,9 @@ class Gripper(Tool):
         )
         self._world.changeConstraint(gear, gearRatio=-1, erp=0.1, maxForce=10 * self._profile.force)
         for finger in (left, right):
-            self._world.changeDynamics(body, finger, lateralFriction=2.0, contactStiffness=_PAD_STIFFNESS, contactDamping=_PAD_DAMPING)
+            self._world.changeDynamics(
+                body, finger, lateralFriction=2.0, contactStiffness=_PAD_STIFFNESS, contactDamping=_PAD_DAMPING
+            )
         self._solid = True
         self._open(self._profile.max_opening)
 

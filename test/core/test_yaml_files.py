@@ -52,3 +52,9 @@ def test_a_mistake_is_named(tmp_path, typed, cause):
 
 def test_a_path_is_relative_to_its_file(tmp_path):
     assert loaded(tmp_path, "pictures: parts").pictures == tmp_path / "parts"
+
+
+def test_no_break_spaces_from_a_web_page_are_named(tmp_path):
+    (tmp_path / "a.yaml").write_text("version:\xa01\nruntime: {retries: 1}\n", encoding="utf-8")
+    with pytest.raises(BadInput, match="no-break spaces"):
+        load_settings(tmp_path / "a.yaml")

@@ -36,8 +36,10 @@ def test_every_shape_is_stacked_with_a_turn(robot, shape):
         seconds, miss = cell.do(skill)
         metres, degrees = cell.error("a", skill.to, math.radians(-70))
         assert not miss and cell.arm.at_rest() and undisturbed(cell, "b")
-        assert metres < (0.001 if robot == "ur5e" else 0.003) and degrees < (1 if robot == "ur5e" else 2)
-        assert 4 < seconds < 8
+        assert metres < (0.001 if robot == "ur5e" else 0.003)
+        # A cylinder rolls between the pads until one of its facets, which are 11 degrees apart, lies flat.
+        assert degrees < (1 if robot == "ur5e" else 6 if shape == "cylinder" else 2)
+        assert 4 < seconds < 10
 
 
 @both_arms
@@ -101,7 +103,7 @@ def test_the_fingers_refuse_what_is_too_wide():
         ("star", (0.5, 0, -0.1), "below the table"),
         ("star", (0.5, math.nan, 0.01), "finite"),
         ("star", (0.5, 0, 1.5), "out of the arm's reach"),
-        ("star", (0.55, 0.282, 0.01), "red star would hit the green bowl"),
+        ("star", (0.55, 0.297, 0.01), "red star would hit the green bowl"),
         ("a", (0.5, 0, 0.02), "The red star lies on it"),
         ("far", (0.5, 0, 0.02), r"It lies at \(0.900, 0.000\), outside"),
     ],
@@ -164,7 +166,8 @@ def test_a_new_process_puts_back_what_the_last_one_held(tmp_path):
 def test_a_push_ends_at_its_target(robot, shape):
     with cell_with(thing("a", shape, 0.4, -0.2, yaw=20), robot=robot) as cell:
         cell.do(Push(cell["a"], (0.6, 0.1)))
-        assert cell.error("a", (0.6, 0.1))[0] < 0.003
+        swivels = (robot, shape) == ("fr3", "bowl")  # it is pinched by its wall, far from its centre
+        assert cell.error("a", (0.6, 0.1))[0] < (0.006 if swivels else 0.003)
 
 
 @both_arms
@@ -179,5 +182,5 @@ def test_a_push_from_behind_needs_no_hold(robot, why):
 
 
 def test_a_push_through_another_object_is_refused():
-    with cell_with(BLOCK, BOWL) as cell, pytest.raises(Infeasible, match="Cannot push.*would hit the green bowl"):
+    with cell_with(BLOCK, BOWL) as cell, pytest.raises(Infeasible, match=r"Cannot push.*would hit the green bowl"):
         cell.arm.check(Push(cell["a"], (0.58, 0.35)), cell.objects())

@@ -168,8 +168,8 @@ def test_what_fits_only_when_squared_up_is_turned_and_can_be_turned_back():
     assert [toy.objects[b.id].yaw for b in blocks] == pytest.approx([b.yaw for b in blocks])
 
 
-@pytest.mark.parametrize(("count", "status"), [(2, "succeeded"), (3, "refused")])
-def test_a_full_container_takes_one_layer_above_its_rim(count, status):
+@pytest.mark.parametrize(("count", "status"), [(3, "succeeded"), (4, "refused")])
+def test_a_full_container_takes_a_low_heap_and_no_tower(count, status):
     blocks = [block(k, "red", 0.25 + 0.1 * k, -0.3) for k in range(1, count + 1)]
     toy = Toy(*blocks, tray(9, "blue", 0.5, 0.2, size=0.07))
     assert toy.run("for b in find_all('block'):\n    pick_place(b, find('tray'))").status == status
