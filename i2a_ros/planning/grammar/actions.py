@@ -293,12 +293,7 @@ def _restore(refs: References, step: Step) -> None:
     subjects = _subjects(refs, step)
     if step.goal and step.goal.relation == "back" and any(talk.moved.count(value) > 1 for value in subjects):
         raise Unclear("'back' may be where it started, or where it was last. Say 'to its original place'")
-    if step.goal and step.goal.said.endswith("container"):
-        holders = '[o for o in related("under", {}, {}) if o.is_container]'
-        home = f'only({holders}, "container that it was in")'
-        _each(refs, subjects, lambda item: f"pick_place({item.name}, {home.format(refs.original(item), start)})")
-    else:
-        refs.program.move(f"arrange([then for then in {start} if then in {joined(subjects)}])")
+    refs.program.move(f"arrange([then for then in {start} if then in {joined(subjects)}])")
     return _did(refs, replace(step, goal=None), subjects)
 
 
