@@ -69,7 +69,7 @@ class CollisionWorld:
             at, turn = _placement(carried[some[pose]])
             for shape in self._pieces_near(self._held[own]):
                 place = {"collisionShapePositionB": at, "collisionShapeOrientationB": turn}
-                if self._near(path, some[pose], link, 0.0, collisionShapeB=shape, **place):
+                if self._near(path, some[pose], link, 0.0, -1, collisionShapeB=shape, **place):
                     return f"{self._held[own].label} would hit the arm"
         return ""
 
@@ -161,7 +161,7 @@ def _moved(frames: Floats, centres: Floats, spans: Floats) -> tuple[Floats, Floa
 
 def _overlap(first: tuple[Floats, Floats], second: tuple[Floats, Floats], clearance: float) -> np.ndarray:
     gaps = np.abs(first[0][..., None, :] - second[0][..., None, :, :]) - second[1][..., None, :, :]
-    return (gaps < first[1][..., None, :] + clearance).all(axis=-1)
+    return np.asarray((gaps < first[1][..., None, :] + clearance).all(axis=-1))
 
 
 def _placement(frame: Floats) -> tuple[list[float], list[float]]:

@@ -56,7 +56,8 @@ class Kinematics:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self._joints = _read(profile)
-        chain, link = [], profile.tool.link
+        chain: list[_Joint] = []
+        link = profile.tool.link
         by_child = {joint.child: joint for joint in self._joints}
         if link not in by_child:
             raise BadInput(f"The profile's tool link {link!r} is not in {profile.urdf}. {suggest(link, by_child)}")

@@ -149,7 +149,8 @@ def plan_push(moves: Moves, start: Floats, skill: Push, scene: Sequence[SceneObj
         def pose(point: Floats) -> ToolPose:
             return ToolPose((float(point[0]), float(point[1]), z), yaw)
 
-        easy = moves.kinematics.easy_yaw((*(contact + travel / 2), z))
+        x, y = (contact + travel / 2).tolist()
+        easy = moves.kinematics.easy_yaw((x, y, z))
         yaw = easy if profile.tool.kind == "suction" else easy + math.remainder(heading - easy, math.pi)
         behind, end = pose(contact - run_up), pose(contact + travel)
         hovers = moves.hovers(behind, [*others, source], Load(in_tool(source, behind)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -39,7 +39,7 @@ class Journal:
     choices: dict[tuple[str, int], SceneObject] = field(default_factory=dict)
     motions: list[Motion] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    _seconds: dict[str, float] = field(default_factory=Counter)
+    _seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     _timed: float = 0.0
 
     @property

@@ -55,7 +55,9 @@ def steps(
             end = _beside(source, table.present(target), solids, cell)
         elif space.share_within(source, zone) >= _WITHIN:
             return
-        elif not (end := _spot_in(zone, source, [*solids, *barred], deep=limit is None)):
+        elif spot := _spot_in(zone, source, [*solids, *barred], deep=limit is None):
+            end = spot
+        else:
             raise Infeasible(f"The {target.label} has no room for the {source.label}.")
         if limit and side and not side.contains(Point(end)):
             raise Infeasible(f"({end[0]:.2f}, {end[1]:.2f}) lies beyond the {limit.label}.")

@@ -53,7 +53,7 @@ def _heart() -> shapely.Polygon:
 
 
 def _letter(letter: str) -> shapely.Polygon:
-    strokes = [[(int(x), int(y)) for x, y in stroke.split()] for stroke in _LETTERS[letter].split(",")]
+    strokes = [[divmod(int(point), 10) for point in stroke.split()] for stroke in _LETTERS[letter].split(",")]
     half = 3 * _STROKE / (1 - _STROKE)
     return shapely.MultiLineString(strokes).buffer(half, cap_style="square", join_style="mitre", mitre_limit=1.42)
 

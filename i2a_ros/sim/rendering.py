@@ -69,7 +69,7 @@ class Lens:
         """OpenGL's view and projection, for a renderer that samples each pixel at its lower left corner."""
         k, rotation = self.intrinsics, (self.pose.rotation * (1, -1, -1)).T
         view = np.block([[rotation, -rotation @ self.pose.translation[:, None]], [np.array([0, 0, 0, 1])]])
-        projection = [
+        projection: list[list[float]] = [
             [2 * k.fx / self.width, 0, 1 - 2 * k.cx / self.width, 0],
             [0, 2 * k.fy / self.height, 2 * (k.cy + 1) / self.height - 1, 0],
             [0, 0, (_FAR + _NEAR) / (_NEAR - _FAR), 2 * _FAR * _NEAR / (_NEAR - _FAR)],
@@ -212,4 +212,4 @@ class Renderer:
         shape = (lens.height, lens.width)  # a PyBullet built without numpy returns flat tuples
         depth = _FAR * _NEAR / (_FAR - (_FAR - _NEAR) * np.asarray(buffer, np.float32).reshape(shape))
         rgb = np.asarray(colors, np.uint8).reshape(*shape, 4)[..., :3]
-        return rgb, depth, np.asarray(bodies, np.int32).reshape(shape)
+        return rgb, np.asarray(depth, np.float32), np.asarray(bodies, np.int32).reshape(shape)

@@ -17,7 +17,7 @@ _START_TOLERANCE = 0.05  # radians between the arm and a first point at time 0
 class Servo:
     def __init__(self, position: Floats) -> None:
         self.position, self.velocity = position, np.zeros_like(position)
-        self.active = False
+        self.active, self._ahead = False, position
         self._clock, self._rate, self._braking = 0.0, 1.0, False
 
     def follow(self, trajectory: Trajectory, order: list[int]) -> None:
