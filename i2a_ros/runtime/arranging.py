@@ -17,6 +17,7 @@ from i2a_ros.runtime.placing import in_the_way
 from i2a_ros.runtime.table import Table
 
 HIDDEN = -1  # as a support: something that the goal does not show
+_CLEAR = 0.06  # metres
 _RAISED = 0.012  # metres by which a pictured top must be too high for the object to stand on another
 
 
@@ -62,12 +63,16 @@ def steps(slots: Sequence[Slot], now: Callable[[], Table], cell: Cell, tolerance
     while pending:
         table = now()
         ready = [slot for slot in pending.values() if slot.support not in pending]
+        moved = list(table.turned)  # what was moved first goes back last, so that putting back mirrors a rearrangement
+        ready.sort(key=lambda slot: -moved.index(slot.obj.id) if slot.obj.id in moved and not parked else 1)
         blockers = {slot.obj.id: _blockers(slot, table, done) for slot in ready}
-        if slot := next((slot for slot in ready if not blockers[slot.obj.id]), None):
+        movable = [obj for group in blockers.values() for obj in group if obj.id not in parked | done]
+        free = [slot for slot in ready if not blockers[slot.obj.id]]
+        if free and all(obj.id in pending for obj in movable):
+            slot = free[0]
             yield Goal(table.present(slot.obj), slot.position, slot.turn(table))
             done.add(pending.pop(slot.obj.id).obj.id)
             continue
-        movable = [obj for group in blockers.values() for obj in group if obj.id not in parked | done]
         if not movable:
             stuck = next(iter(pending.values())).obj
             raise Infeasible(f"The {stuck.label} cannot be brought to its place: no order of moves clears the way.")
@@ -75,8 +80,15 @@ def steps(slots: Sequence[Slot], now: Callable[[], Table], cell: Cell, tolerance
         blocker = table.top_first(sorted(movable, key=lambda obj: obj.id in pending))[0]
         blocker = table.top_first([blocker, *table.riders(blocker)])[0]
         taken = [*table.scene, *(slot.placed(table) for slot in pending.values())]
-        yield Goal(blocker, relations.free_spot(blocker, taken, cell, blocker))
+        yield Goal(blocker, _parking(blocker, taken, cell))
         parked.add(blocker.id)
+
+
+def _parking(obj: SceneObject, taken: Sequence[SceneObject], cell: Cell) -> Vec2:
+    """Well clear of the layout where there is room, so that it does not pass for a part of it."""
+    room = space.centers_within(obj, space.table_area(cell.workspace), _CLEAR / 4)
+    spot = space.closest(room - space.centers_touching(obj, taken, _CLEAR), obj.position)
+    return spot or relations.free_spot(obj, taken, cell, obj)
 
 
 def _settled(slot: Slot, slots: dict[int, Slot], table: Table, tolerance: Tolerance) -> bool:

@@ -20,6 +20,7 @@ _GRAZE = 0.03  # share of a footprint; this much overlap is the error of two out
 _CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
 _DROP_POINT = 0.05  # metres; objects fall away from a named place this high, and pile up at a lower one
 _LOW_HEAP = 0.05  # metres; a heap this low needs no wall
+_ALIKE = 0.12  # the share by which the sizes of two like containers may be measured apart
 _SCATTER = 0.035  # metres from a drop point, so that what falls there does not build a tower
 _GOLDEN_ANGLE = 2.4  # radians; its multiples spread evenly round a circle
 
@@ -117,7 +118,7 @@ def _spot_on(
     if too_large:
         raise Infeasible(f"The {obj.label} does not fit into the {target.label}.")
     if not present:
-        return target.position, 0.0
+        return _same_seat(obj, table.objects.get(obj.support), target) or target.position, 0.0
     if not target.opening:
         raise Infeasible(f"The {present[0].label} is on the {target.label} already, and leaves no room.")
     tops = [other for other in present if not table.riders(other)]  # the floor is full, so start another layer
@@ -126,6 +127,17 @@ def _spot_on(
         if _inside(heaped, target) and all(space.gap(heaped, one) > 0 for one in taller):
             return other.position, 0.0
     return target.position, 0.0
+
+
+def _same_seat(obj: SceneObject, origin: SceneObject | None, target: SceneObject) -> Vec2 | None:
+    """From one container to another like it, an object keeps its place within: there it is known to fit."""
+    if origin is None or not (origin.opening and target.opening):
+        return None
+    if max(abs(origin.width / target.width - 1), abs(origin.length / target.length - 1)) > _ALIKE:
+        return None
+    x, y = (target.position[axis] + obj.position[axis] - origin.position[axis] for axis in (0, 1))
+    within = space.share_within(space.at(obj, (x, y)), space.opening(target))
+    return (x, y) if within > space.share_within(obj, space.opening(origin)) - 3 * _GRAZE else None
 
 
 def _bearer(

@@ -77,7 +77,7 @@ def measured(
 
 
 def _with_room(seen: Sighting, view: View, shape: Mask, top: float) -> Sighting:
-    """What is wide takes other things: a border encloses an area, even if one side is open, and a platform has a top."""
+    """What is wide takes other things: a border encloses an area, even if a side is open; a platform has a top."""
     obj, pixel = seen.obj, pixel_size(view, top)
     corners = view.to_plane(cv2.convexHull(cv2.findNonZero(shape.view(np.uint8)))[:, 0], top)[:, :2]
     hull = shapely.multipoints(corners).convex_hull.buffer(pixel / 2, quad_segs=1)

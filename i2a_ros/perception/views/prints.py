@@ -23,7 +23,7 @@ _ANY = (-180, 180)
 _COLORS = {
     "red": ((-12, 10), (0.5, 1), (0.3, 1)),
     "orange": ((20, 38), (0.6, 1), (0.4, 1)),
-    "yellow": ((42, 62), (0.4, 1), (0.45, 1)),
+    "yellow": ((42, 60), (0.4, 1), (0.58, 1)),
     "olive": ((54, 80), (0.6, 1), (0.2, 0.55)),
     "green": ((85, 150), (0.25, 1), (0.15, 1)),
     "cyan": ((165, 192), (0.22, 1), (0.3, 1)),
@@ -33,9 +33,10 @@ _COLORS = {
     "brown": ((18, 42), (0.25, 0.55), (0.2, 0.9)),
     "terracotta": ((5, 20), (0.3, 0.55), (0.35, 0.8)),
     "white": (_ANY, (0, 0.1), (0.6, 1)),
-    "grey": (_ANY, (0, 0.18), (0.35, 0.68)),
+    "grey": (_ANY, (0, 0.2), (0.3, 0.68)),
     "black": (_ANY, (0, 1), (0, 0.2)),
-    "stone": (_ANY, (0.03, 0.2), (0.5, 0.87)),
+    "stone": (_ANY, (0.05, 0.2), (0.6, 0.8)),
+    "vivid": (_ANY, (0.85, 1), (0.45, 1)),
     "charcoal": (_ANY, (0, 0.15), (0, 0.33)),
 }
 _FALLOFF = (12.0, 0.12, 0.12)  # how far outside each range a name stops fitting
@@ -46,23 +47,23 @@ class _Print:
     colors: tuple[str, ...]  # its usual ones; those that a description names take their places
     shares: tuple[float, ...]
     grain: tuple[float, float] = (0, 1)  # the share of neighbouring pixels that differ, from and to
-    blends: tuple[float, float] = (0, 1)  # the share of pixels that lie between its two colours
+    hues: int = 1  # how many different ones it shows at least
 
 
 _PRINTS = {
     "plain": _Print(("",), (1,), grain=(0, 0.03)),
-    "striped": _Print(("black", "white"), (0.5, 0.5), blends=(0, 0.3)),
-    "dotted": _Print(("black", "white"), (0.18, 0.82), blends=(0, 0.3)),
-    "checked": _Print(("charcoal", "stone"), (0.5, 0.5)),
-    "swirl": _Print(("black", "white"), (0.5, 0.5), blends=(0, 0.17)),
-    "paisley": _Print(("black", "white"), (0.55, 0.45), blends=(0.23, 1)),
+    "striped": _Print(("black", "white"), (0.5, 0.5)),
+    "dotted": _Print(("black", "white"), (0.18, 0.82)),
+    "checked": _Print(("charcoal", "stone"), (0.5, 0.5), grain=(0, 0.2)),
+    "swirl": _Print(("black", "white"), (0.5, 0.5), grain=(0, 0.38)),
+    "paisley": _Print(("black", "white"), (0.55, 0.45), grain=(0.48, 1)),
     "tiger": _Print(("orange", "black"), (0.5, 0.5)),
     "magma": _Print(("red", "black"), (0.3, 0.7)),
-    "rainbow": _Print(("red", "yellow", "green", "cyan", "blue", "purple"), (1 / 6,) * 6),
+    "rainbow": _Print(("vivid",), (1,), grain=(0, 0.25), hues=3),
     "wooden": _Print(("brown",), (1,)),
     "brick": _Print(("terracotta",), (1,)),
-    "granite": _Print(("stone",), (1,), grain=(0.1, 1)),
-    "tiles": _Print(("grey", "stone"), (0.6, 0.4), grain=(0.1, 1)),
+    "granite": _Print(("stone",), (1,), grain=(0.22, 1)),
+    "tiles": _Print(("grey", "stone"), (0.75, 0.25), grain=(0.25, 1)),
     "plastic": _Print(("white",), (1,), grain=(0, 0.1)),
 }
 _NAMES = {name: name for name in _PRINTS} | {"wood": "wooden", "lava": "magma", "tiled": "tiles", "swirly": "swirl"}
@@ -114,17 +115,15 @@ def misfit(wanted: Wanted, imprint: Imprint) -> float:
     if colors == ("",):
         return 5 * grain
     belong = np.array([_belonging(pixels, color) for color in colors])
-    blends = 0.0
     if len(colors) == 2:
         blended, first = _blends(pixels, belong)
         belong = np.maximum(belong, blended * np.array([first, ~first]))
-        blends = _outside(float(blended.mean()), usual.blends)
     shares = (belong.max(axis=0) * (belong.argmax(axis=0) == np.arange(len(colors))[:, None])).mean(axis=1)
     targets = usual.shares if len(usual.shares) == len(colors) else (1 / len(colors),) * len(colors)
     # Of two named colours, either may be the ground.
     orders = itertools.permutations(targets) if len(wanted.colors) == 2 == len(colors) else [targets]
     apart = min(np.sqrt(max(1 - np.sqrt(shares * order).sum(), 0)) for order in orders)
-    return float(apart + min(grain, 0.3) + blends)
+    return float(apart + min(1.5 * grain, 0.3) + max(1 - _hues(pixels) / usual.hues, 0))
 
 
 def _belonging(pixels: Rgb, color: str) -> Floats:
@@ -145,6 +144,11 @@ def _blends(pixels: Rgb, belong: Floats) -> tuple[np.ndarray, np.ndarray]:
     along = (pixels - first) @ step / max(step @ step, 1)
     aside = np.linalg.norm(pixels - first - along[:, None] * step, axis=1)
     return (np.abs(along - 0.5) < 0.38) & (aside < 0.15 * np.linalg.norm(step)), along < 0.5
+
+
+def _hues(pixels: Rgb) -> int:
+    counts = np.bincount(cv2.cvtColor(pixels[None], cv2.COLOR_RGB2HSV)[0, :, 0] // 6)  # of 12 degrees each
+    return int((counts >= min(0.04 * len(pixels), counts.max())).sum())
 
 
 def _grain(imprint: Imprint) -> float:
