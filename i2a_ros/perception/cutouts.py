@@ -32,7 +32,7 @@ def by_color(rgb: Rgb) -> Iterator[tuple[float, Mask]]:
         yield from _on_background(rgb, border, apart, main)
         central = np.abs(np.argwhere(apart).mean(axis=0) / main.shape - 0.5).max() < 0.15
         surrounded = not (main & border_of(rgb)).any() and not _fills(main)
-        if surrounded or (central and border.sum() > 0.8 * border_of(rgb).sum()):
+        if (surrounded or central) and border.sum() > 0.8 * border_of(rgb).sum():
             return
     corners = _corners(rgb)
     backgrounds = [corners]
@@ -105,7 +105,7 @@ def _usual(rgb: Rgb, pixels: Mask) -> Mask:
     offsets = points - np.median(points, axis=0)
     usual = (np.linalg.norm(offsets[:, :2], axis=1) < OTHER_HUE / 2) & (np.abs(offsets[:, 2]) < _SHADOW / 3)
     kept = pixels.copy()
-    kept[pixels] = usual | (usual.mean() < 0.3)
+    kept[pixels] = usual if usual.any() else np.arange(len(usual)) == 0
     return kept
 
 

@@ -15,14 +15,13 @@ from scipy import ndimage
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats, Vec3
+from i2a_ros.perception.completion import completed
 from i2a_ros.perception.outlines import (
     Grid,
     centroid,
-    edge_points,
     filled,
     grown,
     inset,
-    largest,
     sampled,
     without_holes,
 )
@@ -34,7 +33,6 @@ _SHALLOWEST_HOLLOW = 0.005  # metres
 _CLEAR_HOLLOW = 0.02  # metres
 _STEEPEST_GRASP = 0.35  # the slope, about 20 degrees, past which a cup does not seal
 _MOST_SAMPLES = 30_000  # per object: small masks are sampled finer than a pixel, up to this
-_FITS = 0.06  # of the visible area: how far a completed shape may contradict what is seen
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +53,11 @@ def measure(region: Region) -> Footprint:
     heights = _own_heights(region)
     top, flat = _top(heights[region.mask])
     resolution = region.pixel_size(top)
-    grid, relief = _relief(region, *_surface(region, heights, top, flat), resolution)
-    material = _tidied(relief > -np.inf, grid, resolution)
     with np.errstate(invalid="ignore"):
         higher = grown(grown(region.heights > top + LEVEL, -1), 1) & ~region.mask
+    room = 1.0 if (higher & grown(region.mask, 2)).any() else 0.1  # in its own lengths, for what may be hidden
+    grid, relief = _relief(region, *_surface(region, heights, top, flat), resolution, room)
+    material = _tidied(relief > -np.inf, grid, resolution)
     hidden = seen_on(grid, region, grown(higher, 2), top) & ~material if higher.any() else np.zeros_like(material)
     wall, floor = _hollow(relief, material, hidden, top, grid.cell, resolution)
     visible = grid.trace(without_holes(material) if wall else material)
@@ -68,7 +67,8 @@ def measure(region: Region) -> Footprint:
         visible = visible.convex_hull  # a part of the rim returned no depth
     elif not flat and not wall and _oblique(region):
         visible = visible.convex_hull  # the far side of a rounded thing is out of sight
-    shape, edge, covered = completed(visible, grid.trace(grown(hidden, 2)), resolution)
+    walls = _wall_points(region, heights, top) if hidden.any() and not wall else None
+    shape, edge, covered = completed(visible, grid.trace(grown(hidden, 2)), resolution, walls)
     shape = filled(shape) if wall else shape
     level = np.abs(relief - top) < LEVEL if flat and not wall else _gentle(relief, grid.cell, resolution)
     row, column = grasp_cell(grid, material & level if (material & level).any() else relief > -np.inf, shape)
@@ -90,32 +90,12 @@ def grasp_cell(grid: Grid, usable: Mask, shape: shapely.Polygon) -> tuple[int, i
     return int(row), int(column)
 
 
-def completed(
-    visible: shapely.Geometry, hidden: shapely.Geometry, resolution: float
-) -> tuple[shapely.Polygon, Floats, float]:
-    """The simplest shape that agrees with what shows, its seen edge, and the share of it that is hidden."""
-    parts = shapely.get_parts(visible)
-    edge = np.concatenate([edge_points(part, max(round(160 * part.length / visible.length), 4)) for part in parts])
-    if hidden.is_empty or not hidden.intersects(visible):
-        return largest(visible), edge, 0.0
-    edge = edge[~shapely.contains_xy(hidden.buffer(resolution), *edge.T)]
-    possible = visible.union(hidden)
-    shape = largest(visible.union(visible.convex_hull.intersection(hidden)))
-    gaps = shapely.get_parts(shapely.union_all([filled(part) for part in shapely.get_parts(possible)]) - possible)
-    holes = shapely.union_all([gap for gap in gaps if gap.area > 0.02 * shape.area]).convex_hull
-    solid = possible.union(holes)
-    guesses = [shapely.oriented_envelope(visible), *([_circle(edge)] if len(edge) > 20 else [])]
-    errors = [guess.difference(solid).area + visible.difference(guess).area for guess in guesses]
-    if min(errors) < _FITS * filled(shape).area:
-        shape = largest(guesses[int(np.argmin(errors))].difference(holes))
-    return shape, edge, shape.intersection(hidden).area / shape.area
-
-
-def _circle(points: Floats) -> shapely.Polygon:
-    middle = points.mean(axis=0)
-    offsets = points - middle
-    centre = np.linalg.lstsq(np.column_stack([2 * offsets, np.ones(len(points))]), (offsets**2).sum(axis=1))[0][:2]
-    return shapely.Point(middle + centre).buffer(float(np.linalg.norm(offsets - centre, axis=1).mean()))
+def _wall_points(region: Region, heights: Floats, top: float) -> Floats:
+    steep = cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > LEVEL
+    with np.errstate(invalid="ignore"):
+        walls = grown(region.mask, -1) & steep & (region.heights < top - LEVEL) & (region.heights > LEVEL)
+    points = region.to_table(np.argwhere(walls)[:, ::-1], region.heights[walls])
+    return points[:: len(points) // 100 + 1]
 
 
 def _oblique(region: Region) -> bool:
@@ -152,7 +132,7 @@ def _surface(region: Region, heights: Floats, top: float, flat: bool) -> tuple[M
     return sure if sure.sum() > 3 else region.mask, np.where(on_top, np.where(raw > top - LEVEL / 2, top, raw), heights)
 
 
-def _relief(region: Region, pixels: Mask, heights: Floats, resolution: float) -> tuple[Grid, Floats]:
+def _relief(region: Region, pixels: Mask, heights: Floats, resolution: float, room: float) -> tuple[Grid, Floats]:
     """The height of the object over each cell of the table; minus infinity where there is none of it."""
     fine = int(np.clip(np.sqrt(_MOST_SAMPLES / pixels.sum()), 1, 4))
     heights = np.where(pixels, heights, cv2.dilate(np.where(pixels, heights, 0), np.ones((3, 3), np.uint8)))
@@ -161,7 +141,7 @@ def _relief(region: Region, pixels: Mask, heights: Floats, resolution: float) ->
     z = heights[rows // fine, columns // fine]
     points = region.to_table((np.stack([columns, rows], axis=-1) + 0.5) / fine - 0.5, z)
     cell = max(1.1 * resolution / fine, float(np.ptp(points, axis=0).max()) / 300)
-    grid = Grid.around(points, cell, margin=round(min(0.3 * np.ptp(points, axis=0).max(), 0.02) / cell) + 4)
+    grid = Grid.around(points, cell, margin=round(min(room * np.ptp(points, axis=0).max(), 0.05) / cell) + 4)
     relief = np.full(grid.shape, -np.inf)
     np.maximum.at(relief, tuple(np.round(grid.cells(points)).astype(int).T), z)
     return grid, np.where(relief > -np.inf, relief, ndimage.grey_closing(relief, size=3))

@@ -20,6 +20,7 @@ _STILL = 0.7  # pixels: a smaller shift of a partly hidden object is the mask's 
 _SLIVER = 5  # pixels: a narrower thing beside another is a wall of what lies beneath that
 _CLEAR, _BARELY = 0.5, 0.8  # the doubts up to which a shape is surely whole, and up to which joined pieces are
 _MOST_HALVES = 4
+_BURIED = 0.55  # the share of a footprint from which most of it is a guess
 _PIECE = 0.7  # of an object's area: the most that a piece of it has
 
 
@@ -58,23 +59,23 @@ def around_riders(seen: Sequence[Sighting]) -> list[list[int]]:
     for rider in seen:
         # A rider hides its bearer for a stretch behind it, too.
         near = tree.query(rider.footprint.material, "dwithin", 0.5 * rider.obj.width)
-        lower = [int(i) for i in near if seen[i].obj.width < 0.8 * rider.obj.width and _is_under(seen[i], rider)]
+        lower = [int(index) for index in near if _is_under(seen[index], rider)]
         for first in lower:
-            group = [
-                index
-                for index in lower
-                if index not in taken
-                and seen[index].obj.color == seen[first].obj.color
-                and (abs(seen[index].obj.top - seen[first].obj.top) < LEVEL or not seen[index].footprint.measured)
-            ]
-            hull = shapely.union_all([outlines[index] for index in group]).convex_hull
-            if (
-                len(group) > 1
-                and hull.intersection(rider.footprint.material).area > 0.3 * rider.footprint.material.area
-            ):
+            group = [index for index in lower if index not in taken and _may_be_one(seen[index], seen[first])]
+            hull, carried = (
+                shapely.union_all([outlines[index] for index in group]).convex_hull,
+                rider.footprint.material,
+            )
+            if len(group) > 1 and hull.intersection(carried).area > 0.3 * carried.area:
                 groups.append(group)
                 taken.update(group)
     return groups
+
+
+def _may_be_one(piece: Sighting, other: Sighting) -> bool:
+    """Only a top has a height to compare; a piece of a wall may end anywhere."""
+    tops = piece.footprint.measured and piece.footprint.flat and other.footprint.flat
+    return piece.obj.color == other.obj.color and not (tops and abs(piece.obj.top - other.obj.top) > LEVEL)
 
 
 def halves(seen: Sequence[Sighting], joined: Callable[[Sequence[int]], Sighting]) -> list[list[int]]:
@@ -103,12 +104,12 @@ def _adjoins(one: Sighting, other: Sighting) -> bool:
 
 
 def _is_under(piece: Sighting, rider: Sighting) -> bool:
-    if piece.footprint.measured:
-        return piece.obj.top < rider.obj.top - LEVEL and not rider.obj.opening and piece.footprint.covered > 0
-    return (
-        not rider.obj.opening
-        and piece.footprint.material.distance(rider.footprint.material) < 2 * piece.footprint.resolution
-    )
+    footprint = piece.footprint
+    if rider.obj.opening or (piece.obj.width > 0.8 * rider.obj.width and footprint.covered < _BURIED):
+        return False
+    if footprint.measured:
+        return piece.obj.top < rider.obj.top - LEVEL and footprint.covered > 0
+    return piece is not rider and footprint.material.distance(rider.footprint.material) < 2 * footprint.resolution
 
 
 def is_wall(seen: Sighting) -> bool:
@@ -142,7 +143,9 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
     intact = new.footprint.covered <= COVERED and new.obj.shape == old.obj.shape and _is_whole(new, old)
     if shows_more or (intact and not old.obj.opening):
         return None
-    sliver = new.obj.width < _SLIVER * pixel or len(edge) < 12
+    # Without depth a wall cannot be told from a top, so a small part says little of where the whole is.
+    scrap = not new.footprint.measured and new.footprint.material.area < 0.4 * area
+    sliver = scrap or new.obj.width < _SLIVER * pixel or len(edge) < 12
     guesses = [old.moved(belief.center, wrapped(belief.yaw - old.obj.yaw)), old]
     guesses.append(old.moved((*new.obj.position, old.obj.center[2]), turn_between(old, new)))
     for guess in guesses:

@@ -114,6 +114,13 @@ def centroid(shape: shapely.Geometry) -> Floats:
     return shapely.get_coordinates(shape.centroid)[0]
 
 
+def box_fill(shape: shapely.Polygon) -> float:
+    """The share of its tightest box that a shape fills. GEOS's own box can have no area, given corners in line."""
+    scale = 1e3 / shape.length
+    corners = (np.asarray(shape.exterior.coords) - centroid(shape)) * scale
+    return shape.area * scale**2 / math.prod(cv2.minAreaRect(corners.astype(np.float32))[1])
+
+
 def edge_points(shape: shapely.Polygon, count: int = 160) -> Floats:
     """Evenly spaced points of the outer edge, in order."""
     corners = np.asarray(shape.exterior.coords)

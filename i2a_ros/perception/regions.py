@@ -13,8 +13,8 @@ from i2a_ros.core.frames import Mask, Rgb, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.outlines import grown, inset
 
-_MARGIN = 0.4  # of the object's size on each side: room for the corner that something else hides
-_MOST_MARGIN = 24  # pixels
+_MARGIN = 0.8  # of the object's size on each side: room for the corner that something else hides
+_MOST_MARGIN = 36  # pixels
 _SAME_MASK = 0.01  # of the area; a turn of one degree changes about as much of a square
 _SAME_LEVEL = 20  # grey levels, above a camera's noise
 _SAME_DEPTH = 0.002  # metres

@@ -17,6 +17,7 @@ from i2a_ros.perception.outlines import (
     RING_AREAS,
     SPOKES,
     Shades,
+    box_fill,
     centroid,
     edge_points,
     filled,
@@ -94,13 +95,13 @@ def _extent(edge: Floats) -> tuple[float, float, float]:
 def _names(shape: shapely.Polygon, polar: Shades, elongation: float, lettered: bool) -> tuple[tuple[str, ...], float]:
     solid = filled(shape)
     convex = solid.area > _CONVEX * solid.convex_hull.area
-    spare = 1 - solid.area / shapely.oriented_envelope(solid).area
+    spare = 1 - box_fill(solid)
     boxy, misfit = spare < _BOXY, 0.7 * _NAMED * spare / _BOXY
     if convex and boxy and not shape.interiors and elongation > _SQUARE:
         return ("bar",), misfit
     if convex and boxy and len(shape.interiors) == 1 and shape.area < 0.7 * solid.area:
         hole = shapely.Polygon(shape.interiors[0])
-        if hole.area > 0.88 * shapely.oriented_envelope(hole).area:
+        if box_fill(hole) > 0.88:
             return ("frame",), misfit
     ranked = _figures().ranked(polar)
     if lettered and ranked[0][0] > _SURE and (shape.interiors or solid.area < _OPEN * solid.convex_hull.area):

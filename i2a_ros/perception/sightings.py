@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import shapely
 from scipy import ndimage
+from scipy.spatial.distance import cdist
 from shapely import affinity
 
 from i2a_ros.core.frames import Mask, Rgb
@@ -19,8 +20,10 @@ from i2a_ros.perception.footprints import Footprint
 from i2a_ros.perception.outlines import (
     SPOKES,
     Shades,
+    box_fill,
     centroid,
     correlation,
+    edge_points,
     filled,
     grown,
     largest,
@@ -99,6 +102,13 @@ def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting
     form = form_of(shape, lettered=footprint.flat and shape.length > _LEGIBLE * footprint.resolution)
     if not (footprint.flat or footprint.wall) and form.name not in ("block", "bar", "cylinder", "ring"):
         form = replace(form, names=())  # a drill may cover a heart of the table, but is none
+    if (
+        footprint.covered > 0.1
+        and form.name not in ("block", "cylinder")
+        and not footprint.wall
+        and _seen_share(footprint) < 0.65
+    ):
+        form = replace(form, names=())  # the corner of a block is no triangle
     face = top_face(region, footprint)
     paint = paint_of(region.rgb, region.mask, face)
     if face.sum() < 0.5 * region.mask.sum() and paint.histogram @ paint.whole < _SAME_SIDES:
@@ -127,6 +137,14 @@ def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting
         metric=metric,
     )
     return Sighting(obj, footprint, form, paint, marks, Crop.of(region))
+
+
+def _seen_share(footprint: Footprint) -> float:
+    """How much of the outline was seen, and not filled in."""
+    if not len(footprint.edge):
+        return 0.0
+    gaps = cdist(edge_points(footprint.material, 60), footprint.edge).min(axis=1)
+    return float((gaps < 3 * footprint.resolution).mean())
 
 
 def _rolled(polar: Shades, steps: float) -> Shades:
@@ -175,7 +193,7 @@ def _opening(footprint: Footprint, form: Form) -> shapely.Polygon:
 
 def _container(form: Form, shape: shapely.Polygon, height: float) -> str:
     hull = shape.convex_hull
-    if form.name in ("block", "bar") or hull.area > 0.9 * shapely.oriented_envelope(hull).area:
+    if form.name in ("block", "bar") or box_fill(hull) > 0.9:
         return "bin" if height > _DEEP else "tray"
     if form.length > 1.4 * form.width or 4 * math.pi * hull.area < 0.9 * hull.length**2:
         return "container"

@@ -17,7 +17,8 @@ import numpy as np
 from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.colors import paint_of, tints
-from i2a_ros.perception.footprints import Footprint, completed, grasp_cell, seen_on
+from i2a_ros.perception.completion import completed
+from i2a_ros.perception.footprints import Footprint, grasp_cell, seen_on
 from i2a_ros.perception.outlines import Grid, Shades, grown, hull_of, inset, largest, sampled, without_holes
 from i2a_ros.perception.regions import Region
 

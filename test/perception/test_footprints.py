@@ -62,3 +62,22 @@ def test_without_depth_side_walls_give_the_height():
     for thing in (tall, low):
         assert table.of(thing).height == pytest.approx(thing.height, abs=0.008)
         assert planar_distance(table.of(thing).center, thing.at) < 0.002
+
+
+@pytest.mark.parametrize(("shape", "size", "yaw"), [("block", 0.04, 50), ("block", 0.045, 25), ("cylinder", 0.036, 0)])
+def test_what_carries_another_object_is_completed_and_not_named_by_its_scraps(shape, size, yaw):
+    base = item(f"blue {shape}", 0.42, 0.2, size=0.052, name="base")
+    rider = item("orange block", 0.424, 0.203, size=size, yaw=yaw, on="base")
+    table = Watcher(base, rider)
+    assert sorted(obj.label for obj in table.objects) == [f"blue {shape}", "orange block"]
+    assert planar_distance(table.of(base).center, base.at) < 0.003
+    assert table.of(rider).support == table.of(base).id
+
+
+def test_what_only_touches_a_taller_object_keeps_its_shape():
+    lows = [item(f"green {shape}", 0.4, y) for shape, y in (("hexagon", -0.3), ("pentagon", -0.15), ("heart", 0.0))]
+    lows += [item("green triangle", 0.4, 0.15), item("green block", 0.4, 0.3, size=0.05, length=0.03, height=0.02)]
+    talls = [item("red block", low.footprint.bounds[2] + 0.028, low.at[1], size=0.055) for low in lows]
+    table = Watcher(*lows, *talls)
+    assert [table.of(low).shape for low in lows] == ["hexagon", "pentagon", "heart", "triangle", "bar"]
+    assert not any(obj.support for obj in table.objects)

@@ -1,4 +1,6 @@
+import gc
 import math
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -7,6 +9,7 @@ from support.looking import Watcher, item
 from i2a_ros.core.errors import NotFound
 from i2a_ros.core.geometry import planar_distance, wrapped
 from i2a_ros.core.limits import MAX_OBJECTS
+from i2a_ros.core.objects import Query
 from i2a_ros.perception.memory import Memory
 
 both_cameras = pytest.mark.parametrize("sim", [{"depth": True}, {"depth": False}], ids=["depth", "colour only"])
@@ -113,3 +116,26 @@ def test_memory_is_bounded_and_keeps_what_is_in_use():
     assert len(memory.on_table()) == 3 * MAX_OBJECTS
     with pytest.raises(NotFound, match="Look again"):
         memory[2]
+
+
+def test_what_is_gone_is_forgotten_after_some_runs_and_what_is_buried_is_not():
+    table = Watcher(item("red block", 0.4, 0.1), item("blue star", 0.6, -0.1))
+    buried, gone = (table.of(item(words)) for words in ("red block", "blue star"))
+    table.look()
+    for _ in range(5):
+        table.perceiver.forget()
+        table.perceiver.look([buried])
+    assert table.perceiver.find(Query("red"), [buried.id]).best == (buried.id,)
+    with pytest.raises(NotFound, match="Look again"):
+        table.perceiver.find(Query("blue"), [gone.id])
+
+
+def test_an_object_that_stays_does_not_keep_its_first_frame_alive():
+    still = item("red block", 0.4, 0.1)
+    table = Watcher(still)
+    table.look(still, item("blue star", 0.6, -0.1))
+    second = weakref.ref(table.frame.main.rgb)
+    for x in (0.35, 0.7):
+        table.look(still, item("blue star", 0.6, -0.1), item("green ring", x, 0.3))
+    gc.collect()
+    assert second() is None

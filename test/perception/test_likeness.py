@@ -1,7 +1,9 @@
 import math
 
 import cv2
+import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 from support.looking import Watcher, item, photo
 
 from i2a_ros.core.frames import Picture, View
@@ -86,3 +88,17 @@ def test_a_resized_frame_is_still_metric_and_another_format_is_not(table):
     cropped = table.perceiver.read(Picture("goal", (View("picture", rgb[:, 60:580].copy()),)))
     assert not any(obj.metric for obj in cropped)
     assert set(table.perceiver.match([obj.id for obj in cropped], table.ids)) == set(table.ids)
+
+
+@pytest.mark.parametrize(("color", "meant"), [("red", STAR), ("blue", BLUE_STAR)])
+def test_a_drawing_in_pure_colours(table, color, meant):
+    drawing, angles = Image.new("RGB", (300, 200), "white"), np.arange(10) * math.pi / 5
+    corners = 100 + np.c_[np.cos(angles), np.sin(angles)] * np.c_[[80, 34] * 5]
+    ImageDraw.Draw(drawing).polygon(corners.ravel().tolist(), color)
+    assert table.best(Picture("it", (View("picture", np.array(drawing)),))) == table.ids_of(meant)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (40, 40), (300, 7)])
+def test_a_picture_of_nothing_finds_nothing(table, shape):
+    for rgb in (np.zeros((*shape, 3)), np.random.default_rng(0).integers(0, 256, (*shape, 3))):
+        assert table.best(Picture("it", (View("picture", rgb.astype(np.uint8)),))) == set()

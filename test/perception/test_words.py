@@ -1,9 +1,17 @@
+import string
+
+import numpy as np
 import pytest
 from PIL import Image
 from support.looking import Watcher, item, photo
 
+from i2a_ros.bench.simulation import Simulation
 from i2a_ros.core.errors import NotFound
 from i2a_ros.core.frames import Click
+from i2a_ros.core.geometry import planar_distance
+from i2a_ros.core.runs import Request
+from i2a_ros.sim.outlines import FLAT
+from i2a_ros.sim.scene import COLORS, PATTERNS, Scene
 
 THINGS = {
     "small": item("red block", 0.33, -0.3, size=0.03),
@@ -91,6 +99,51 @@ def test_a_taught_word(table):
     table.perceiver.teach("Dax", photo(item("yellow star", yaw=33)))
     assert table.best("daxes") == table.best("yellow dax") == table.ids_of(THINGS["star"])
     assert table.best("red dax") == set()
+    table.perceiver.forget()
+    with pytest.raises(NotFound, match="'dax'"):
+        table.find("dax")
+
+
+def test_a_word_that_a_program_teaches_lasts_for_its_run():
+    scene = Scene(objects=(item("red block", 0.4, 0.1), item("green bowl", 0.6, -0.1)))
+    move = 'pick_place(find("dax"), find("bowl"))'
+    with Simulation(scene, Watcher.settings_with()) as simulation:
+        first, second = (
+            simulation.run(Request("do it", program=program, dry_run=True), record=False)
+            for program in (f'teach("dax", find("block"))\n{move}', move)
+        )
+    assert (first.status, second.status) == ("succeeded", "refused")
+    assert "'dax'" in second.message
+
+
+@pytest.mark.parametrize("ground", ["plain", "wood", "cloth"])
+def test_all_that_a_scene_file_can_hold_is_found_by_its_words(ground):
+    shapes = [*string.ascii_uppercase, *(shape for shape in FLAT if shape != "frame")]
+    random, colors = np.random.default_rng(list(ground.encode())), list(COLORS)
+    patterns = random.permutation([*PATTERNS * 4, *["plain"] * 19])
+    things = [
+        item(
+            f"{colors[(index + len(ground)) % 12]} {shape}",
+            0.3 + index // 7 * 0.1,
+            -0.33 + index % 7 * 0.11,
+            yaw=random.uniform(-180, 180),
+            pattern=patterns[index],
+        )
+        for index, shape in enumerate(random.permutation(shapes))
+    ]
+    table = Watcher(*things, ground=ground)
+    for thing in things:
+        nearest = min(table.objects, key=lambda obj: planar_distance(obj.center, thing.at))
+        said = f"{thing.color} {thing.pattern} {thing.shape} {thing.letter}"
+        assert table.best(said) == {nearest.id}, f"{said} is seen as {nearest.label}"
+
+
+def test_containers_are_told_apart():
+    cup = item("red bowl", 0.35, -0.3, size=0.08, height=0.09)
+    things = {"mug": cup, "bowl": item("red bowl", 0.35, 0.0), "frame": item("red frame", 0.35, 0.25)}
+    things |= {"tray": item("red tray", 0.62, -0.2), "bin": item("red bin", 0.62, 0.15)}
+    table = Watcher(*things.values())
+    assert {word: table.best(word) for word in things} == {word: table.ids_of(it) for word, it in things.items()}
 
 
 def test_a_file_teaches_its_name_unless_that_has_a_meaning(tmp_path):

@@ -20,11 +20,15 @@ def photo(thing, **options):
 
 
 class Watcher:
-    def __init__(self, *items, sim=None, recognition=None, **settings):
+    @staticmethod
+    def settings_with(sim=None, recognition=None, **more):
         recognition = {"words": "measured", "encoder": "none"} | (recognition or {})
-        self.settings = Settings.model_validate(
-            {"perception": {"sam": "never"}, "recognition": recognition, "sim": sim or {}} | settings
+        return Settings.model_validate(
+            {"perception": {"sam": "never"}, "recognition": recognition, "sim": sim or {}} | more
         )
+
+    def __init__(self, *items, ground="wood", **settings):
+        self.settings, self._ground = self.settings_with(**settings), ground
         self.perceiver, self._shots = TablePerceiver(self, self.settings, Workspace()), 0
         self.look(*items)
 
@@ -33,7 +37,7 @@ class Watcher:
 
     def shoot(self, *items):
         self._shots += 1
-        with Tabletop(Scene(table="wood", objects=items), self.settings, self._shots) as table:
+        with Tabletop(Scene(table=self._ground, objects=items), self.settings, self._shots) as table:
             return table.camera.capture()
 
     def look(self, *items, expected=()):
