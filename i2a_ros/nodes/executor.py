@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,6 @@ from std_srvs.srv import Trigger
 
 from i2a_msgs import srv
 from i2a_msgs.action import Execute
-from i2a_msgs.msg import Heartbeat
 from i2a_ros.core.errors import Cancelled, Fault, Infeasible
 from i2a_ros.core.protocols import Arm
 from i2a_ros.core.resources import cache_folder
@@ -26,14 +24,13 @@ from i2a_ros.motion.moveit.planner import MoveItPlanner
 from i2a_ros.nodes.control import has_control_msgs
 from i2a_ros.nodes.convert import values
 from i2a_ros.nodes.goals import Goals
-from i2a_ros.nodes.link import LATCHED, LATEST
+from i2a_ros.nodes.link import LATCHED
 from i2a_ros.nodes.remote.action_driver import ActionDriver
 from i2a_ros.nodes.remote.arm import STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.nodes.remote.driver import TopicDriver
 from i2a_ros.nodes.remote.tools import connect_tool
 from i2a_ros.nodes.shell import Shell
-
-_WATCH_SECONDS = 0.1
+from i2a_ros.nodes.watchdog import Watchdog, WatchedDriver
 
 
 def start(shell: Shell) -> None:
@@ -41,10 +38,11 @@ def start(shell: Shell) -> None:
     # A stop and what the tool holds outlive this process, but a simulated cell ends with whoever started it.
     cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
     memory = cache_folder() / "held" / f"{'-'.join(str(part) for part in cell)}.json"
+    latch, watchdog = memory.with_suffix(".stopped"), Watchdog(shell)
     if shell.options.world == "vima":  # the benchmark plans its own moves
         benchmark = RemoteArm(shell.peer("bridge"), shell.timeouts, shell.session, "bridge")
         shell.insist(benchmark.peer.require)
-        Executor(shell, benchmark, memory.with_suffix(".stopped"))
+        Executor(shell, benchmark, watchdog, latch)
         return
     moveit = MoveItPlanner(profile, shell.node.get_namespace()) if shell.options.motion == "moveit" else None
     if moveit:
@@ -54,23 +52,23 @@ def start(shell: Shell) -> None:
     driver = (ActionDriver if has_control_msgs() else TopicDriver)(shell.link("driver"), profile, tool, shell.timeouts)
     planner = moveit or BuiltinPlanner(profile)
     shell.insist(driver.require)
-    arm = SkillArm(profile, planner, driver, shell.settings.robot, real=not simulated, memory=memory)
-    Executor(shell, arm, memory.with_suffix(".stopped"), moveit and moveit.heed)
+    watched = WatchedDriver(driver, watchdog)
+    arm = SkillArm(profile, planner, watched, shell.settings.robot, real=not simulated, memory=memory)
+    Executor(shell, arm, watchdog, latch, moveit and moveit.heed)
 
 
 class Executor:
-    def __init__(self, shell: Shell, arm: Arm, latch: Path, heed: Callable[[Event], None] | None = None) -> None:
+    def __init__(
+        self, shell: Shell, arm: Arm, watchdog: Watchdog, latch: Path, heed: Callable[[Event], None] | None = None
+    ) -> None:
         """The file `latch` exists from a stop until its reset. `heed` gives a slow planner the event that ends it."""
         self._heed, self._cancel = heed, Event()  # of the check or the move that has the arm
-        self._shell, self._arm, self._in_use = shell, arm, Lock()
+        self._shell, self._arm, self._watchdog, self._in_use = shell, arm, watchdog, Lock()
         self._latch, self._latched = latch, latch.exists()
-        self._planner = (0, 0.0)  # its session, and when that was last heard
-        self._moving: tuple[int, Event] | None = None  # the running goal's caller and cancel event
         node = shell.node
         self._stopped = node.create_publisher(Bool, STOPPED_TOPIC, LATCHED)
         if self._latched:  # else silent: a start must not pass for a reset
             self._stopped.publish(Bool(data=True))
-        node.create_subscription(Heartbeat, "planner/heartbeat", self._hear, LATEST, callback_group=shell.anytime)
         node.create_service(Trigger, "stop", self._stop, callback_group=shell.anytime)
         node.create_service(Trigger, "reset", self._reset, callback_group=shell.anytime)
         shell.serve(srv.DescribeCell, "executor/cell", self._cell)
@@ -78,7 +76,6 @@ class Executor:
         shell.serve(srv.Check, "executor/check", self._check)
         self._goals = Goals(shell, Execute, "executor/execute", self._execute)
         shell.cleanup.callback(lambda: self._cancel.set())
-        shell.repeat(self._watch)
         shell.announce()
 
     @contextmanager
@@ -113,15 +110,9 @@ class Executor:
 
     def _move(self, goal: Execute.Goal, cancel: Event) -> Execution:
         scene = values.objects_from_ros(goal.scene)
-        with self._alone(cancel) as arm:
-            asked = time.monotonic()
-            while self._planner[0] != goal.caller or self._planner[1] < asked:  # a goal can outlive its sender
-                if time.monotonic() - asked > self._shell.timeouts.heartbeat:
-                    raise Infeasible("The planner that asked for this move is silent, so it was not started.")
-                time.sleep(0.01)
+        with self._alone(cancel) as arm, self._watchdog.guarding(goal.caller, cancel):
             if self._latched:
                 raise Infeasible(STOPPED)
-            self._moving = (goal.caller, cancel)
             try:
                 if goal.skill:
                     return arm.execute(values.skill_from_ros(goal.skill[0]), scene, cancel)
@@ -129,25 +120,9 @@ class Executor:
             except Cancelled as stopped:
                 if self._latched:
                     raise Cancelled(STOPPED) from stopped
-                if self._moving is None:
-                    raise Fault("The executor lost the planner's heartbeat, and stopped the arm.") from stopped
                 if self._shell.closing.is_set():
                     raise Cancelled("The executor was shut down, and stopped the arm.") from stopped
                 raise
-            finally:
-                self._moving = None
-
-    def _hear(self, beat: Heartbeat) -> None:
-        self._planner = (beat.session, time.monotonic())
-
-    def _watch(self) -> float:
-        """Without a planner, nobody could cancel the move."""
-        moving, (session, heard) = self._moving, self._planner
-        if moving and (session != moving[0] or time.monotonic() - heard > self._shell.timeouts.heartbeat):
-            self._shell.log.error("The planner is gone. Stopping the arm.")
-            self._moving = None
-            moving[1].set()
-        return _WATCH_SECONDS
 
     def _stop(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
         self._latched = True

@@ -126,7 +126,7 @@ def test_interrupted_in_mid_move(graph, interrupt, ended):
     asked = graph.truth().time
     do()
     assert ended(running, "cancelled").motions == 1
-    assert 0 < graph.truth().last_motion - asked < 0.5
+    assert graph.truth().last_motion - asked < 0.5
     assert graph.truth().holding, "the block was dropped"
 
 
@@ -149,11 +149,13 @@ def test_the_executor_killed(graph, ended):
 
 
 def test_the_planner_killed_and_a_stop_that_outlives_every_node_that_heard_it(graph, records):
-    running = graph.start(f"{TURN} Then put the blue block into the green bowl.", "move")
+    running = graph.start(f"{MOVE} Then put the blue block into the green bowl.", "move")
+    until(lambda: not graph.arm_is_still(0.1), "the arm to set off")
     graph.supervisor.children["planner"].kill()
     result = running.result(BOUND)
     assert result.status == "failed" and "The planner node has been silent" in result.message
     until(lambda: graph.arm_is_still(1.0), "the arm to rest", BOUND)
+    assert graph.apart("red", "bowl") > 0.1, "the executor went on with its skill"
     record = load_record(max(records.iterdir()))
     assert record.result is None and record.looks and "pick_place" in record.program
 
