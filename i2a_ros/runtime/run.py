@@ -136,7 +136,7 @@ class Run:
                 try:
                     self._rig.arm.check(move.skill, move.table.scene)
                 except Infeasible as error:
-                    raise Infeasible(f"The arm cannot {move.goal}. {error}") from error
+                    raise Infeasible(f"{error} The step was to {move.goal}.") from error
         return rehearsal
 
     def _run_program(self, mover: Mover, references: References, seconds: float = float("inf")) -> None:
@@ -159,7 +159,8 @@ class Run:
             return "The goal held already, so nothing moved."
         retries = len(motions) - len(done)
         repeated = f", after {retries} {'retry' if retries == 1 else 'retries'}" if retries else ""
-        return f"The camera confirmed {'the move' if len(done) == 1 else f'all {len(done)} moves'}{repeated}."
+        moves = {1: "the move", 2: "both moves"}.get(len(done), f"all {len(done)} moves")
+        return f"The camera confirmed {moves}{repeated}."
 
     def _ask_approval(self, message: str) -> None:
         if self._approve is not None:

@@ -91,6 +91,11 @@ class Sandbox:
                 raise Cancelled("Stopped on request.") from error
             if original := self._raised.get(error.display("msg")):
                 raise original from None
+            if isinstance(error.exception(), TimeoutError):
+                raise ProgramError(
+                    f"The program does not come to an end within the time limit of {seconds:g} s "
+                    "(runtime.program_seconds)."
+                ) from error
             lines = [frame.line for frame in error.traceback() if frame.filename.endswith("-1>")]
             where = f" at line {lines[-1]}" if lines else ""
             raise ProgramError(f"The program stopped{where}: {error.display('type-msg')[:_MAX_ERROR_CHARS]}") from error
