@@ -34,7 +34,15 @@ class Backdrop:
 
     def compare(self, rgb: Rgb, place: Window | tuple[NDArray, NDArray]) -> tuple[Shares, Shares]:
         """How unlike the table the tint of each pixel is, where 1 is the tolerance, and its brightness ratio."""
-        pixels, table = rgb[place].astype(np.float32), self.color[place]
+        return self._compare(rgb[place].astype(np.float32), self.color[place])
+
+    def mean_tint(self, rgb: Rgb, window: Window, where: Mask) -> Shares:
+        """As `compare`, for the mean colour of the pixels `where` round each place."""
+        weights = cv2.merge([where.astype(np.float32)] * 3)
+        mean = cv2.blur(rgb[window] * weights, (3, 3)) / np.maximum(cv2.blur(weights, (3, 3)), 0.01)
+        return self._compare(mean, self.color[window])[0]
+
+    def _compare(self, pixels: NDArray, table: NDArray) -> tuple[Shares, Shares]:
         ratio = _dot(pixels, table) / _dot(table, table)
         tint = cv2.transform(pixels - cv2.merge([ratio] * 3) * table, self.whitening)
         return np.sqrt(_dot(tint, tint)) / _DEVIATIONS, ratio

@@ -16,23 +16,26 @@ import numpy as np
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.perception.segmentation import regions
-from i2a_ros.perception.segmentation.materials import brightness, color_gap
-from i2a_ros.perception.segmentation.parts import Division, creases, mended, nearest_in
+from i2a_ros.perception.segmentation.materials import TONE, brightness, color_gap
+from i2a_ros.perception.segmentation.parts import Division
 from i2a_ros.perception.segmentation.proposals import Blob
-from i2a_ros.perception.segmentation.regions import count, grown, shrunk
+from i2a_ros.perception.segmentation.regions import Window, count, grown, nearest_in, shrunk
+from i2a_ros.perception.segmentation.surfaces import is_level
 
 WEAKEST = 0.4  # the score below which a mask is ignored, and which a pixel without a mask counts for
 
-_SEAM_REACH = 0.008  # metres; real depth blurs a crease over about this much
 _CONFIDENT = (0.87, 0.97)  # SAM's score for a whole thing is mostly in or above this range, and for a group below
 _GAP = (0.015, 0.035)  # metres of depth between two pieces, from perhaps touching to plainly apart
 # What is added to the score of a mask that joins two pieces, by what lies between them.
 _SMOOTH = 0.2  # SAM is surer of a label than of the can that bears it
 _CREASED = -0.06
 _RECOLORED = -0.1  # only between flat colours
+_STACKED = -0.25
 _DETACHED = -0.4  # they meet in a point, or not at all
 _TRUST = 0.4  # and on top of that, if SAM is fully confident of the whole
 _APPENDAGE = 0.022  # metres, the side of a square; a smaller piece of a printed thing is its tip, fin or knob
+_BULKY = 0.05  # metres across; handles, necks and caps are made for a hand, and so are thinner
+_NOTCH = 0.08  # of the smaller piece's area: the corners that two things leave open between them
 _LOAD_SCORE = 0.72
 _THINNEST_LOAD = 0.0035  # metres, half a width
 _LOAD_RISE = 0.008  # metres by which a load stands out from what is round it
@@ -86,9 +89,10 @@ def _mostly_in(option: Option, other: Option, share: float) -> bool:
 class _Judge:
     def __init__(self, blob: Blob, division: Division, least: float) -> None:
         self._blob, self._palette, self._least = blob, division.palette, least
-        self._surface = division.surface
-        self._depth = None if blob.depth is None else mended(blob.depth, blob)
-        self._seams = None if blob.depth is None else grown(creases(blob, _SEAM_REACH) | (blob.depth <= 0), 2)
+        self._surface = self._depth = self._seams = None
+        if (surface := blob.surface) is not None:
+            self._surface, self._depth = surface.height, surface.depth
+            self._seams = grown(surface.seams | surface.missing, 2)
 
     def replaces(self, option: Option, rivals: list[Option]) -> bool:
         """Whether one mask explains its area better than the smaller ones in it do."""
@@ -98,9 +102,9 @@ class _Judge:
         for rival in sorted(rivals, key=lambda rival: rival.score):
             worth[rival.mask] = rival.score
         gain = float((np.where(option.mask, option.score, WEAKEST) - worth)[area].sum()) / max(count(area), 1)
-        members = [rival.mask & option.mask for rival in rivals]
+        members = [Option(rival.mask & option.mask, rival.score) for rival in rivals]
         rest = regions.without_specks(regions.opened(option.mask & self._blob.mask & ~taken, 2), self._least)
-        members += [rest] if rest.any() else []
+        members += [Option(rest, WEAKEST)] if rest.any() else []
         if len(members) == 1:
             return gain > 0
         return gain + self._bond(members, float(np.interp(option.score, _CONFIDENT, (0, _TRUST)))) > 0
@@ -112,9 +116,16 @@ class _Judge:
         if not (grown(option.mask, 3) & host.mask).any() or self.is_load(option, host):
             return False
         small = option.area * self._blob.pixel**2 < _APPENDAGE**2
-        thin = regions.thickness(option.mask).max() * self._blob.pixel < _APPENDAGE / 2.5
-        slight = small or (thin and (option.score < _CONFIDENT[0] or not self.is_tinted(option)))
+        thin = regions.thickness(option.mask & self._blob.mask).max() * self._blob.pixel < _APPENDAGE / 2.2
+        doubted = option.score < _CONFIDENT[0] or not self.is_tinted(option)
+        slight = small or (thin and (doubted or self._sticks_out(option.mask, host.mask)))
         return slight or count(option.mask & regions.holes(regions.closed(host.mask, 2))) > 0.8 * option.area
+
+    def _sticks_out(self, mask: Mask, host: Mask) -> bool:
+        """Whether something thin is in the air, as a handle is. A pen would lie on the table, or on the host."""
+        if self._surface is None or count(mask & regions.hull(host)) > 0.5 * count(mask):
+            return False
+        return bool(np.median(self._surface[mask & self._blob.mask]) > 1.5 * _APPENDAGE)
 
     def is_tinted(self, option: Option) -> bool:
         return count(option.mask & self._blob.tinted) > 0.3 * option.area
@@ -143,13 +154,14 @@ class _Judge:
             return True
         wide = regions.thickness(mask).max() * self._blob.pixel > 2 * _THINNEST_LOAD
         light = brightness(self._palette)
-        shadow = np.median(light[mask]) < np.median(light[around]) - 0.06 and color_gap(rest, mask, self._palette) < 0.1
+        darker = np.median(light[around]) - np.median(light[mask])
+        shadow = 0.06 < darker < TONE and color_gap(rest, mask, self._palette) < 0.1
         return bool(wide and not shadow and enclosed > 0.8 and count(mask) < 0.38 * host.area)
 
-    def _bond(self, members: list[Mask], trust: float) -> float:
+    def _bond(self, members: list[Option], trust: float) -> float:
         """The weakest of the links that hold the larger pieces together."""
-        members = sorted(members, key=count, reverse=True)[:6]
-        members = [member for member in members if count(member) > 0.08 * count(members[0])]
+        members = sorted(members, key=lambda member: -member.area)[:6]
+        members = [member for member in members if member.area > 0.08 * members[0].area]
         links = {(i, j): self._link(members[i], members[j], trust) for i, j in combinations(range(len(members)), 2)}
         joined, weakest = {0}, _SMOOTH + trust
         while len(joined) < len(members):
@@ -157,7 +169,8 @@ class _Judge:
             joined, weakest = joined | set(pair), min(weakest, link)
         return weakest
 
-    def _link(self, a: Mask, b: Mask, trust: float) -> float:
+    def _link(self, first: Option, second: Option, trust: float) -> float:
+        a, b = first.mask, second.mask
         near = regions.padded(regions.bounds(a | b), 4, a.shape)
         recolored = not self._palette.busy and color_gap(b & ~a, a, self._palette) > 0.25
         a, b = a[near], b[near] & ~a[near]
@@ -168,14 +181,18 @@ class _Judge:
         hulls = [regions.hull(a), regions.hull(b)]
         width = 2 * min(regions.thickness(hull).max() for hull in hulls)
         length = count(contact) / 6 - 4  # the band is 6 pixels wide, and runs on past both ends
-        if not self._palette.busy:
+        notch = count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) / count(b)
+        if not self._palette.busy and not self._is_moulded(a, b, near):
             nested = max(count(a & hulls[1]) / count(a), count(b & hulls[0]) / count(b)) > 0.8  # a load, if anything
-            pinch = float(np.interp(length / width, (0.5, 0.9), (_DETACHED, _SMOOTH)))
-            if recolored and not nested:
+            stroke = 2 * min(regions.thickness(mask | regions.holes(mask)).max() for mask in (a, b))
+            waists = (0.3, 0.6) if stroke * self._blob.pixel < _APPENDAGE else (0.5, 0.9)  # a letter's strokes meet so
+            pinch = float(np.interp(length / stroke, waists, (_DETACHED, _SMOOTH)))
+            light = brightness(self._palette)[near]
+            toned = notch > _NOTCH and abs(np.median(light[a]) - np.median(light[b])) > TONE
+            if (recolored or toned) and not nested:
                 return min(pinch, _RECOLORED)
             if pinch < 0:
                 return pinch
-        notch = count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) / count(b)
         links = [
             np.interp(length / width, (0.2, 0.5), (_DETACHED / 2, _SMOOTH)),
             np.interp(notch, (0.04, 0.16), (_SMOOTH, _CREASED)),
@@ -185,5 +202,23 @@ class _Judge:
             spot = regions.padded(regions.bounds(contact), 8, a.shape)
             cores = [inner if (inner := shrunk(mask, 3)[spot]).any() else mask[spot] for mask in (a, b)]
             one, other = (self._depth[near][spot][nearest_in(core)[1]][contact[spot]] for core in cores)
-            links.append(np.interp(np.quantile(np.abs(one - other), 0.1), _GAP, (_SMOOTH, _DETACHED)))
+            # The inside of a cup lies far behind its front, but the two have one outline and one rim.
+            rims = [np.quantile(self._surface[near][mask], 0.97) for mask in (a, b)]
+            if notch > _NOTCH or abs(rims[0] - rims[1]) > _GAP[0]:
+                links.append(np.interp(np.quantile(np.abs(one - other), 0.1), _GAP, (_SMOOTH, _DETACHED)))
+        # SAM is as sure of a stack as of a bottle. But the parts of one thing are seldom both bulky and set apart.
+        things = min(first.score, second.score) > _LOAD_SCORE
+        if things and notch > _NOTCH and self._is_bulky(a, hulls[0], b) and self._is_bulky(b, hulls[1], a):
+            return min(*links, float(np.interp(notch, (_NOTCH, 2 * _NOTCH), (_CREASED, _STACKED))))
         return float(min(links)) + trust
+
+    def _is_moulded(self, a: Mask, b: Mask, near: Window) -> bool:
+        """Whether two pieces are curved and irregular, as a tool's are. Their colours then say little."""
+        if self._surface is None or any(is_level(self._surface[near][mask]) for mask in (a, b)):
+            return False
+        return min(regions.solidity(a), regions.solidity(b)) < 0.85
+
+    def _is_bulky(self, mask: Mask, hull: Mask, other: Mask) -> bool:
+        """Whether it is wide, and convex but for what the other hides."""
+        wide = 2 * regions.thickness(mask).max() * self._blob.pixel > _BULKY
+        return wide and count(hull & (mask | other)) > 0.85 * count(hull)

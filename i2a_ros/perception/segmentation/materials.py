@@ -13,6 +13,7 @@ from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.regions import count, grown
 
 SAME_COLOR = 0.15  # in `shades`: about half of the way from red to orange, or a factor of 2.4 in brightness
+TONE = 0.48  # in `brightness`: a factor of 1.6, which is more than a shadow indoors makes
 
 _BLACK_LEVEL = 16.0  # grey levels added to each channel, so that noise does not give black a hue
 _BRIGHTNESS_WEIGHT = 0.17
@@ -79,15 +80,26 @@ def materials(palette: Palette, surface: Mask, pixel: float) -> list[Mask]:
     areas = [surface & (colors == color) for color in present]
     if len(areas) == 1:
         return areas
-    group = list(range(len(areas)))
+    links, patterned = [], np.zeros_like(surface)
     for index, area in enumerate(areas):
         motifs = _motifs(area, palette.pure, pixel)
         if motifs is None:
             continue
         around = grown(motifs) & surface & ~area
         ground = int(np.argmax([count(around & other) for other in areas]))
-        group = [group[ground] if member == group[index] else member for member in group]
-    return [surface & np.isin(colors, present[np.equal(group, name)]) for name in sorted(set(group))]
+        links.append((index, ground))
+        patterned |= motifs
+    if not links:
+        return areas
+    # A pattern covers its thing evenly. A wide plain stretch in one of its colours is something else.
+    reach = max(2, round(_WIDEST_MOTIF / 2 / pixel))
+    patterned = grown(regions.closed(patterned, reach))
+    found = []
+    for area in regions.grouped(areas, links):
+        plain = area & ~patterned
+        plain = regions.touching(plain, regions.thickness(plain) > reach + 1)
+        found += [piece for piece in (area & ~plain, plain) if piece.any()]
+    return found
 
 
 def color_gap(a: Mask, b: Mask, palette: Palette) -> float:
@@ -104,12 +116,21 @@ def brightness(palette: Palette) -> NDArray[np.float32]:
 
 def uniform(palette: Palette, mask: Mask, pixel: float) -> bool:
     """Whether a material looks the same all over, with no patch or shadow that may be another thing on it."""
-    inset = regions.thickness(mask)
-    areas = [area for color in np.unique(palette.colors[mask]) if count(area := palette.colors == color) > 10]
+    inset, sizes = regions.thickness(mask), np.bincount(palette.colors[mask & palette.pure])
+    areas = [mask & (palette.colors == color) for color in np.flatnonzero(sizes > max(10, 0.04 * sizes.sum()))]
     if len(areas) > 1:
-        return len(areas) == 2 and all(regions.thickness(area).max() * pixel < _WIDEST_MOTIF / 2 for area in areas)
+        return len(areas) == 2 and max(regions.thickness(area).max() for area in areas) * pixel < _WIDEST_MOTIF / 2
     middle = brightness(palette)[inset > max(_SIDE_FACE / pixel, 0.3 * inset.max())]
     return not len(middle) or bool(np.ptp(np.quantile(middle, (0.01, 0.99))) < _FAINTEST_SHADOW)
+
+
+def two_toned(palette: Palette, level: Mask, pixel: float) -> bool:
+    """Whether a level face of one colour has wide patches that differ by more than shadows do, as white and grey."""
+    inner, light = regions.shrunk(level), brightness(palette)
+    if not inner.any() or np.ptp(palette.colors[inner]) or np.ptp(ends := np.quantile(light[inner], (0.1, 0.9))) < TONE:
+        return False
+    dark = light < ends.mean()
+    return all(regions.thickness(level & side).max() * pixel > _WIDEST_MOTIF / 2 for side in (dark, ~dark))
 
 
 def _motifs(area: Mask, pure: Mask, pixel: float) -> Mask | None:

@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import permutations
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.perception.segmentation import regions
-from i2a_ros.perception.segmentation.materials import SAME_COLOR, Palette, color_gap, materials, palette, uniform
+from i2a_ros.perception.segmentation.materials import (
+    SAME_COLOR,
+    Palette,
+    color_gap,
+    materials,
+    palette,
+    two_toned,
+    uniform,
+)
+from i2a_ros.perception.segmentation.piles import hidden_part, reunited
 from i2a_ros.perception.segmentation.proposals import Blob
-from i2a_ros.perception.segmentation.regions import count, grown
+from i2a_ros.perception.segmentation.regions import Window, count, grown, nearest_in
+from i2a_ros.perception.segmentation.surfaces import STEP, Surface, is_level
 
-_CREASE_REACH = 0.004  # metres to either side at which a surface's bend is measured
-_CREASE_DEPTH = 0.002  # metres by which a crease lies behind the line between those two sides
-_STEEPEST = 3.0  # metres of depth for each metre across, past which neighbouring pixels are not joined
-_STEP = 0.005  # metres of height that set one thing off from another
 _NECK = 0.72  # a waist narrower than this share of what lies on both sides may be a contact
 _SMALLEST_PART = 0.007  # metres, the side of a square
+_DETAIL = 0.022  # metres, the side of a square; a smaller patch of another colour may belong to its neighbour
+_NOTCH = 0.2  # of the smaller part's area: the corners that two things leave open between them
+_RIM = 0.008  # metres from the outline within which depth is not to be trusted
+_CONVEX = 0.93  # the share of its hull that a convex thing fills, with a depth camera's ragged outline
 _MOST_BODIES = 16  # in a printed blob
 _COLOR_WORTH = 0.012  # metres of distance that a change of colour counts for when pixels are shared out
 
@@ -32,23 +41,22 @@ class Division:
     sure: tuple[Mask, ...]  # whole objects, beyond reasonable doubt
     doubtful: tuple[Mask, ...]  # the rest of the blob, in parts that may be objects, pieces or groups
     palette: Palette
-    surface: NDArray[np.float32] | None  # heights, smoothed and without gaps
 
 
 def divide(blob: Blob, overhead: bool) -> Division:
     """`overhead` says that the camera looks down, so that a step in depth is a step in height."""
     least = max((_SMALLEST_PART / blob.pixel) ** 2, 4)
     colors = palette(blob.rgb, blob.mask, least / 2)
-    surface, faces = None, [blob.mask]
-    if blob.height is not None and blob.depth is not None:
-        surface = mended(blob.height, blob)
-        convex = blob.mask & ~creases(blob, _CREASE_REACH) & ~_overhung(blob)
+    height, faces = None, [blob.mask]
+    if blob.surface is not None:
+        height, convex = blob.surface.height, blob.mask & ~blob.surface.folds
         faces = [face.within(regions.whole(convex.shape)) for face in regions.pieces(convex, least / 2, 4)] or faces
     if colors.busy:  # its colours are print, and say nothing of where one thing ends
+        if blob.surface is not None and _is_one_body(blob.surface):
+            return Division((blob.mask,), (), colors)
         bodies = sorted(faces, key=count, reverse=True)[:_MOST_BODIES]
         bodies = [body for body in bodies if count(body) > min(10 * least, count(bodies[0]) / 2)]
-        parts = share_out(bodies, blob.mask, blob.pixel, None, surface)
-        return Division((), tuple(parts), colors, surface)
+        return Division((), tuple(share_out(bodies, blob.mask, blob.pixel, None, height)), colors)
     cores = [
         piece.within(regions.whole(face.shape))
         for face in faces
@@ -56,86 +64,65 @@ def divide(blob: Blob, overhead: bool) -> Division:
         for piece in regions.pieces(material, least / 2)
         if piece.area > count(face) / 2 or regions.shrunk(np.pad(piece.mask, 1)).any()
     ] or [blob.mask]
-    cores = _joined(cores, blob, colors, surface)
-    parts = share_out(cores, blob.mask, blob.pixel, colors, surface)
-    lobes = [_lobes(part, blob, least) for part in parts]
-    clear = [len(own) == 1 and not blob.vague for own in lobes]
-    if surface is None and len(parts) == 1 and clear[0]:
-        clear[0] = uniform(colors, blob.mask, blob.pixel)
-    for a, b in combinations(range(len(parts)), 2):
-        if (clear[a] or clear[b]) and not (overhead and _apart(parts[a], parts[b], colors, surface)):
+    if len(cores) > 1:
+        links = _seen_through(cores, colors) if blob.surface is None else _floors_and_walls(cores, blob.surface, colors)
+        cores = regions.grouped(cores, links)
+    parts = reunited(share_out(cores, blob.mask, blob.pixel, colors, height), blob, colors)
+    lobes = [_lobes(part, part | hidden_part(part, parts, blob), least) for part in parts]
+    clear = [len(own) == 1 and _is_plain(part, blob, colors) for part, own in zip(parts, lobes, strict=True)]
+    for a, b, near in regions.neighbours(parts, 1):
+        if (clear[a] or clear[b]) and not (overhead and _apart(parts[a], parts[b], near, blob, colors)):
             clear[a] = clear[b] = False
     sure = tuple(part for part, is_clear in zip(parts, clear, strict=True) if is_clear)
     doubtful = tuple(lobe for own, is_clear in zip(lobes, clear, strict=True) if not is_clear for lobe in own)
-    return Division(sure, doubtful, colors, surface)
+    return Division(sure, doubtful, colors)
 
 
-def mended(values: NDArray[np.float32], blob: Blob) -> NDArray[np.float32]:
-    """Without noise, and with the nearest of the blob's measurements where depth is missing."""
-    assert blob.depth is not None
-    missing, known = blob.depth <= 0, blob.mask & (blob.depth > 0)
-    if missing.any() and known.any():
-        values = np.where(missing, values[nearest_in(known)[1]], values)
-    return np.asarray(cv2.medianBlur(np.ascontiguousarray(values), 3), np.float32)
+def _is_one_body(surface: Surface) -> bool:
+    """Whether its outline has no notch and its surface no seam, as with a box, a can or a bowl on its own."""
+    inner = regions.shrunk(surface.mask, max(2, round(_RIM / surface.pixel)))
+    if not inner.any() or regions.solidity(surface.mask) < _CONVEX or surface.missing[inner].mean() > 0.2:
+        return False
+    return all(seam.area * surface.pixel**2 < _SMALLEST_PART**2 for seam in regions.pieces(surface.seams & inner))
 
 
-def nearest_in(mask: Mask) -> tuple[NDArray, tuple[NDArray, ...]]:
-    distance, indices = ndimage.distance_transform_edt(~mask, return_indices=True)
-    return distance, tuple(indices)
+def _is_plain(part: Mask, blob: Blob, colors: Palette) -> bool:
+    """Whether nothing in its shading hints at a second thing."""
+    if blob.surface is None:
+        return not (blob.vague is not None and blob.vague[part].mean() > 0.5) and uniform(colors, part, blob.pixel)
+    height = blob.surface.height
+    return not two_toned(colors, part & (height > np.quantile(height[part], 0.85) - STEP / 2), blob.pixel)
 
 
-def creases(blob: Blob, reach: float) -> Mask:
-    """Where the surface bends inwards or passes behind another. One convex body has no such place."""
-    assert blob.depth is not None
-    depth = mended(blob.depth, blob)
-    step = max(2, round(reach / blob.pixel))
-    slant = max(1, round(step / 1.4))
-    around = np.pad(np.where(blob.mask, depth, np.float32(np.inf)), step, constant_values=np.inf)
-    height, width = depth.shape
-    nearest = np.full_like(depth, np.inf)
-    for down, right in ((0, step), (step, 0), (slant, slant), (slant, -slant)):
-        sides = (around[step + k * down :, step + k * right :][:height, :width] for k in (1, -1))
-        nearest = np.minimum(nearest, sum(sides) / 2)
-    return blob.mask & (depth - nearest > max(_CREASE_DEPTH * reach / _CREASE_REACH, 2 * blob.noise))
-
-
-def _overhung(blob: Blob) -> Mask:
-    """The far side of a jump in depth. It closes a crease where a ledge is too narrow to show one."""
-    assert blob.depth is not None
-    depth = np.where(blob.mask & (blob.depth > 0), blob.depth, np.float32(1e3))
-    nearest = cv2.erode(depth, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-    return (blob.depth > 0) & (depth - nearest > _STEEPEST * blob.pixel + 3 * blob.noise)
-
-
-def _joined(cores: list[Mask], blob: Blob, colors: Palette, surface: NDArray | None) -> list[Mask]:
-    """Cores of one material that are one thing: a floor and its wall, or two ends of what something lies across."""
-    if surface is None or len(cores) == 1:
-        return cores
-    step = max(_STEP, 4 * blob.noise)
-    highest = cv2.dilate(surface, np.ones((5, 5), np.uint8))
+def _seen_through(cores: list[Mask], colors: Palette) -> Iterator[tuple[int, int]]:
+    """What shows through a ring, with the thing of its own colour that lies all round the ring."""
     hulls = [regions.hull(core) for core in cores]
-    tops = [float(np.quantile(surface[core], 0.85)) for core in cores]
-    group = list(range(len(cores)))
+    for inner, outer in permutations(range(len(cores)), 2):
+        core = cores[inner]
+        within = count(core & hulls[outer]) == count(core) and count(hulls[inner]) < count(hulls[outer])
+        if within and max(color_gap(core, cores[outer], colors), color_gap(cores[outer], core, colors)) < 0.25:
+            yield inner, outer
 
-    def join(a: int, b: int) -> None:
-        group[:] = [group[b] if member == group[a] else member for member in group]
 
+def _floors_and_walls(cores: list[Mask], surface: Surface, colors: Palette) -> Iterator[tuple[int, int]]:
+    """Each floor, with the wall of its own material that stands round it."""
+    height, step = surface.height, max(STEP, 4 * surface.noise)
+    hulls = [grown(regions.hull(core), 2) for core in cores]
+    tops = [float(np.quantile(height[core], 0.85)) for core in cores]
     for index, core in enumerate(cores):
-        alike = [other for other, c in enumerate(cores) if other != index and color_gap(core, c, colors) < 0.3]
-        near = surface[grown(core, 3) & ~core & blob.mask]
-        sunken = len(near) and np.quantile(near, 0.15) > np.median(surface[core]) - step
-        if sunken and not _drops(core, surface, step):  # a floor, unlike a load, stands above nothing
-            walls = [other for other in alike if tops[other] > tops[index]]
-            around = [other for other in walls if count(core & grown(hulls[other], 2)) > 0.7 * count(core)]
-            if around:
-                join(index, max(around, key=lambda other: count(hulls[other])))
-        for other in alike:
-            if other > index and abs(tops[other] - tops[index]) < step / 2:
-                between = regions.hull(core | cores[other]) & ~hulls[index] & ~hulls[other]
-                unbroken = count(between & (surface > tops[index] - step)) > 0.75 * count(between)
-                if unbroken and count(between & (highest > tops[index] + step)) > 0.3 * count(between):
-                    join(index, other)
-    return [np.any([c for c, g in zip(cores, group, strict=True) if g == name], axis=0) for name in sorted(set(group))]
+        window = regions.padded(regions.bounds(core), 3, core.shape)
+        own, levels = core[window], height[window]
+        walls = [
+            other
+            for other, hull in enumerate(hulls)
+            if tops[other] > tops[index]
+            and count(own & hull[window]) > 0.7 * count(own)
+            and color_gap(core, cores[other], colors) < 0.3
+        ]
+        near = levels[grown(own, 3) & ~own & surface.mask[window]]
+        sunken = walls and len(near) and np.quantile(near, 0.15) > np.median(levels[own]) - step
+        if sunken and not _drops(own, levels, step):  # a floor, unlike a load, stands above nothing
+            yield index, max(walls, key=lambda other: count(hulls[other]))
 
 
 def _drops(core: Mask, surface: NDArray, step: float) -> bool:
@@ -169,17 +156,15 @@ def share_out(
     return [core | (owner == index) for index, core in enumerate(cores)]
 
 
-def _lobes(part: Mask, blob: Blob, least: float) -> list[Mask]:
-    """The part, cut at its necks. A star, a cross or a letter has none."""
-    radii = regions.thickness(part | regions.holes(part))
-    best: list[Mask] = []
-    level, smallest = 0.9, max(np.sqrt(least) * 0.7, 2.5)
-    while level < _NECK * radii.max():
-        found, labels = cv2.connectedComponents(regions.as_bytes(radii > level))
-        if found > 2:
-            wide = np.unique(labels[radii >= max(level / _NECK, level + 1.2, smallest)])
-            best = max(best, [labels == index for index in wide], key=len)
-        level = max(level + 0.5, level * 1.1)
+def _lobes(part: Mask, whole: Mask, least: float) -> list[Mask]:
+    """The part, cut at the necks of the `whole`, which includes what may be hidden. A star or a cross has none."""
+    window = regions.padded(regions.bounds(whole), 1, whole.shape)
+    holes = regions.holes(whole[window])
+    radii = regions.thickness(whole[window] | holes)
+    best = _centers(radii, _NECK, least)
+    if len(best) < 2 and holes.any():  # two things that touch in two places have a hole between them
+        radii = regions.thickness(whole[window])
+        best = _centers(radii, _NECK / 2, least)
     if len(best) < 2:
         return [part]
     # Each lobe gets back the discs that fit in it, and only the rest goes by distance.
@@ -187,21 +172,41 @@ def _lobes(part: Mask, blob: Blob, least: float) -> list[Mask]:
     for core in best:
         distance = nearest_in(core & (radii > 0.8 * radii[core].max()))[0]
         reach.append(distance - radii[core].max())
-    owner = np.argmin(reach, axis=0)
+    owner = np.full(part.shape, -1)
+    owner[window] = np.argmin(reach, axis=0)
     return [lobe for index in range(len(best)) if (lobe := part & (owner == index)).any()]
 
 
-def _apart(a: Mask, b: Mask, colors: Palette, surface: NDArray | None) -> bool:
-    """Whether two parts are plainly two things, as seen from above."""
-    if surface is None:
+def _centers(radii: NDArray, neck: float, least: float) -> list[Mask]:
+    """The most patches of a distance map that only waists narrower than `neck` times their own width connect."""
+    best: list[Mask] = []
+    level, smallest = 0.9, max(np.sqrt(least) * 0.7, 2.5)
+    while level < neck * radii.max():
+        found, labels = cv2.connectedComponents(regions.as_bytes(radii > level))
+        if found > 2:
+            wide = np.unique(labels[radii >= max(level / neck, level + 1.2, smallest)])
+            best = max(best, [labels == index for index in wide], key=len)
+        level = max(level + 0.5, level * 1.1)
+    return best
+
+
+def _apart(a: Mask, b: Mask, near: Window, blob: Blob, colors: Palette) -> bool:
+    """Whether two parts that touch are plainly two things, as seen from above."""
+    recolored = color_gap(a, b, colors) > 0.25 or color_gap(b, a, colors) > 0.25
+    a, b = a[near], b[near]
+    if blob.surface is not None:
+        height = blob.surface.height[near]
+        if not (is_level(height[a]) or is_level(height[b])):
+            return False
+        tops = [np.quantile(height[edge], 0.8) for edge in (a & grown(b, 6), b & grown(a, 6))]
+        if abs(tops[0] - tops[1]) >= STEP:
+            upper, lower = (a, b) if tops[0] > tops[1] else (b, a)
+            return recolored or (is_level(height[upper]) and count(upper & regions.hull(lower)) > 0.5 * count(upper))
+    if not recolored or min(count(a), count(b)) * blob.pixel**2 < _DETAIL**2:
         return False
-    if not (a & grown(b)).any():
-        return True
-    tops = [np.quantile(surface[near], 0.8) for near in (a & grown(b, 6), b & grown(a, 6))]
-    if abs(tops[0] - tops[1]) < _STEP:
-        return False
-    upper, lower = (a, b) if tops[0] > tops[1] else (b, a)
-    if color_gap(a, b, colors) > 0.25 or color_gap(b, a, colors) > 0.25:
-        return True
-    level = np.mean(np.abs(surface[upper] - np.quantile(surface[upper], 0.7)) < _STEP / 2) > 0.5
-    return bool(level) and count(upper & regions.hull(lower)) > 0.5 * count(upper)
+    # The two colours of one thing meet across its whole width, in an outline that runs on smoothly.
+    hulls = regions.hull(a), regions.hull(b)
+    nested = max(count(a & hulls[1]) / count(a), count(b & hulls[0]) / count(b)) > 0.8
+    if nested:
+        return blob.surface is None  # with depth, what is as high as its surround may be a label
+    return count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) > _NOTCH * min(count(a), count(b))

@@ -17,6 +17,7 @@ from i2a_ros.perception.segmentation.changes import Reference
 from i2a_ros.perception.segmentation.cleanup import disjoint, least_area, tidy
 from i2a_ros.perception.segmentation.models import SharedSegmenter
 from i2a_ros.perception.segmentation.parts import divide
+from i2a_ros.perception.segmentation.piles import reunited
 from i2a_ros.perception.segmentation.plane import fit_pose, usual_lens
 from i2a_ros.perception.segmentation.pointing import filling, pointed_at
 from i2a_ros.perception.segmentation.proposals import Blob, propose
@@ -131,7 +132,7 @@ class Segmentation:
                 masks = [*division.sure, *settle(blob, division, view.rgb, self._segmenter)]
             else:
                 masks = [*division.sure, *division.doubtful]
-            found += tidy(masks, blob, view.calibrated, settings)
+            found += tidy(reunited(masks, blob, division.palette), blob, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
 
 

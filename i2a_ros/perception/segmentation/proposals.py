@@ -8,11 +8,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from i2a_ros.core.frames import Depth, Mask, Rgb, View
+from i2a_ros.core.frames import Mask, Rgb, View
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.regions import Region, Window, count, grown, shrunk
+from i2a_ros.perception.segmentation.shadows import grey_things
 from i2a_ros.perception.segmentation.standing import standing
+from i2a_ros.perception.segmentation.surfaces import Surface
 from i2a_ros.perception.segmentation.table import Table, pixel_size, share_within
 
 MARGIN = 8  # pixels of surroundings that a blob keeps
@@ -41,10 +43,8 @@ class Blob:
     rgb: Rgb
     tinted: Mask  # where the colour is not the table's
     pixel: float  # metres across a pixel
-    depth: Depth | None = None
-    height: NDArray[np.float32] | None = None  # metres; 0 where depth is missing
-    noise: float = 0.0  # metres, of height
-    vague: bool = False  # it may be a shadow or a piece of something larger
+    surface: Surface | None = None  # None without depth
+    vague: Mask | None = None  # where it may be only a shadow
 
 
 def propose(view: View, table: Table, window: Window, settings: PerceptionSettings) -> tuple[list[Blob], Mask]:
@@ -61,7 +61,7 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
         bare &= (np.abs(height) < table.level) & (view.depth[window] > 0)
     else:
         height = None
-        front, vague = _by_color(view, table, window, unlike, shaded, settings)
+        front, vague = _by_color(view, table, window, unlike, shaded, ratio, settings)
         # A lens spreads a strong colour past the outline, which lies where the contrast has fallen to half.
         contrast = table.backdrop.contrast(tint, ratio)
         faint = contrast < 0.4 * cv2.dilate(contrast, np.ones((3, 3), np.uint8))
@@ -77,16 +77,16 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
             Region(place, mask), table, bare[piece.window], covered[piece.window] & ~front[piece.window], pixel
         ):
             continue
-        if height is not None and _is_ripple(height[piece.window][mask], tinted[mask], table):
+        if height is not None and _is_ripple(Region(place, mask), height[piece.window], tinted, table):
             continue
         if settings.closing:
             gaps = regions.holes(mask)
             mask = mask | (gaps & ~regions.without_specks(gaps, max((_LARGEST_GAP / pixel) ** 2, 3)))
         if height is None or view.depth is None or table.relief is None:
-            blobs.append(Blob(place, mask, view.rgb[place], tinted, pixel, vague=bool(vague[piece.window][mask].any())))
+            blobs.append(Blob(place, mask, view.rgb[place], tinted, pixel, vague=vague[piece.window] & mask))
         else:
-            depth, noise = view.depth[place], table.relief.noise
-            blobs.append(Blob(place, mask, view.rgb[place], tinted, pixel, depth, height[piece.window], noise))
+            surface = Surface(mask, view.depth[place], height[piece.window], pixel, table.relief.noise)
+            blobs.append(Blob(place, mask, view.rgb[place], tinted, pixel, surface))
     return blobs, covered
 
 
@@ -100,10 +100,12 @@ def _intrudes(blob: Region, table: Table, bare: Mask, foreign: Mask, pixel: floa
     return bool(at_edge) and count(around & bare) < surrounded * count(around)
 
 
-def _is_ripple(heights: NDArray, tinted: Mask, table: Table) -> bool:
-    """Whether it is the table itself, where the depth camera errs more than it usually does."""
+def _is_ripple(blob: Region, height: NDArray, tinted: Mask, table: Table) -> bool:
+    """Whether it is the table itself, where depth errs more than usual. At its edge, the colour errs too."""
     assert table.relief is not None
-    return bool(tinted.mean() < 0.3 and np.quantile(heights, 0.8) < _RIPPLE * table.relief.noise)
+    if np.quantile(height[blob.mask], 0.8) > _RIPPLE * table.relief.noise:
+        return False
+    return bool(tinted[blob.mask].mean() < 0.3 or table.rim[blob.window][blob.mask].mean() > 0.7)
 
 
 def _by_depth(
@@ -129,9 +131,13 @@ def _by_depth(
             body |= bridged & (missing[here] & colored[here] | lifted)
             body |= _floors(body, bridged, unlike[here], missing[here], lifted) & ~foreign[here]
             inner = shrunk(body, _FRINGE)
-            if count(inner & unlike[here]) > 0.97 * count(inner):  # colour shows all of it, and more sharply
-                front[here] &= ~(body & ~inner & ~unlike[here])
-                body &= inner | unlike[here]
+            # Where colour shows the thing, it shows the outline more sharply than depth does.
+            shown = grown(inner & unlike[here], _FRINGE + 1) & ~grown(
+                regions.opened(inner & ~unlike[here]), _FRINGE + 1
+            )
+            fat = body & shown & ~inner & ~unlike[here]
+            front[here] &= ~fat
+            body &= ~fat
         front[here] |= body | flat
     return front
 
@@ -160,6 +166,7 @@ def _flat_things(view: View, table: Table, marks: Region, beside: Mask) -> Mask:
         free = ~beside[piece.window]
         if (
             count(piece.mask & free) > piece.area / 2
+            and table.rim[mark.window][mark.mask].mean() < 0.3
             and _lies_on_table(table, mark, cut=0.0, within=0.98)
             and sharpness(view.rgb[mark.window], piece.mask, free) > _SHARP_EDGE
         ):
@@ -168,7 +175,7 @@ def _flat_things(view: View, table: Table, marks: Region, beside: Mask) -> Mask:
 
 
 def _by_color(
-    view: View, table: Table, window: Window, unlike: Mask, shaded: Mask, settings: PerceptionSettings
+    view: View, table: Table, window: Window, unlike: Mask, shaded: Mask, ratio: NDArray, settings: PerceptionSettings
 ) -> tuple[Mask, Mask]:
     """What differs from the table, and which of that may be only a shadow."""
     unlike = regions.without_specks(unlike, 3)
@@ -177,10 +184,15 @@ def _by_color(
         piece = piece.padded(MARGIN, front.shape)
         here = piece.window
         body = piece.mask & unlike[here]
-        # A shadow needs something to cast it. Without that, a dark patch is a grey object.
-        grey = count(body) < piece.area / 5
-        if grey:
-            body = piece.mask
+        grey = grey_things(
+            view.rgb,
+            table.backdrop,
+            piece.placed(window),
+            body,
+            ratio[here],
+            pixel_size(view, piece.placed(window).window),
+        )
+        body |= grey
         if settings.closing:
             body = regions.closed(body)
             motifs = len(regions.pieces(body, _SPECK)) + len(regions.pieces(regions.holes(body), _SPECK, 4))
@@ -192,7 +204,7 @@ def _by_color(
             sharp = sharpness(view.rgb[mark.window], thing.mask) > _SHARP_EDGE
             if sharp and _lies_on_table(table, mark, cut=_CUT_OUTLINE, within=0.8):
                 front[thing.window] |= thing.mask
-                vague[thing.window] |= thing.mask & grey
+                vague[thing.window] |= thing.mask & Region(here, grey).within(thing.window)
     return front, vague
 
 

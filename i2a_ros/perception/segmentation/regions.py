@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from itertools import combinations, compress
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from i2a_ros.core.frames import Labels, Mask
 
@@ -171,6 +174,35 @@ def thickness(mask: Mask) -> NDArray[np.float32]:
     if mask[window].size:
         distance[window] = cv2.distanceTransform(_framed(mask[window]), cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
     return distance
+
+
+def nearest_in(mask: Mask) -> tuple[NDArray, tuple[NDArray, ...]]:
+    """Each pixel's distance from the mask, and the rows and columns of its nearest pixel there."""
+    distance, indices = ndimage.distance_transform_edt(~mask, return_indices=True)
+    return distance, tuple(indices)
+
+
+def solidity(mask: Mask) -> float:
+    """The share of its convex hull that it fills."""
+    return count(mask) / max(count(hull(mask)), 1)
+
+
+def neighbours(masks: Sequence[Mask], reach: int) -> list[tuple[int, int, Window]]:
+    """The pairs that come within `reach` pixels of each other, each with a window that holds both."""
+    windows = [padded(bounds(mask), reach, mask.shape) for mask in masks]
+    return [
+        (a, b, padded(bounds(masks[a] | masks[b]), 2 * reach, masks[a].shape))
+        for a, b in combinations(range(len(masks)), 2)
+        if (shared := overlap(windows[a], windows[b])) and (grown(masks[a][shared], reach) & masks[b][shared]).any()
+    ]
+
+
+def grouped(masks: Sequence[Mask], links: Iterable[tuple[int, int]]) -> list[Mask]:
+    """One mask for each set of linked masks."""
+    group = list(range(len(masks)))
+    for a, b in links:
+        group = [group[b] if member == group[a] else member for member in group]
+    return [reduce(np.logical_or, compress(masks, np.equal(group, name))) for name in sorted(set(group))]
 
 
 def innermost(mask: Mask) -> tuple[int, int]:

@@ -16,8 +16,10 @@ from i2a_ros.perception.segmentation.regions import resized
 from i2a_ros.perception.segmentation.sam_encoder import PATCH, encode, narrow
 from i2a_ros.perception.segmentation.sam_weights import load_sam
 
-_FEWEST_TOKENS = 144  # a smaller crop is enlarged: an object must span several patches to be seen whole
-_MOST_TOKENS = 400  # a larger crop is reduced
+# The encoder's cost goes by tokens. What it needs goes by how much a crop holds, and not by the crop's pixels.
+_TOKENS_A_PROMPT = 10
+_FEWEST_TOKENS = 100  # an object must span several patches to be seen whole
+_MOST_TOKENS = 480
 _LONGEST_SIDE = 64  # tokens, as far as the position tables reach
 _MARGIN = 1.0  # logits; a mask is stable if moving its threshold this far either way changes little
 
@@ -26,13 +28,15 @@ class Sam:
     def __init__(self, settings: PerceptionSettings) -> None:
         self._device = choose_device(settings.device)
         self._model = load_sam(settings).to(self._device)
-        narrow(self._model.image_encoder, _precision(settings.sam_precision, self._device))
+        self._dtype = _precision(settings.sam_precision, self._device)
+        narrow(self._model.image_encoder, self._dtype)
+        self._model.mask_decoder.to(self._dtype)
         with torch.inference_mode():
-            self._positions = self._model.prompt_encoder.get_dense_pe()
+            self._positions = self._model.prompt_encoder.get_dense_pe().to(self._dtype)
 
     @torch.inference_mode()
     def masks(self, rgb: Rgb, points: Floats, boxes: Floats) -> list[tuple[Mask, float]]:
-        rows, columns = _token_grid(rgb.shape)
+        rows, columns = _token_grid(rgb.shape, len(points) + len(boxes))
         shape = (rows * PATCH, columns * PATCH)
         image = resized(rgb, shape, cv2.INTER_AREA if shape[0] < rgb.shape[0] else cv2.INTER_CUBIC)
         pixels = torch.from_numpy(image).to(self._device).permute(2, 0, 1)
@@ -54,21 +58,20 @@ class Sam:
         if len(boxes):
             prompts.append(prompter(None, frames, None)[0])
         logits, qualities = self._model.mask_decoder.predict_masks(
-            image_embeddings=embedding,
+            image_embeddings=embedding.to(self._dtype),
             image_pe=self._positions[..., :rows, :columns],
-            sparse_prompt_embeddings=torch.cat(prompts),
-            dense_prompt_embeddings=prompter.no_mask_embed.weight.reshape(1, -1, 1, 1),
+            sparse_prompt_embeddings=torch.cat(prompts).to(self._dtype),
+            dense_prompt_embeddings=prompter.no_mask_embed.weight.reshape(1, -1, 1, 1).to(self._dtype),
         )
         # Output 0 is for unambiguous prompts, such as boxes. The other three are a part, a larger part and a whole.
-        for index, (outputs, scores) in enumerate(zip(logits.cpu().numpy(), qualities.tolist(), strict=True)):
+        for index, (outputs, scores) in enumerate(zip(logits.float().cpu().numpy(), qualities.tolist(), strict=True)):
             for output in (1, 2, 3) if index < len(points) else (0,):
                 yield outputs[output], scores[output]
 
 
-def _token_grid(shape: tuple[int, ...]) -> tuple[int, int]:
-    tokens = shape[0] * shape[1] / PATCH**2
-    zoom = np.sqrt(np.clip(tokens, _FEWEST_TOKENS, _MOST_TOKENS) / tokens)
-    rows, columns = (int(np.clip(round(side * zoom / PATCH), 2, _LONGEST_SIDE)) for side in shape[:2])
+def _token_grid(shape: tuple[int, ...], prompts: int) -> tuple[int, int]:
+    zoom = np.sqrt(np.clip(prompts * _TOKENS_A_PROMPT, _FEWEST_TOKENS, _MOST_TOKENS) / (shape[0] * shape[1]))
+    rows, columns = (int(np.clip(round(side * zoom), 2, _LONGEST_SIDE)) for side in shape[:2])
     return rows, columns
 
 

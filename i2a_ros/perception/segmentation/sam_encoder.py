@@ -28,13 +28,13 @@ def encode(encoder: Module, pixels: Tensor) -> Tensor:
 def narrow(encoder: Module, dtype: torch.dtype) -> None:
     """Keep the large matrices, which do nearly all the work, in this type."""
     for block in encoder.blocks:
-        for layer in (block.attn.qkv, block.attn.proj, block.mlp):
-            layer.to(dtype)
+        block.attn.to(dtype)
+        block.mlp.to(dtype)
 
 
 def _attend(attention: Module, tokens: Tensor, window: int) -> Tensor:
     _, height, width, _ = tokens.shape
-    qkv = attention.qkv(tokens)[0].float()
+    qkv = attention.qkv(tokens)[0]
     mixed = torch.empty_like(tokens)
     rows, columns = (window, window) if window else (height, width)
     for top in range(0, height, rows):
@@ -50,7 +50,7 @@ def _mix(attention: Module, qkv: Tensor, rows: int, columns: int) -> Tensor:
     heads = attention.num_heads
     if (height, width) != (rows, columns):
         # The model was trained with zero tokens in the rest of a window. Their projection is the bias.
-        full = attention.qkv.bias.float().repeat(rows, columns, 1)
+        full = attention.qkv.bias.repeat(rows, columns, 1)
         full[:height, :width] = qkv
         qkv = full
     query, key, value = qkv.reshape(rows, columns, 3, heads, -1).permute(2, 3, 0, 1, 4)

@@ -30,6 +30,7 @@ class Table:
     relief: Relief | None  # None without depth
     level: float  # metres above or below the plane within which a point is the table itself
     extent: Mask  # where the table is in the image, hidden parts included
+    rim: Mask  # along the table's edge and the image's, and beyond; depth and colour disagree there
     reach: Mask  # where the workspace is, with its margin
 
 
@@ -51,12 +52,17 @@ def survey(view: View, workspace: Workspace | None, min_height: float) -> Table:
     if wanted.sum() >= _FEWEST_SAMPLES:
         rows, columns = rows[wanted], columns[wanted]
     backdrop = fit_backdrop(view.rgb, rows, columns)
+    colored = backdrop.bare(view.rgb, coarse)
     if relief is not None:
         bare = regions.resized(regions.as_bytes(flat), coarse, cv2.INTER_NEAREST).view(bool)
+        traced = _traced(bare, bare & colored)
     else:
-        bare = backdrop.bare(view.rgb, coarse)
-    extent = regions.resized(regions.as_bytes(_traced(bare)), shape, cv2.INTER_NEAREST).view(bool)
-    return Table(backdrop, relief, level, extent, reach)
+        traced = _traced(colored, np.zeros_like(colored))
+    extent, rim = (
+        regions.resized(regions.as_bytes(mask), shape, cv2.INTER_NEAREST).view(bool)
+        for mask in (traced, regions.grown(~traced | regions.rim(coarse), 2))
+    )
+    return Table(backdrop, relief, level, extent, rim, reach)
 
 
 def _photo_samples(view: View, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> tuple[NDArray, NDArray]:
@@ -71,12 +77,16 @@ def _photo_samples(view: View, rows: NDArray[np.intp], columns: NDArray[np.intp]
     return rows[edge | like_edge], columns[edge | like_edge]
 
 
-def _traced(bare: Mask) -> Mask:
-    """Tables are convex, near enough: the hull of the large bare patches also covers what stands on it."""
+def _traced(bare: Mask, certain: Mask) -> Mask:
+    """Tables are convex, near enough: the hull of the large bare patches also covers what stands on it.
+
+    Clutter cuts the table into patches, so a small one counts too if it is `certain`, by both height and colour.
+    """
     labels, areas = regions.label(regions.opened(bare) if min(bare.shape) > 60 else bare)
     if not areas.any():
         return np.ones_like(bare)
-    return regions.grown(regions.hull((areas >= areas.max() / 4)[labels]))
+    agreed = np.bincount(labels[certain], minlength=len(areas)) > 0.7 * areas
+    return regions.grown(regions.hull((areas >= areas.max() * np.where(agreed, 0.02, 0.25))[labels]))
 
 
 def _workspace_mask(view: View, workspace: Workspace | None) -> Mask:

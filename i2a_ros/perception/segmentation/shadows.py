@@ -1,0 +1,42 @@
+"""Grey things on a grey table, which by their colour alone are shadows."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from i2a_ros.core.frames import Mask, Rgb
+from i2a_ros.perception.segmentation import regions
+from i2a_ros.perception.segmentation.backdrop import Backdrop, Shares
+from i2a_ros.perception.segmentation.regions import Region, count, grown, shrunk
+
+_SMALLEST = 0.014  # metres, the side of a square
+_FAINT_TINT = 0.36  # of the backdrop's tolerance; averaging over a patch takes the noise well below this
+_CRISP = 0.72  # the share of a step in brightness that falls within three pixels; a penumbra spreads it wider
+_CRISP_SHARE = 0.35  # of the outline; the rest may border on the thing's own shadow
+
+
+def grey_things(rgb: Rgb, backdrop: Backdrop, patch: Region, tinted: Mask, ratio: Shares, pixel: float) -> Mask:
+    """The parts of a patch that are darker than the table, and no shadow of its `tinted` parts."""
+    things, least = np.zeros_like(tinted), max((_SMALLEST / pixel) ** 2, 12)
+    dark = patch.mask & ~tinted
+    uncast = count(tinted) < patch.area / 5  # a shadow needs something to cast it
+    inner = dark & ~grown(regions.opened(tinted), 2)
+    if count(inner) < least:
+        return dark if uncast else things
+    faint = regions.opened(inner & (backdrop.mean_tint(rgb, patch.window, inner) > _FAINT_TINT))
+    if uncast and count(faint) < 0.3 * count(inner):
+        return dark
+    steps = [cv2.morphologyEx(ratio, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 7)]
+    crisp = grown(steps[0] > _CRISP * steps[1])
+    free = patch.mask & ~shrunk(patch.mask) & ~grown(regions.opened(tinted), 3)  # where it meets the lit table
+    for piece in regions.pieces(faint, least):
+        thing = piece.within(regions.whole(dark.shape))
+        outline = grown(thing, 2) & free
+        if outline.any() and count(outline) > np.sqrt(piece.area):
+            real = crisp[outline].mean() > _CRISP_SHARE
+        else:  # the table would be lit somewhere in so wide a hole
+            real = count(thing & regions.holes(tinted)) > piece.area / 2
+        if real or uncast:
+            things |= dark & (thing | grown(thing, 3) & grown(tinted, 2) | grown(thing) & grown(free) & crisp)
+    return things
