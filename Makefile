@@ -17,8 +17,9 @@ setup: .venv/messages.done
 demo: setup
 	$(BIN)/i2a run --ros "Put the red block into the green bowl."
 
+# Two files at a time: the graph's tests mostly wait for an arm that moves in real time.
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .
@@ -26,9 +27,10 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Pins what .venv holds now.
-constraints:
-	$(BIN)/python -m pip freeze --all --exclude-editable --exclude pip | sed 's/+.*//' > constraints.txt
+# Pins what .venv holds now, with every extra.
+constraints: setup
+	$(PIP) --editable '.[ros,dev,vima]'
+	$(BIN)/python -m pip freeze --all --exclude-editable --exclude pip --exclude i2a_msgs | sed 's/+.*//' > constraints.txt
 
 clean:
 	rm -rf .venv build dist install log *.egg-info

@@ -70,6 +70,7 @@ DEVELOPMENT = [
     "mypy",
     "pytest",
     "pytest-timeout",
+    "pytest-xdist",
     "ruff",
     "transformers[serving]",  # a real LLM server to test against
     "types-PyYAML",
