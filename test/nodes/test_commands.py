@@ -1,4 +1,4 @@
-"""`i2a run --ros`, `up`, `send`, `approve`, `stop` and `reset`, as a user types them."""
+"""`i2a run --ros`, `up`, `send`, `approve`, `stop`, `reset` and `bench endurance`, as a user types them."""
 
 import json
 import math
@@ -31,6 +31,14 @@ def test_run_does_the_job_through_a_graph_of_its_own(tmp_path):
     assert (code, result["status"], result["motions"]) == (0, "succeeded", 1), result["message"]
     assert math.dist(result["world"]["red"]["position"][:2], result["world"]["bowl"]["position"][:2]) < 0.03
     assert "data:image/gif" in Path(result["report"]).read_text()
+
+
+def test_the_endurance_benchmark_scores_by_the_truth(tmp_path):
+    code, report = i2a_json("bench", "endurance", "--goals", 3, *files(tmp_path, {"ros": {"timeouts": PATIENT}})[2:])
+    assert [goal["status"] for goal in report["goals"]] == ["succeeded", "succeeded", "cancelled"]
+    total = report["total"]
+    assert (code, total["successes"], total["false_successes"], total["hangs"]) == (0, 3, 0, 0)
+    assert 100 < total["early_megabytes"] < 3000 and total["longest_stop_seconds"] is not None
 
 
 def test_a_session_at_the_terminal(tmp_path):
