@@ -20,7 +20,7 @@ _GRAZE = 0.03  # share of a footprint; this much overlap is the error of two out
 _CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
 _DROP_POINT = 0.05  # metres; objects fall away from a named place this high, and pile up at a lower one
 _LOW_HEAP = 0.05  # metres; a heap this low needs no wall
-_ALIKE = 0.12  # the share by which the sizes of two like containers may be measured apart
+_ALIKE = 0.2  # the share by which two like containers may be measured apart: one is partly hidden
 _SCATTER = 0.035  # metres from a drop point, so that what falls there does not build a tower
 _GOLDEN_ANGLE = 2.4  # radians; its multiples spread evenly round a circle
 
@@ -137,7 +137,7 @@ def _same_seat(obj: SceneObject, origin: SceneObject | None, target: SceneObject
         return None
     x, y = (target.position[axis] + obj.position[axis] - origin.position[axis] for axis in (0, 1))
     within = space.share_within(space.at(obj, (x, y)), space.opening(target))
-    return (x, y) if within > space.share_within(obj, space.opening(origin)) - 3 * _GRAZE else None
+    return (x, y) if within > space.share_within(obj, space.opening(origin)) - _ALIKE else None
 
 
 def _bearer(
