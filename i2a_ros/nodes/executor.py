@@ -54,7 +54,7 @@ def start(shell: Shell) -> None:
     shell.insist(driver.require)
     watched = WatchedDriver(driver, watchdog)
     arm = SkillArm(profile, planner, watched, shell.settings.robot, real=not simulated, memory=memory)
-    Executor(shell, arm, watchdog, latch, moveit and moveit.heed)
+    Executor(shell, arm, watchdog, latch, moveit.heed if moveit else None)
 
 
 class Executor:

@@ -110,8 +110,12 @@ class Shell:
     def announce(self) -> None:
         """Begin the heartbeat, which says that the node is ready."""
         publisher = self.node.create_publisher(Heartbeat, f"{self.name}/heartbeat", LATEST)
-        beat = Heartbeat(session=self.session)
-        self.repeat(lambda: publisher.publish(beat) or _BEAT_SECONDS)
+
+        def beat() -> float:
+            publisher.publish(Heartbeat(session=self.session))
+            return _BEAT_SECONDS
+
+        self.repeat(beat)
 
     def spin(self) -> None:
         with self._spinning:
@@ -135,8 +139,8 @@ class Shell:
 
     def _parameters(self) -> tuple[Options, Settings]:
         """Parameters named as in the settings file, such as `runtime.retries`, override that file."""
-        given = {name: parameter.value for name, parameter in self.node.get_parameters_by_prefix("").items()}
-        given = {name: value for name, value in given.items() if value not in (None, "")}
+        parameters: dict[str, Any] = self.node.get_parameters_by_prefix("")
+        given = {name: parameter.value for name, parameter in parameters.items() if parameter.value not in (None, "")}
         source = f"The parameters of the {self.name} node"
         options = validate(Options, {name: given[name] for name in given.keys() & Options.model_fields}, source)
         merged = options.settings().model_dump(exclude_unset=True)
