@@ -22,7 +22,7 @@ class Calibration(Section):
 
     version: Literal[1] = 1
     frame: str  # what the camera is fixed to: a link of the robot's URDF, or a frame of TF
-    camera_frame: str = ""  # empty for the optical frame of the colour images
+    camera_frame: str | None = None  # None for the optical frame of the colour images
     position: Point
     orientation: tuple[float, float, float, float]  # x, y, z, w
 

@@ -64,7 +64,7 @@ def _save(path: Path, content: BaseModel, remarks: str) -> None:
     """Replaces the file whole, and keeps the last one beside it."""
     text = "".join(f"# {line}\n" for line in remarks.splitlines())
     text += yaml.safe_dump(
-        content.model_dump(mode="json"), sort_keys=False, default_flow_style=None, allow_unicode=True
+        content.model_dump(mode="json", exclude_none=True), sort_keys=False, default_flow_style=None, allow_unicode=True
     )
     draft = path.with_name(f"{path.name}.new")
     try:

@@ -31,6 +31,12 @@ def _ros_name(name: str) -> str:
     return name
 
 
+def _folder_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .-]*", name):
+        raise ValueError(f"{name!r} also names the folder of the calibration: use letters, digits, spaces and hyphens")
+    return name
+
+
 def _x_and_y(data: Any) -> Any:
     for key in data if isinstance(data, dict) else ():
         if key not in ("x", "y"):
@@ -119,7 +125,7 @@ class Obstacle(Section):
 
 class Profile(Section):
     version: Literal[1] = 1
-    name: Annotated[str, Field(pattern=r"^\w[\w .-]*$")]  # also names the folder of its calibration and places
+    name: Annotated[Name, AfterValidator(_folder_name)]
     urdf: FilePath  # its root link is the base frame
     base_link: Name
     joints: tuple[str, ...] = Field(min_length=6)  # from the base to the wrist

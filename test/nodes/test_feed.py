@@ -17,12 +17,13 @@ import pytest
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.time import Time
 from sensor_msgs.msg import CompressedImage
-from support.ros import repeating, running_ros
+from support.ros import needs, repeating, running_ros
 
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.geometry import Workspace, planar_distance
 from i2a_ros.core.profile import CameraProfile
 from i2a_ros.core.settings import Settings
+from i2a_ros.nodes.convert import images
 from i2a_ros.nodes.convert.images import image_message
 from i2a_ros.nodes.hardware.camera import camera_info
 from i2a_ros.nodes.link import Link
@@ -151,9 +152,21 @@ def test_a_best_effort_camera_is_heard():
         assert error_in_position(camera) < 0.005
 
 
-def test_a_tilted_camera():
-    with camera_on(rendered(25), plain(rendered(25))) as camera:
+@pytest.mark.parametrize("form", [("rgb8", "16UC1"), ("yuyv", None)])
+def test_a_tilted_camera(form):
+    with camera_on(rendered(25), plain(rendered(25), *form)) as camera:
         assert error_in_position(camera) < 0.005
+
+
+def test_depth_in_another_unit_is_scaled():
+    tenths = {"depth": image_message(millimetres(10 * rendered().depth), "16UC1")}
+    with camera_on(rendered(), plain(rendered()) | tenths, depth_scale=0.1) as camera:
+        assert error_in_position(camera) < 0.005
+
+
+@needs("cv_bridge")
+def test_where_cv_bridge_is_installed_it_is_what_reads_the_images():
+    assert type(images._decode.__self__).__name__ == "CvBridge"
 
 
 @pytest.mark.parametrize("model", ["plumb_bob", "equidistant"])

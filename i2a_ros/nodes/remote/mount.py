@@ -71,7 +71,7 @@ class RealMount:
         else:
             hint = f"{self._file} fixes the camera to {calibration.frame!r}, which is no link of {self._profile.urdf}."
             matrix = self._from_tf(base, calibration.frame, hint) @ calibration.matrix
-        if calibration.camera_frame not in ("", optical_frame):
+        if calibration.camera_frame and calibration.camera_frame != optical_frame:
             hint = f"{self._file} places {calibration.camera_frame!r}, but the images are in {optical_frame!r}."
             matrix = matrix @ self._from_tf(calibration.camera_frame, optical_frame, hint)
         if calibration.frame in links and not self._joints and (matrix[2, 3] <= 0 or matrix[2, 2] > -_LEAST_DIP):
