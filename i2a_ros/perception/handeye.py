@@ -49,10 +49,10 @@ def find_corners(view: View) -> Corners | None:
     pixels, ids, _, _ = cv2.aruco.CharucoDetector(pattern).detectBoard(cv2.cvtColor(view.rgb, cv2.COLOR_RGB2GRAY))
     if ids is None or len(ids) < _FEWEST_CORNERS:
         return None
-    points = np.asarray(pattern.getChessboardCorners(), float).reshape(-1, 3)[ids.ravel()]
+    points = np.asarray(pattern.getChessboardCorners(), float).reshape(-1, 3)[ids.ravel().astype(int)]
     rays = np.ascontiguousarray(view.intrinsics.rays(_refined(view, pixels))[:, :2])
     found, turn, shift = cv2.solvePnP(points, rays, np.eye(3), np.zeros(4))
-    return Corners(points, rays, transform(shift.ravel(), Rotation.from_rotvec(turn.ravel()))) if found else None
+    return Corners(points, rays, _matrix(np.r_[shift.ravel(), turn.ravel()])) if found else None
 
 
 def _refined(view: View, pixels: np.ndarray) -> Floats:

@@ -53,7 +53,8 @@ def with_card(view: View, card: Floats) -> tuple[Rgb, Depth]:
 
     def seen(image: np.ndarray) -> Floats:
         large = cv2.warpPerspective(image, warp, (width * _OVERSAMPLING, height * _OVERSAMPLING))
-        return cv2.GaussianBlur(cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA) / 255, (3, 3), _BLUR)
+        small = cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA) / 255
+        return np.asarray(cv2.GaussianBlur(small, (3, 3), _BLUR), float)
 
     rays = view.intrinsics.rays(np.dstack(np.meshgrid(np.arange(width), np.arange(height)))) @ view.pose.rotation.T
     distance = (card[:3, 3] - eye) @ normal / np.minimum(rays @ normal, -1e-6)

@@ -67,7 +67,7 @@ def check_depth(view: View, workspace: Workspace, scale: float) -> str:
     """`scale` is the profile's, which the view has had applied."""
     if view.depth is None:
         return "The profile names no depth topic. Heights are estimated from the picture alone."
-    readings, expected = view.depth.ravel(), None
+    readings, expected = view.depth.ravel().astype(float), None
     if view.pose and len((samples := _samples(view, workspace))[1]):
         _, readings, expected = samples
     if not (heard := readings > 0).any():
