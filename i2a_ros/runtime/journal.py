@@ -39,6 +39,7 @@ class Journal:
     choices: dict[tuple[str, int], SceneObject] = field(default_factory=dict)
     motions: list[Motion] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    going_home: bool = False  # on the way to the rest pose, before the first look
     _seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     _timed: float = 0.0
 

@@ -114,8 +114,10 @@ class Run:
             planner.write(brief)
         self._ask_approval("The arm must first go to its rest pose, out of the camera's way.")
         self._tell("perceive", "moving the arm out of the view")
-        self._journal.notices.append("The arm first went back to its rest pose.")
+        self._journal.going_home = True
         self._rig.clear_view(self._table)
+        self._journal.going_home = False
+        self._journal.notices.append("The arm first went back to its rest pose.")
 
     def _rehearse(self, brief: Brief, references: References, tolerance: Tolerance) -> Rehearsal:
         self._tell("rehearse", "trying the program on a predicted table")

@@ -99,12 +99,14 @@ def _status(error: Exception | None, journal: Journal) -> Status:
         return "succeeded"
     if isinstance(error, Cancelled):
         return "cancelled"
-    if journal.motions:
+    if journal.motions or journal.going_home:
         return "failed"
     return "ambiguous" if isinstance(error, Ambiguous) else "refused"
 
 
 def _where_things_stand(journal: Journal) -> str:
+    if journal.going_home:
+        return "The arm did not reach its rest pose, so the instruction was not begun."
     if not journal.motions:
         return "No object was moved."
     done, last = sum(motion.problem == "" for motion in journal.motions), journal.motions[-1]

@@ -4,6 +4,7 @@ from threading import Event
 import pytest
 from support.toy import Toy, block, missed, tray
 
+from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Click
 
 PUT = 'pick_place(find("red block"), find("tray"))'
@@ -182,3 +183,14 @@ def test_a_bad_instruction_is_refused_before_any_planning(instruction, cause):
     result = table().run(None, instruction=instruction)
     assert result.status == "refused"
     assert cause in result.message
+
+
+def test_a_fault_on_the_way_to_the_rest_pose_is_no_refusal():
+    def protective_stop(scene, cancel):
+        raise Fault("The controller gave up.")
+
+    toy = Toy(block(1, "red", 0.4, 0.0))
+    toy.resting, toy.clear_view = False, protective_stop
+    result = toy.run("pick_place(find('red'), (0.6, 0.2))")
+    assert (result.status, result.notices) == ("failed", ())
+    assert "did not reach its rest pose" in result.message
