@@ -86,7 +86,7 @@ def _viewers(options: Options, environment: dict[str, str]) -> Iterator[Action]:
                 ("joint_states", profile.controller.joint_states),
                 ("robot_description", "~/robot_description"),  # the bridge publishes it
             ],
-            ros_arguments=["--log-level", "warn"],
+            ros_arguments=["--log-level", "error"],
         )
     if options.rviz:
         arguments = ["-d", str(share() / "config" / "rviz" / "i2a.rviz"), "-f", profile.base_link]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -30,6 +31,7 @@ from i2a_ros.sim.vima.arm import WORKSPACE as VIMA_WORKSPACE
 _BEAT_SECONDS = 0.2  # also the longest that the executor waits to hear that a goal's sender lives
 _SPIN_SECONDS = 0.25  # between looks at whether the node is to end
 _THREADS = 6  # a running goal, a second one that is refused, a cancel and a stop must not wait for each other
+_LINGER_SECONDS = 5.0  # at shutdown, for the planner to end first
 _REMINDER_SECONDS = 30.0  # between log lines about what a starting node waits for
 
 
@@ -116,6 +118,14 @@ class Shell:
             return _BEAT_SECONDS
 
         self.repeat(beat)
+        if self.name not in ("planner", "executor"):
+            self.cleanup.callback(self._outlive_planner)
+
+    def _outlive_planner(self) -> None:
+        """Under `ros2 launch`, Ctrl-C reaches every node at once, and a goal needs the others to end in order."""
+        topic, deadline = self.node.resolve_topic_name("planner/heartbeat"), time.monotonic() + _LINGER_SECONDS
+        while not self._life.done() and self.node.count_publishers(topic) and time.monotonic() < deadline:
+            time.sleep(_BEAT_SECONDS / 4)
 
     def spin(self) -> None:
         with self._spinning:

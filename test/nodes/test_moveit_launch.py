@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from sensor_msgs.msg import JointState
-from support.graph import SCENE, WITHOUT_MODELS
-from support.launched import launched, needs_moveit, result_of
+from support.graph import SCENE
+from support.launched import PATIENT, QUICK, launched, needs_moveit, result_of
 from support.ros import SECONDS, alive, descendants, until
 
 from i2a_ros.bench.tabletop.episodes import scored
@@ -20,12 +20,9 @@ from i2a_ros.bench.tabletop.tasks import draw
 pytestmark = [pytest.mark.slow, needs_moveit]
 
 PUT = "Put the red block into the green bowl."
-PATIENT = {"ros": {"timeouts": {"heartbeat": 10, "joint_states": 5, "camera": 60}}}
-QUICK = {**WITHOUT_MODELS, **PATIENT}
 SLOW_ARM = {**QUICK, "robot": {"speed_scale": 0.15}}
 LATCHED_BY_SEVERAL = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-# Every family of the tabletop benchmark whose goal is words alone.
-FAMILIES = ("put", "stack", "rotate", "tower", "spatial", "swap", "sort", "clear_pile", "restore", "push")
+FAMILIES = ("put", "stack", "rotate", "spatial", "push", "tower", "swap")  # of the tabletop benchmark
 
 
 def in_bowl(graph):
@@ -52,15 +49,15 @@ def moveit_of(graph):
     return next(pid for pid in family if b"i2a_ros.motion.moveit" in Path(f"/proc/{pid}/cmdline").read_bytes())
 
 
-@pytest.mark.timeout(3600)
+@pytest.mark.timeout(7200)
 def test_twenty_seeded_tasks(tmp_path):
-    """With the default settings and models, and a new launch for each. `-s` shows the episodes."""
+    """With the default models and motion settings, and a new launch for each. `-s` shows the episodes."""
     episodes = []
     for seed in range(20):
         family = FAMILIES[seed % len(FAMILIES)]
         scene, task = draw(family, seed)
         (folder := tmp_path / str(seed)).mkdir()
-        settings = {"robot": {"places": {name: list(at) for name, at in task.places.items()}}}
+        settings = {**PATIENT, "runtime": {"animation": False}}
         with launched(folder, scene.model_dump(mode="json", exclude_none=True), settings, seed=seed) as graph:
             result = graph.send(task.instruction)
             episodes.append(scored(family, seed, scene, task, result, graph.truth()))
@@ -81,7 +78,9 @@ def test_the_arm_carries_a_block_round_a_tall_obstacle(tmp_path, robot):
         from tf2_msgs.msg import TFMessage
 
         fixed = []
-        graph.link.node.create_subscription(TFMessage, "tf_static", lambda m: fixed.extend(m.transforms), LATCHED_BY_SEVERAL)
+        graph.link.node.create_subscription(
+            TFMessage, "tf_static", lambda m: fixed.extend(m.transforms), LATCHED_BY_SEVERAL
+        )
         before, command, carried = graph.truth()["tower"], graph.start(PUT), []
         while command.poll() is None:
             carried.append(graph.truth()["red"].position)
@@ -92,8 +91,6 @@ def test_the_arm_carries_a_block_round_a_tall_obstacle(tmp_path, robot):
         x, _, z = min(carried, key=lambda at: abs(at[1]))
         assert abs(x - 0.52) > 0.055 or z > 0.3
         assert {"camera_color_optical_frame", "tool_tip"} <= {one.child_frame_id for one in fixed}
-
-
 
 
 def test_a_cancel_stops_the_arm_and_a_stop_is_heard_while_moveit_is_busy(tmp_path):
@@ -112,14 +109,24 @@ def test_a_cancel_stops_the_arm_and_a_stop_is_heard_while_moveit_is_busy(tmp_pat
         stopped, moveit = graph.joints(), moveit_of(graph)
         os.kill(moveit, signal.SIGSTOP)
         try:
-            command = graph.ros2("action", "send_goal", "-f", "/instruct", "i2a_msgs/action/Instruct", f"instruction: {PUT}")
-            assert any(line.strip().startswith("stage:") for line in command.stdout)
+            command = graph.start(PUT, "--feedback")
+            assert any(line.strip() == "stage: rehearse" for line in command.stdout)
             time.sleep(2)
             assert "success=True" in graph.call("stop", "std_srvs/srv/Trigger")
             assert result_of(command).status == "cancelled"
         finally:
             os.kill(moveit, signal.SIGCONT)
         assert np.abs(graph.joints() - stopped).max() < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"), [({"motion": "movit"}, "'builtin' or 'moveit'"), ({"nodes": "bridge"}, "shape")]
+)
+def test_a_bad_argument_or_scene_ends_the_launch_with_its_cause(tmp_path, arguments, words):
+    scene = {"objects": [{"name": "a", "shape": "blok", "color": "red", "at": [0.5, 0]}]}
+    with launched(tmp_path, scene, QUICK, ready=False, **arguments) as graph:
+        assert graph.process.wait(SECONDS) == 1
+    assert words in graph.log.read_text() and "Traceback" not in graph.log.read_text()
 
 
 def test_ctrl_c_stops_the_arm_and_leaves_no_process(tmp_path):

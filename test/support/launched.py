@@ -10,7 +10,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 import yaml
-from support.graph import written
+from support.graph import WITHOUT_MODELS, written
 from support.ros import SECONDS, alive, descendants, running_ros, until
 
 from i2a_msgs.action import Instruct
@@ -20,6 +20,8 @@ from i2a_ros.core.runs import Result, Used
 from i2a_ros.nodes.link import Link, Peer
 from i2a_ros.sim.physics import TruePose
 
+PATIENT = {"ros": {"timeouts": {"heartbeat": 20, "joint_states": 10, "stall": 10, "camera": 60}}}
+QUICK = {**WITHOUT_MODELS, **PATIENT, "runtime": {"animation": False}}
 needs_moveit = pytest.mark.skipif(
     not (shutil.which("ros2") and find_spec("moveit")), reason="MoveIt and the ros2 command come with stock ROS 2"
 )
@@ -43,9 +45,9 @@ class Launched:
         self.commands.append(subprocess.Popen(["ros2", *arguments], stdout=subprocess.PIPE, text=True, env=environment))
         return self.commands[-1]
 
-    def start(self, instruction, **fields):
+    def start(self, instruction, *flags, **fields):
         goal = yaml.safe_dump({"instruction": instruction, **fields})
-        return self.ros2("action", "send_goal", f"{self._prefix}/instruct", "i2a_msgs/action/Instruct", goal)
+        return self.ros2("action", "send_goal", f"{self._prefix}/instruct", "i2a_msgs/action/Instruct", goal, *flags)
 
     def send(self, instruction, **fields):
         return result_of(self.start(instruction, **fields))
