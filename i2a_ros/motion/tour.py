@@ -24,11 +24,11 @@ from i2a_ros.motion.kinematics import Kinematics, ToolPose
 from i2a_ros.motion.moves import Load, Moves
 from i2a_ros.motion.solids import Solid
 
-_POSES = 16
+_POSES = 24  # a third may be out of reach, out of view or hidden by the arm
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # successive tilts never share an axis
 _TILT, _TWIST = math.radians(20), math.radians(25)
-_HEIGHTS = (0.15, 0.25)  # metres, of the tip with the marker
-_SPREAD = 0.28  # of the workspace's sides, from its middle to the marker's
+_HEIGHTS = (0.14, 0.21)  # metres, of the tip with the marker
+_SPREAD = 0.24  # of the workspace's sides, from its middle to the marker's
 _ORBIT, _NEARER = math.radians(15), 0.1  # of a carried camera round the marker, and the metres that it comes closer
 _ASIDE = 0.25  # of the tip's height: how far a carried camera steps aside, so that the marker crosses its picture
 _NEAREST = 0.33  # metres from the base's axis to the tip; closer in, an arm cannot tilt its tool

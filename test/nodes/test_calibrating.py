@@ -68,7 +68,7 @@ def test_a_wrist_camera_is_found_even_with_a_marker_that_was_printed_too_small(t
 
 def test_a_marker_that_slips_gives_no_calibration(tmp_path):
     with bare_table(profile_file(tmp_path, rest=looking_pose()), marker=False) as tabletop:
-        camera = OverMarker(tabletop, lambda number: lying(0.48 + 0.03 * (number > 7)))
+        camera = OverMarker(tabletop, lambda number: lying(0.48 + 0.03 * (number > 11)))
         with pytest.raises(Fault, match="do not agree"):
             calibrator(tabletop, camera, wrist=True).run(Event())
 
