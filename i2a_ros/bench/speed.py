@@ -9,8 +9,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+
 from i2a_ros.bench.masks_scenes import crowded_scene, moved_scene, rendered, sparse_scene
+from i2a_ros.bench.photos import Photo
 from i2a_ros.bench.simulation import Simulation
+from i2a_ros.bench.speed_moves import with_move, with_noise
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Frame, View
 from i2a_ros.core.profile import load_profile
@@ -68,7 +72,26 @@ def relook(settings: Settings, seeds: range) -> Iterable[Ratio]:
         first += timed(perceiver.look)[1].cpu
         camera.frame = Frame((rendered(moved_scene(scene, seed), settings, seed + 1)[0],))  # with new noise
         second += timed(perceiver.look)[1].cpu
-    yield Ratio("A look after one move, to a first look", "CPU s", second / len(seeds), first / len(seeds))
+    yield Ratio("A look after one move, to a first look (simulated)", "CPU s", second / len(seeds), first / len(seeds))
+
+
+def relook_photo(photo: Photo, settings: Settings) -> Iterable[Ratio]:
+    """The same on a real frame: each object in turn is moved to bare table, and then back."""
+    segments, random = Segmentation(settings.perception).segment(photo.view), np.random.default_rng(0)
+    if segments.view.depth is None or not segments.view.calibrated:
+        return
+    camera, firsts, seconds = Still(Frame((segments.view,))), [], []
+    for _ in range(3):
+        perceiver = TablePerceiver(camera, settings)
+        firsts.append(timed(perceiver.look)[1].cpu)
+    for mask in segments.masks:
+        moved = with_move(segments.view, mask, segments.masks, random)
+        for view in (moved, segments.view) if moved else ():
+            camera.frame = Frame((with_noise(view, random),))
+            seconds.append(timed(perceiver.look)[1].cpu)
+    if seconds:
+        what = f"A look after one move, to a first look ({photo.name}, edited)"
+        yield Ratio(what, "CPU s", statistics.mean(seconds), statistics.median(firsts))
 
 
 def scaling(settings: Settings) -> Iterable[Ratio]:

@@ -33,8 +33,7 @@ class Race:
 
 
 def race(photos: list[Photo], settings: PerceptionSettings) -> Race:
-    """The generator runs once, on the frame with the most objects: its time hardly depends on the frame."""
-    photos = sorted(photos, key=lambda photo: -len(photo.points))
+    """The generator runs once, on the first frame: its time hardly depends on the frame."""
     generator = SamAutomaticMaskGenerator(load_sam(settings).to(choose_device(settings.device)))
     found, seconds = timed(partial(generator.generate, photos[0].view.rgb))
     tally, _ = photos[0].judge(one["segmentation"] for one in found)

@@ -17,6 +17,8 @@ from i2a_ros.core.settings import load_settings
 if TYPE_CHECKING:
     from i2a_ros.bench.speed_stock import Race
 
+_CLUTTERED = 2  # frames, those with the most objects, on which a look after a move is timed
+
 
 def command(
     path: Annotated[
@@ -32,10 +34,11 @@ def command(
     from i2a_ros.bench.photos import read_photos
 
     settings, scenes = load_settings(config), options.seed_range(seeds)
-    photos = read_photos(path) if path else []
+    photos = sorted(read_photos(path) if path else [], key=lambda photo: -len(photo.points))
     speed.warm_up(settings)
     with output.errors.status("Timing looks and moves"):
-        ratios = list(chain(speed.relook(settings, scenes), speed.scaling(settings), speed.cycle(settings)))
+        real = (speed.relook_photo(photo, settings) for photo in photos[:_CLUTTERED])
+        ratios = list(chain(*real, speed.relook(settings, scenes), speed.scaling(settings), speed.cycle(settings)))
     result = None
     if photos:
         from i2a_ros.bench.speed_stock import race

@@ -22,9 +22,9 @@ class Reference:
 
     def __init__(self, view: View, covered: Mask) -> None:
         self._view = view
-        self._rgb = view.rgb.copy()
+        self.rgb = view.rgb.copy()
         self._depth = None if view.depth is None else view.depth.copy()
-        self._covered = covered
+        self.covered = covered
 
     def same_camera(self, view: View) -> bool:
         known = self._view
@@ -38,32 +38,38 @@ class Reference:
             view.pose.translation, known.pose.translation, atol=1e-5
         )
 
-    def changes(self, view: View, table: Table) -> list[Region]:
-        """Each changed area, together with all that it touches."""
-        over = cv2.threshold(cv2.absdiff(view.rgb, self._rgb), _COLOR_CHANGE, 255, cv2.THRESH_BINARY)[1]
+    def changed(self, view: View, table: Table) -> Mask:
+        """The pixels that changed, without the stray ones."""
+        over = cv2.threshold(cv2.absdiff(view.rgb, self.rgb), _COLOR_CHANGE, 255, cv2.THRESH_BINARY)[1]
         changed = cv2.cvtColor(over, cv2.COLOR_RGB2GRAY) > 0
         if view.depth is not None and self._depth is not None:
             moved = cv2.absdiff(view.depth, self._depth) > _DEPTH_CHANGE * table.level
-            changed |= moved & (cv2.min(view.depth, self._depth) > 0)  # holes in depth come and go
-        changed = _counts(changed) >= _CHANGED_PIXELS
-        if not changed.any():
-            return []
-        changed = regions.grown(changed)
-        affected = regions.touching(changed | (_counts(self._covered) > 0), changed)
+            # Holes in depth come and go, and its outlines flicker by a pixel or two.
+            changed |= regions.opened(moved & (cv2.min(view.depth, self._depth) > 0))
+        return changed & _pixels(_counts(changed) >= _CHANGED_PIXELS)[: changed.shape[0], : changed.shape[1]]
+
+    def areas(self, changed: Mask) -> list[Region]:
+        """Each changed area, together with all that it touches."""
+        cells = regions.grown(_counts(changed) > 0)
         areas = []
-        for piece in regions.pieces(affected):
-            piece = piece.padded(_MARGIN, affected.shape)
+        for piece in regions.pieces(regions.touching(cells | (_counts(self.covered) > 0), cells)):
+            piece = piece.padded(_MARGIN, cells.shape)
             rows, columns = (slice(side.start * _CELL, side.stop * _CELL) for side in piece.window)
-            area = Region((rows, columns), piece.mask.repeat(_CELL, axis=0).repeat(_CELL, axis=1))
-            areas.append(area.padded(0, view.rgb.shape))
+            areas.append(Region((rows, columns), _pixels(piece.mask)).padded(0, changed.shape))
         return areas
 
-    def update(self, view: View, area: Region, covered: Mask) -> None:
-        where = regions.as_bytes(area.mask)
-        self._rgb[area.window] = cv2.copyTo(view.rgb[area.window], where, self._rgb[area.window].copy())
-        np.copyto(self._covered[area.window], covered, where=area.mask)
+    def cover(self, area: Region, covered: Mask) -> None:
+        """Note what is not bare table in an area."""
+        np.copyto(self.covered[area.window], covered, where=area.mask)
+
+    def update(self, view: View, where: Mask) -> None:
+        cv2.copyTo(view.rgb, regions.as_bytes(where), self.rgb)
         if view.depth is not None and self._depth is not None:
-            np.copyto(self._depth[area.window], view.depth[area.window], where=area.mask)
+            np.copyto(self._depth, view.depth, where=where)
+
+
+def _pixels(cells: Mask) -> Mask:
+    return cells.repeat(_CELL, axis=1).repeat(_CELL, axis=0)
 
 
 def _counts(mask: Mask) -> np.ndarray:

@@ -46,6 +46,14 @@ class Blob:
     surface: Surface | None = None  # None without depth
     vague: Mask | None = None  # where it may be only a shadow
 
+    def part(self, region: Region) -> Blob:
+        """A blob of some of its pixels. The region's window is within this blob's own."""
+        cut, whole = region.window, self.surface
+        surface = whole and Surface(region.mask, whole.raw_depth[cut], whole.raw_height[cut], self.pixel, whole.noise)
+        vague = None if self.vague is None else self.vague[cut]
+        place = region.placed(self.window).window
+        return Blob(place, region.mask, self.rgb[cut], self.tinted[cut], self.pixel, surface, vague)
+
 
 def propose(view: View, table: Table, window: Window, settings: PerceptionSettings) -> tuple[list[Blob], Mask]:
     """The blobs in a window, and all that is not bare table there, the arm included."""

@@ -55,6 +55,14 @@ def tight(mask: Mask, window: Window) -> Region:
     return Region(bounds(mask), mask[bounds(mask)]).placed(window)
 
 
+def painted(found: Iterable[Region], shape: tuple[int, ...]) -> Mask:
+    """All of them, in one mask of the whole image."""
+    mask = np.zeros(shape[:2], bool)
+    for region in found:
+        mask[region.window] |= region.mask
+    return mask
+
+
 def whole(shape: tuple[int, ...]) -> Window:
     return (slice(0, shape[0]), slice(0, shape[1]))
 

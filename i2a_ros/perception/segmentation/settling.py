@@ -13,7 +13,7 @@ from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.choosing import WEAKEST, Option, choose
 from i2a_ros.perception.segmentation.parts import Division, share_out
-from i2a_ros.perception.segmentation.proposals import Blob
+from i2a_ros.perception.segmentation.proposals import MARGIN, Blob
 from i2a_ros.perception.segmentation.regions import Region, count, grown, shrunk
 
 _SPACING = 0.025  # metres between point prompts
@@ -61,7 +61,8 @@ def _seeds(blob: Blob, division: Division, least: float) -> list[Mask]:
 
 
 def _ask(blob: Blob, parts: list[Mask], settled: Mask, rgb: Rgb, segmenter: Segmenter, least: float) -> list[Option]:
-    crop = regions.padded(blob.window, round(0.08 * max(blob.mask.shape)), rgb.shape)
+    window = regions.tight(blob.mask, blob.window).window
+    crop = regions.padded(window, MARGIN + round(0.08 * max(regions.shape_of(window))), rgb.shape)
     corner = np.array([blob.window[1].start - crop[1].start, blob.window[0].start - crop[0].start])
     sizeable = [part for part in parts[:_MOST_BOXES] if count(part) > 3 * least]
     framed = [blob.mask, *(sizeable if len(parts) > 1 else ())]
