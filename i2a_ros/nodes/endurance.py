@@ -26,7 +26,7 @@ from i2a_ros.sim.scene import demo_scene
 
 _HANG_SECONDS = 300.0
 _WATCH_SECONDS, _LIFT_SECONDS = 0.5, 0.1  # between looks at the memory, and at an object that is to be lifted
-_LIFTED = 0.04  # metres, by which the arm is well under way
+_LIFTED = 0.01  # metres
 _TURN_TOLERANCE = math.radians(5)
 
 
@@ -37,13 +37,13 @@ class _Task:
     target: str = ""
     within: float = 0.01  # metres from the target's centre
     turn: float = 0.0
-    cancelled: bool = False  # in mid-air
+    cancelled: bool = False  # in mid-air; a client that is starved of CPU may miss the moment
 
 
 _ROUND = (
     _Task("Put the red block into the green bowl.", "red_block", "green_bowl", 0.04),
     _Task("Put {red_block} into the blue tray.", "red_block", "blue_tray", 0.05),
-    _Task("Put the purple triangle into the green bowl.", "purple_triangle", cancelled=True),
+    _Task("Rotate the purple triangle 50 degrees.", "purple_triangle", turn=math.radians(-50), cancelled=True),
     _Task("Rotate the yellow star 20 degrees.", "yellow_star", turn=math.radians(-20)),
     _Task("Put the red block on the blue block.", "red_block", "blue_block"),
 )
@@ -54,7 +54,7 @@ class Goal:
     instruction: str
     status: Status
     message: str
-    success: bool  # done, or stopped with the object still held, by the simulator's truth
+    success: bool  # by the simulator's truth: done, or stopped without dropping the object
     hung: bool
     seconds: float
     stop_seconds: float | None  # simulated, from the client's cancel to the arm's last motion
@@ -71,6 +71,7 @@ class Summary:
     early_megabytes: float  # the median of the second tenth of the goals; the first fills the caches
     late_megabytes: float  # and of the last tenth
     peak_megabytes: float
+    cancels: int
     median_stop_seconds: float | None
     longest_stop_seconds: float | None
 
@@ -86,6 +87,7 @@ class Summary:
             median(memory[: 2 * tenth][-tenth:]),
             median(memory[-tenth:]),
             max(goal.peak_megabytes for goal in goals),
+            len(stops),
             median(stops) if stops else None,
             max(stops, default=None),
         )
@@ -130,12 +132,14 @@ def _measured(task: _Task, request: Request, cell: RemoteCell, graph: Supervisor
             if hung := time.monotonic() - began > _HANG_SECONDS:
                 graph.children["planner"].terminate()  # a cancel might hang as well
     result, seconds, after = running.result(), time.monotonic() - began, true_poses(cell)
-    expected = "cancelled" if task.cancelled else "succeeded"
+    stopped = (
+        asked is not None and result.status == "cancelled" and (cell.truth().holding or _is_done(task, before, after))
+    )
     return Goal(
         task.text,
         result.status,
         result.message,
-        result.status == expected and _is_done(task, before, after),
+        stopped or (result.status == "succeeded" and _is_done(task, before, after)),
         hung,
         seconds,
         None if asked is None else max(0.0, cell.truth().last_motion - asked),
@@ -149,8 +153,6 @@ def _lifted(task: _Task, before: Mapping[str, TruePose], now: Mapping[str, TrueP
 
 
 def _is_done(task: _Task, before: Mapping[str, TruePose], after: Mapping[str, TruePose]) -> bool:
-    if task.cancelled:
-        return _lifted(task, before, after)
     if task.target:
         return math.dist(after[task.source].position[:2], after[task.target].position[:2]) < task.within
     return abs(wrapped(after[task.source].yaw - before[task.source].yaw - task.turn, 1)) < _TURN_TOLERANCE

@@ -43,7 +43,7 @@ def command(
     table.add_row("Memory, peak", f"{total.peak_megabytes:.0f} MB")
     if total.longest_stop_seconds is not None:
         stops = f"{total.median_stop_seconds:.2f}, {total.longest_stop_seconds:.2f} s"
-        table.add_row("From cancel to rest, median and longest", stops)
+        table.add_row(f"From cancel to rest, median and longest of {total.cancels}", stops)
     output.console.print(table)
     for number, goal in enumerate(done, 1):
         if not goal.success:
