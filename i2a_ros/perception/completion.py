@@ -56,7 +56,7 @@ def _guesses(
     """
     middle, inside = edge.mean(axis=0), shapely.get_coordinates(visible)
     offsets = edge - middle
-    centre = np.linalg.lstsq(np.column_stack([2 * offsets, np.ones(len(edge))]), (offsets**2).sum(axis=1))[0][:2]
+    centre = np.linalg.lstsq(np.column_stack([2 * offsets, np.ones(len(edge))]), (offsets**2).sum(axis=1), None)[0][:2]
     yield 0.0, _ON_CIRCLE, shapely.Point(middle + centre).buffer(float(np.linalg.norm(offsets - centre, axis=1).mean()))
 
     def box(yaw: float) -> tuple[float, float, Floats, Floats]:
