@@ -33,7 +33,11 @@ from i2a_ros.sim.scene import Scene
 from i2a_ros.sim.tabletop import Tabletop
 
 BLOCK = (0.66, -0.33)  # near a corner of the image, where a lens distorts most
-DISTORTION = [-0.25, 0.08, 0.002, -0.001, 0.0]
+DISTORTIONS = {
+    "plumb_bob": [-0.25, 0.08, 0.002, -0.001, 0.0],
+    "rational_polynomial": [-0.05, 0.02, 0.002, -0.001, 0.0, 0.2, 0.01, 0.0],
+    "equidistant": [0.05, 0.01, 0.0, 0.0],
+}
 SETTINGS = Settings(perception={"sam": "never"}, recognition={"words": "measured"})
 
 
@@ -89,6 +93,7 @@ COLORS = {
     "yuyv": lambda rgb: image_message(yuyv(rgb), "yuv422_yuy2"),
     "padded": lambda rgb: padded(rgb, "rgb8", 16),
     "jpeg": lambda rgb: compressed("rgb8; jpeg compressed bgr8", ".jpg", rgb[..., ::-1]),
+    "png": lambda rgb: compressed("rgb8; png compressed bgr8", ".png", rgb[..., ::-1]),
 }
 DEPTHS = {
     "16UC1": lambda depth: image_message(millimetres(depth), "16UC1"),
@@ -169,11 +174,11 @@ def test_where_cv_bridge_is_installed_it_is_what_reads_the_images():
     assert type(images._decode.__self__).__name__ == "CvBridge"
 
 
-@pytest.mark.parametrize("model", ["plumb_bob", "equidistant"])
+@pytest.mark.parametrize("model", DISTORTIONS)
 def test_lens_distortion_is_taken_out(model):
     view, info = rendered(), camera_info(rendered())
-    info.distortion_model, info.d = model, DISTORTION if model == "plumb_bob" else [0.05, 0.01, 0.0, 0.0]
-    matrix, lens = np.reshape(info.k, (3, 3)), cv2 if model == "plumb_bob" else cv2.fisheye
+    info.distortion_model, info.d = model, DISTORTIONS[model]
+    matrix, lens = np.reshape(info.k, (3, 3)), cv2.fisheye if model == "equidistant" else cv2
     pixels = np.dstack(np.meshgrid(np.arange(info.width), np.arange(info.height))).astype(np.float32)
     ideal = lens.undistortPoints(pixels.reshape(-1, 1, 2), matrix, np.array(info.d), R=np.eye(3), P=matrix)
     rgb, depth = (
