@@ -150,7 +150,7 @@ class Peer:
     def reach(self, ready: Callable[[], bool]) -> None:
         self.link.drain(2)
         if not self.link.wait(lambda: self.session and ready(), self._silence):
-            raise Fault(f"The {self.name} node is not ready, or cannot be reached. Check its log and the network.")
+            raise Fault(f"The {self.name} node has not started yet, or cannot be reached. See its log.")
         self._heard = time.monotonic()  # nobody listened until now, so silence counts from here
 
     def outcome(self, future: Future, seconds: float, what: str, meanwhile: Callable[[], None] = lambda: None) -> Any:
