@@ -61,6 +61,9 @@ def command(
     except KeyboardInterrupt:
         output.refuse(f"Stopped on request. To resume, run the same command with --out {folder}", as_json)
         raise Exit(130) from None
+    if prompts:
+        written = {"prompts": str(prompts), "count": len(episodes)}
+        return output.print_json(written) if as_json else output.say(f"The {len(episodes)} prompts are in {prompts}.")
     comparison = compared(episodes, others) if others else None
     planners = " and ".join(sorted({one.planner for one in episodes} - {""})) or "no"
     title = f"Seeds {seeds}, prompts as {form}, {planners} planner" + " with stored replies" * bool(replies)

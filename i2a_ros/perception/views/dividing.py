@@ -16,11 +16,14 @@ from i2a_ros.perception.views.imprints import Imprint, Spot, locate, overlay
 from i2a_ros.perception.views.resemblance import foreign, is_grey
 
 _WIDE_HOLE = 0.03  # metres, the radius of a hole that makes a frame
+_NECK = 0.022  # metres, half the width up to which a part only joins two bodies
 _WHOLE = 0.1  # the most misfit at which an example is a blob as it stands
-_MISSES = 0.12  # the share of an example's pixels that may meet other colours
+_MISSES = 0.2  # the share of an example's pixels that may meet other colours
 _STANDS_OUT = 0.4  # the share of the pixels round an example that must have other colours, if it has no print
 _MOST_COPIES = 6
-_COPIES_COVER = 0.8  # the least intersection over union of a blob and the copies that explain it
+_LEAST_COPY = 40  # pixels; fewer show no shape
+_BETTER = 0.03  # of the intersection over union with a blob, which one more copy must gain
+_FOREIGN = 0.15  # the share of a blob's pixels that may have colours which a close-up of it lacks
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +33,11 @@ class Piece:
 
 
 def divided(rgb: Rgb, found: Sequence[Mask], examples: Sequence[Imprint], pixel: float) -> list[Piece]:
-    pieces = [Piece(part, part) for blob in found for part in _frames(blob, pixel)]
+    pieces = [Piece(part, part) for blob in found for body in _bodies(blob, pixel) for part in _frames(body, pixel)]
     for example in sorted(examples, key=lambda example: example.area):
         scale = example.pixel / pixel
         prints = [Imprint.of(rgb, piece.shape, piece.shown, pixel) for piece in pieces]
-        sized = [own for own in prints if 0.8 < own.area / example.area < 1.25]
-        if any(overlay(example, own, scale, not is_grey(example)).misfit < _WHOLE for own in sized):
+        if any(_is_whole(example, own) for own in prints):
             continue
         holders = [piece for piece, own in zip(pieces, prints, strict=True) if own.area > 1.25 * example.area]
         spots = [(spot, piece) for piece in holders if (spot := _within(example, rgb, piece, scale))]
@@ -44,16 +46,32 @@ def divided(rgb: Rgb, found: Sequence[Mask], examples: Sequence[Imprint], pixel:
             pieces.remove(holder)
             pieces += _lifted(example.laid(spot.at, spot.turn, rgb.shape, scale), holder)
         else:  # a close-up, then, which tells the shape but not the size
-            pieces = [
-                part
-                for piece, own in zip(pieces, prints, strict=True)
-                for part in (
-                    _copies(example, rgb, piece)
-                    if own.area < example.area / 2 and foreign(own, example) < 0.1
-                    else [piece]
-                )
-            ]
+            for piece, own in zip(list(pieces), prints, strict=True):
+                alike = own.area < example.area / 2 and foreign(own, example) < _FOREIGN
+                if alike and not any(_is_whole(other, own) for other in examples):
+                    pieces.remove(piece)
+                    pieces += _copies(example, piece)
     return pieces
+
+
+def _is_whole(example: Imprint, own: Imprint) -> bool:
+    sized = 0.8 < own.area / example.area < 1.25
+    return sized and overlay(example, own, example.pixel / own.pixel, not is_grey(example)).misfit < _WHOLE
+
+
+def _bodies(blob: Mask, pixel: float) -> list[Mask]:
+    """Thick things that touch at a neck: each pixel goes with the nearest of them."""
+    if blob.sum() * pixel**2 < 2 * math.pi * _NECK**2:
+        return [blob]
+    depths = inset(without_holes(blob)) * pixel
+    count, labels = cv2.connectedComponents((depths > _NECK).view(np.uint8))
+    cores = [labels == index for index in range(1, count) if depths[labels == index].max() > 1.5 * _NECK]
+    return _shared(blob, cores, cv2.DIST_L2) if len(cores) > 1 else [blob]
+
+
+def _shared(blob: Mask, seeds: Sequence[Mask], metric: int) -> list[Mask]:
+    nearest = np.argmin([cv2.distanceTransform((~seed).view(np.uint8), metric, 3) for seed in seeds], axis=0)
+    return [part for index in range(len(seeds)) if (part := blob & (nearest == index)).any()]
 
 
 def _frames(blob: Mask, pixel: float) -> list[Mask]:
@@ -65,16 +83,13 @@ def _frames(blob: Mask, pixel: float) -> list[Mask]:
     depths = inset(holes)
     widest = np.array(ndimage.maximum(depths, labels, np.arange(labels.max() + 1)))
     wide = np.flatnonzero(widest >= max(_WIDE_HOLE / pixel, widest.max() / 2))
-    if len(wide) < 2:
-        return [blob]
-    gaps = [cv2.distanceTransform((labels != hole).view(np.uint8), cv2.DIST_C, 3) for hole in wide]
-    return [blob & (np.argmin(gaps, axis=0) == index) for index in range(len(wide))]
+    return _shared(blob, [labels == hole for hole in wide], cv2.DIST_C) if len(wide) > 1 else [blob]
 
 
 def _within(example: Imprint, rgb: Rgb, piece: Piece, scale: float) -> Spot | None:
     own = np.zeros_like(piece.shown)
     own[piece.shown] = example.has(rgb[piece.shown])
-    if own.sum() < 0.85 * example.shown.sum() * scale**2:
+    if own.sum() < 0.75 * example.shown.sum() * scale**2:
         return None
     u, v, width, height = cv2.boundingRect(own.view(np.uint8))
     spot = locate(example, rgb, (~own).astype(np.float32), (u, v, u + width, v + height), scale)
@@ -97,31 +112,31 @@ def _lifted(shape: Mask, holder: Piece) -> list[Piece]:
     return [Piece(own, own), Piece(holder.shape & (closed | around | ~grown(own, 1)), rest)]
 
 
-def _copies(example: Imprint, rgb: Rgb, piece: Piece) -> list[Piece]:
+def _copies(example: Imprint, piece: Piece) -> list[Piece]:
     """Like objects that touch. The widest disc in the blob is about the widest disc in one of them."""
     area, solid = int(piece.shape.sum()), float(example.shape.sum())
     scale = (float(inset(piece.shape).max()) - 0.25) / float(inset(example.shape).max())
     roughly = area / (solid * scale**2)
     if not 1.45 < roughly < _MOST_COPIES:
         return [piece]
-    best, parts = _COPIES_COVER, [piece.shape]
-    for count in sorted({max(math.floor(roughly), 2), math.ceil(roughly)}):
+    best, parts = 0.0, [piece.shape]
+    for count in range(1, min(math.ceil(roughly), area // _LEAST_COPY) + 1):
         shapes = _packed(example, piece.shape, count, math.sqrt(area / count / solid))
         union = np.any(shapes, axis=0)
-        if (cover := (union & piece.shape).sum() / (union | piece.shape).sum()) > best:
-            nearest = np.argmin([ndimage.distance_transform_edt(~grown(shape, -1)) for shape in shapes], axis=0)
-            best, parts = cover, [piece.shape & (nearest == index) for index in range(count)]
-    return [Piece(part, part) for part in parts if part.any()]
+        if (cover := (union & piece.shape).sum() / (union | piece.shape).sum()) > best + _BETTER:
+            best, parts = cover, _shared(piece.shape, [grown(shape, -1) for shape in shapes], cv2.DIST_L2)
+    return [Piece(part, part) for part in parts]
 
 
 def _packed(example: Imprint, blob: Mask, count: int, scale: float) -> list[Mask]:
     """Copies laid on the blob one by one, and then each once more among the others."""
     blank = np.zeros((*blob.shape, 3), np.uint8)
-    plain = Imprint(np.zeros_like(example.rgb), example.shape, example.shape, example.middle, example.pixel)
+    small = example.turned(example.shape, 0.0, scale) > 0.5
+    plain = Imprint.of(np.zeros((*small.shape, 3), np.uint8), small, small, example.pixel / scale)
     u, v, width, height = cv2.boundingRect(blob.view(np.uint8))
     shapes = [np.zeros_like(blob)] * count
     for index in [*range(count)] * 2:
         free = blob & ~np.any([np.zeros_like(blob), *shapes[:index], *shapes[index + 1 :]], axis=0)
-        spot = locate(plain, blank, (~free).astype(np.float32), (u, v, u + width, v + height), scale)
-        shapes[index] = plain.laid(spot.at, spot.turn, blob.shape, scale)
+        spot = locate(plain, blank, (~free).astype(np.float32), (u, v, u + width, v + height))
+        shapes[index] = plain.laid(spot.at, spot.turn, blob.shape)
     return shapes
