@@ -90,7 +90,10 @@ DONE = {
     ],
     "star@135": ["Rotate the star a hundred and thirty-five degrees"],
     "star@45 heart@-60": ["Rotate the star by 45 degrees and the heart by 60 degrees anticlockwise"],
-    "star@20 heart@20": ["Rotate the star and the heart 20 degrees", "Turn the star 20 degrees. Do the same with the heart."],
+    "star@20 heart@20": [
+        "Rotate the star and the heart 20 degrees",
+        "Turn the star 20 degrees. Do the same with the heart.",
+    ],
     "star@30 star>bowl": [
         "Rotate the star 30 degrees and then put it in the bowl",
         "Put the star in the bowl after rotating it 30 degrees",
@@ -120,7 +123,11 @@ DONE = {
         "Put the red block in the bowl and put the blue one in there too",
         "Put the red block in the bowl and then put the blue block in it as well",
     ],
-    "{red>tray blue>tray green>tray}": ["Put each block on the tray", "Put all three blocks in the tray", "Fill the tray with the blocks"],
+    "{red>tray blue>tray green>tray}": [
+        "Put each block on the tray",
+        "Put all three blocks in the tray",
+        "Fill the tray with the blocks",
+    ],
     "{red>tray heart>tray}": ["Put everything red in the tray", "Put all the red things into the tray"],
     "{star>tray heart>tray}": ["Put everything but the blocks in the tray"],
     "{red>bowl blue>tray green>tray}": ["Put the red block in the bowl and the other blocks in the tray"],
@@ -147,7 +154,10 @@ DONE = {
         "Move the star to (0.5, 0.1)",
         "place the star at x=0.5, y=0.1",
     ],
-    "star:0.35,-0.12": ["Put the star between the red block and the blue block", "Put the star between the red and blue blocks"],
+    "star:0.35,-0.12": [
+        "Put the star between the red block and the blue block",
+        "Put the star between the red and blue blocks",
+    ],
     "star:0.35,0.10": ["Put the star 10 cm to the right of the blue block"],
     "star:0.50,0.00": ["Put the star in the middle of the table"],
     "star>bowl star:0.50,-0.12": [
@@ -156,10 +166,14 @@ DONE = {
         "Put the star in the bowl, then undo that",
         "Move the star into the bowl and then restore everything",
     ],
-    "star>bowl star>tray star:0.50,-0.12": ["Put {star} into {bowl} then {tray}. Finally restore it into its original container."],
+    "star>bowl star>tray star:0.50,-0.12": [
+        "Put {star} into {bowl} then {tray}. Finally restore it into its original container."
+    ],
     "star>bowl red:0.50,-0.12": ["Put the star in the bowl, then put the red block where the star was"],
-    "blue>tray star>tray": ["First put {blue} into {tray} then put the object that was previously at its south into the same {tray}."],
-}  # fmt: skip
+    "blue>tray star>tray": [
+        "First put {blue} into {tray} then put the object that was previously at its south into the same {tray}."
+    ],
+}
 
 REFUSED = {
     "Gently put the red block in the bowl": "gently",
@@ -168,8 +182,8 @@ REFUSED = {
     "Put the red block in the bowl upside down": "upside",
     "Don't put the red block in the bowl": "not",
     "Put the red block in the bowl unless it is full": "unless",
-    "If there is a star, put it in the bowl": "if",
-    "Rotate the star 30 degrees twice": "twice",
+    "Put the star in the bowl if it is heavy": "if",
+    "Put the star in the bowl twice": "twice",
     "Put the heavy block in the bowl": "heavy",
     "Put the heaviest block in the bowl": "heaviest",
     "Smash the red block on the tray": "smash",

@@ -12,7 +12,7 @@ from i2a_ros.core.errors import BadInput, NotUnderstood, ProgramError
 from i2a_ros.core.limits import MAX_INSTRUCTION_CHARS, MAX_PROGRAM_CHARS
 from i2a_ros.planning.grammar.lexicon import is_english, known_words
 from i2a_ros.planning.grammar.planner import GrammarPlanner
-from i2a_ros.planning.grammar.words import read
+from i2a_ros.planning.grammar.text.words import read
 from i2a_ros.planning.llm.replies import Reply, read_program
 
 
@@ -34,9 +34,12 @@ MEANINGFUL = pick(
     "not|never|gently|slowly|twice|unless|if|maybe|almost|without|or|quickly|until|nor|upside down|carefully|heavy"
 )
 FRAGMENTS = pick(
-    "put|stack|rotate|swap|take|push|sort|pick up|build a tower with|call|is a dax|the dax|the block|all stars|a bowl|it|them|"
-    "the other one|the rest|two rings|the nearest|the largest one|{a}|{p}|in|on|into|left of|between|except|out of|with|"
-    "that is|that was|not|and|then|,|.|back|there|on top|at the bottom|30 degrees|5 cm left|by colour|of the same colour|first|after"
+    "put|stack|rotate|swap|take|push|sort|pick up|build a tower with|call|is a dax|the dax|the block|all stars|"
+    "a bowl|it|them|"
+    "the other one|the rest|two rings|the nearest|the largest one|{a}|{p}|in|on|into|left of|between|except|"
+    "out of|with|"
+    "that is|that was|not|and|then|,|.|back|there|on top|at the bottom|30 degrees|5 cm left|by colour|"
+    "of the same colour|first|after"
 )
 
 

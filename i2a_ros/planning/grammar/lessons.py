@@ -10,11 +10,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from i2a_ros.planning.grammar.lexicon import pattern
-from i2a_ros.planning.grammar.program import literal
 from i2a_ros.planning.grammar.tree import EVERYTHING, Step, Unclear
+from i2a_ros.planning.grammar.writing.program import literal
 
 if TYPE_CHECKING:
-    from i2a_ros.planning.grammar.references import References
+    from i2a_ros.planning.grammar.writing.references import References
 
 _COMPARISON = re.compile(r"(?:the )?(#\d+) is (more |less )?([a-z]+) than (?:the )?(#\d+) (?:[.,] |and )+")
 _PAIR = r"(?:from )?(#\d+) (?:to|into|becomes) (#\d+) (?:[.,:] |and )*"

@@ -9,11 +9,12 @@ import pyparsing as pp
 from i2a_ros.core import vocabulary
 from i2a_ros.core.errors import NotUnderstood
 from i2a_ros.core.runs import Brief
-from i2a_ros.planning.grammar.clauses import INSTRUCTION
 from i2a_ros.planning.grammar.lexicon import known_words
+from i2a_ros.planning.grammar.rules.sentences import INSTRUCTION
+from i2a_ros.planning.grammar.text.words import Text, read
 from i2a_ros.planning.grammar.tree import Clause, Unclear
-from i2a_ros.planning.grammar.words import Text, read
-from i2a_ros.planning.grammar.writer import write_program
+from i2a_ros.planning.grammar.writing.tidying import tidied
+from i2a_ros.planning.grammar.writing.writer import write_program
 
 _WHAT_TO_TRY = (
     "Reword it in plain English, as in 'put the red block in the green bowl', "
@@ -46,7 +47,9 @@ def _clauses(text: Text) -> list[Clause]:
         sentences = INSTRUCTION.parse_string(text.tokens, parse_all=True)
     except pp.ParseException as error:
         raise Unclear(_unread(text.tokens[error.loc :])) from None
-    clauses = [clause for sentence in sentences for clause in _in_order(list(sentence))]
+    except RecursionError:
+        raise Unclear("its phrases are nested too deeply") from None
+    clauses = tidied([clause for sentence in sentences for clause in _in_order(list(sentence))])
     if not clauses:
         raise Unclear("it finds nothing to do in that")
     early = [clause for clause in clauses if clause.verb == "define"]
@@ -55,12 +58,17 @@ def _clauses(text: Text) -> list[Clause]:
         clause.verb == "define" and clause.chains[0].links for clause in clauses[len(early) :]
     ):
         early, actions = [], clauses  # such a definition depends on what was done before it
-    late_firsts = [index for index, clause in enumerate(actions) if clause.first and index]
-    if late_firsts == [1] and not actions[0].first and not any(_pronouns(clause) for clause in actions[2:]):
+    # What is to be left alone is left alone from the start.
+    kept = [clause for clause in actions if clause.verb == "keep" and not _pronouns(clause)]
+    actions = [clause for clause in actions if clause not in kept]
+    start = next((index for index, clause in enumerate(actions) if clause.verb not in ("mention", "if")), 0)
+    late_firsts = [index - start for index, clause in enumerate(actions) if clause.first and index > start]
+    plain = not start and not any(_pronouns(clause) for clause in actions[2:])
+    if late_firsts == [1] and plain and not actions[0].first:
         actions[:2] = _swapped(*actions[:2])
     elif late_firsts:
         raise Unclear("it cannot tell what comes first")
-    return [*early, *actions]
+    return [*early, *kept, *actions]
 
 
 def _in_order(sentence: list[Clause | str]) -> list[Clause]:

@@ -9,10 +9,12 @@ from i2a_ros.core.errors import NotUnderstood
 
 Verb = Literal[
     "put", "stack", "push", "sort", "rotate", "swap", "hold", "remove", "tower", "arrange", "fill",
-    "restore", "undo", "define", "repeat", "follow",
+    "restore", "undo", "define", "repeat", "follow", "mention", "keep", "amend", "if", "else",
 ]  # fmt: skip
 # "limit" narrows down a thing, "goal" says where it goes, "either" may do both, "manner" says how.
 Role = Literal["limit", "goal", "either", "manner"]
+
+SIDES = {"left": (1, -1), "right": (1, 1), "north": (0, -1), "south": (0, 1)}  # axis and sign
 
 
 class Unclear(NotUnderstood):
@@ -53,6 +55,7 @@ class Link:
     numbers: tuple[float, ...] = ()  # metres, clockwise degrees, or a rank
     negated: bool = False
     earlier: bool = False  # it held before anything moved
+    paused: bool = field(default=False, compare=False)  # a comma or a bracket stands before it
     said: str = field(default="", compare=False)
 
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
-from i2a_ros.planning.grammar.program import Value, joined, literal
-from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
+from i2a_ros.planning.grammar.tree import IT, SIDES, Link, Thing, Unclear
+from i2a_ros.planning.grammar.writing.program import Value, joined, literal
 
 if TYPE_CHECKING:
-    from i2a_ros.planning.grammar.references import Part, References
+    from i2a_ros.planning.grammar.writing.references import Part, References
 
-SIDES = {"left": (1, -1), "right": (1, 1), "north": (0, -1), "south": (0, 1)}  # axis and sign
 _RELATED = {**{name: name for name in (*SIDES, "in", "on", "under", "near")}, "within": "on", "holds": "under"}
 _CALLS = {"picture": "picture", "click": "point", "place": "place"}
 _CLEARLY = {"size": 0.002, "height": 0.003, "length": 0.003, "brightness": 0.03}  # more than the camera's error
+_AT = 0.03  # metres from given coordinates
 _MIDDLE = 0.25  # share of the table's width and depth, on each side of its centre
 
 
@@ -54,7 +54,7 @@ class Filters:
         items, tests = "observe()" if self.is_pictured(thing) else self._described(thing), []
         for link in thing.limits:
             items, test = self._limit(items, link, thing)
-            tests += [f"not ({test})" if link.negated else test] if test else []
+            tests += [f"not ({test})" if link.negated else f"({test})" if " or " in test else test] if test else []
         if is_generic(thing) and part != "anchor" and not self._pictured(thing):
             tests.append("o.is_container" if part == "container" else "not o.is_container")
         if thing.other and not talk.mentioned:
@@ -71,6 +71,9 @@ class Filters:
     def anchor(self, link: Link) -> Value:
         (thing,) = link.anchors
         if thing.kind == "pronoun" and thing.name == "it":
+            talk, subject = self._refs.talk, self._refs.subject
+            if link.role == "limit" and subject and talk.subjects in ([], [subject]):  # "the bowl just below it"
+                return subject
             return self._refs.it_as_anchor(link)
         value = self._refs.bind(thing, "container" if link.relation == "in" else "anchor")
         if value.many and link.role == "limit" and link.relation not in ("in", "on", "within"):
@@ -118,7 +121,9 @@ class Filters:
 
     @staticmethod
     def _pictured(thing: Thing) -> bool:
-        return not thing.many and any(link.relation in ("shown", "like", "at") for link in thing.limits)
+        """Whether it is picked out so that it may as well be a container."""
+        by_looks = not thing.many and any(link.relation in ("shown", "like", "at") for link in thing.limits)
+        return by_looks or any(link.relation in ("among", "is") for link in thing.limits)
 
     def _limit(self, items: str, link: Link, thing: Thing) -> tuple[str, str]:
         """The list after this limit, and a test on each of its items `o` that remains to be made."""
@@ -135,7 +140,14 @@ class Filters:
             case "container":
                 return items, "o.is_container"
             case "empty":
-                return items, 'not related("in", o)'
+                filled = self._refs.talk.filled
+                return items, 'not related("in", o)' + f" and o not in {joined(filled)}" * bool(filled)
+            case "loose":
+                return items, 'not related("under", o)'
+            case "among" | "is":
+                return items, f"o in {joined(self._exception(other, thing) for other in link.anchors)}"
+            case "position":
+                return items, " and ".join(f"abs(o.position[{i}] - {link.numbers[i]:g}) < {_AT}" for i in (0, 1))
             case "looks":
                 return items, " or ".join(f"o in find_all({literal(words)})" for words in link.word.split("|"))
             case "at":
@@ -143,14 +155,16 @@ class Filters:
             case "except":
                 return items, f"o not in {joined(self._exception(other, thing) for other in link.anchors)}"
             case "like":
-                return items, self._like(link)
+                return items, self._like(link, thing)
             case "more" | "less":
                 own, other = f"o.{link.word}", f"{self.anchor(link).name}.{link.word}"
                 larger, smaller = (own, other) if relation == "more" else (other, own)
                 return items, f"{larger} > {smaller} + {_CLEARLY[link.word]}"
+            case "most" | "least" if link.negated and link.word in _CLEARLY:
+                return items, f"o == {relation}({items}, {literal(link.word)})"
             case "region" | "side" | "most":
-                return items, self._in_region(link.word)
-            case "between" if len(link.anchors) == 2:
+                return items, self.in_region(link.word)
+            case "between":
                 return items, self._between(link)
         raise Unclear(f"it cannot pick out an object by {link.said or thing.said!r}")
 
@@ -172,7 +186,11 @@ class Filters:
         if link.negated:
             return items, f"o in related({relation}, {anchor.name}) or o == {anchor.name}"
         adjacent = (
-            "[:1]" if link.relation in SIDES and {"directly", "immediately", "just"} & {*link.said.split()} else ""
+            "[:1]"
+            if link.relation in SIDES
+            and not thing.many
+            and {"directly", "immediately", "immediate", "just", "straight"} & {*link.said.split()}
+            else ""
         )
         if link.relation in ("in", "on", "within", "under", "holds"):  # these need the objects in between
             return items, f"o in related({relation}, {anchor.name})"
@@ -187,24 +205,25 @@ class Filters:
         return f"[find(find({words}, objects_in({picture})))]" if words else f"[find({picture})]"
 
     def _exception(self, other: Thing, thing: Thing) -> Value:
-        if other.kind == "words" and other.noun in ("one", ""):
-            other = replace(other, noun=thing.noun)
-        refs = self._refs
-        nouns = list(refs.talk.nouns)
-        if other.many and not other.count and other.kind != "pronoun":  # there need be none of them
-            value = refs.program.bind(refs.expression(refs.spelled_out(other, "anchor"), "anchor"), other, True)
-        else:
-            value = refs.bind(other)
-        refs.talk.nouns = nouns
-        refs.talk.mentioned = [mention for mention in refs.talk.mentioned if mention != value]
-        return value
+        borrows = other.kind == "words" and other.noun in ("one", "")
+        return self._refs.aside(replace(other, noun=thing.noun) if borrows else other)
 
-    def _like(self, link: Link) -> str:
+    def _like(self, link: Link, thing: Thing) -> str:
         refs = self._refs
+        if (
+            link.word == "all"
+            and is_container(link.anchors[0].noun) != is_container(thing.noun)
+            and link.anchors[0].kind == "words"
+        ):
+            link = replace(link, word="color")  # a cube can match a bowl in nothing else
         if link.anchors and link.anchors[0].kind == "picture" and link.word in ("all", "shape", "texture"):
             aspect = "" if link.word == "all" else f", by={literal(link.word)}"
             return f"o in find_all({self.handle(link.anchors[0])}{aspect})"
-        model = refs.subject if not link.anchors else self.anchor(link)
+        named = link.anchors[0] if link.anchors else IT
+        if link.word == "color" and named.kind == "words" and (named.amount == "any" or named.many):
+            models = refs.aside(replace(named, amount="all", count=0))
+            return f"any(o.color == a.color and o != a for a in {models.name})"
+        model = refs.subject if named.kind == "pronoun" and (refs.subject or not link.anchors) else self.anchor(link)
         if model is None:
             raise Unclear(f"it is not told what {link.said or 'matching'!r} is compared with")
         if link.word == "color":
@@ -213,7 +232,7 @@ class Filters:
             return f"abs(o.size - {model.name}.size) < {_CLEARLY['size']} and o != {model.name}"
         return f"o in find_all({model.name}, by={literal(link.word)})" + f" or o == {model.name}" * link.negated
 
-    def _in_region(self, region: str) -> str:
+    def in_region(self, region: str) -> str:
         workspace = self._refs.brief.cell.workspace
         if region == "middle":
             spans = [(high - low) * _MIDDLE for low, high in (workspace.x, workspace.y)]
@@ -225,15 +244,29 @@ class Filters:
             for axis, sign in (SIDES[side] for side in region.split())
         )
 
+    def ends(self, link: Link, moving: bool, without: Sequence[Value] = ()) -> list[str]:
+        """The two objects of "between ..."."""
+        refs = self._refs
+        if len(link.anchors) == 2 and not any(end.many for end in link.anchors):
+            first, second = link.anchors
+            return [
+                refs.present(refs.bind(end), moving) for end in (replace(first, noun=first.noun or second.noun), second)
+            ]
+        if len(link.anchors) != 1 or not link.anchors[0].many:
+            raise Unclear(f"{link.said!r} needs two objects")
+        pair = refs.bind(replace(link.anchors[0], count=2), "anchor", without)
+        return [f"only([now for now in observe() if now == {pair.name}[{index}]])" for index in (0, 1)]
+
     def _between(self, link: Link) -> str:
         """Well inside the circle that has the two as its diameter."""
-        a, b = (self._refs.present(self.anchor(replace(link, anchors=(end,))), moving=False) for end in link.anchors)
+        a, b = self.ends(link, moving=False)
         dot = f"sum((o.position[i] - {a}.position[i]) * (o.position[i] - {b}.position[i]) for i in (0, 1))"
         return f"o not in [{a}, {b}] and {dot} < 0"
 
 
 def _in_picture(link: Link) -> bool:
-    return link.relation == "in" and link.anchors[0].kind == "picture" and not link.said.startswith(("inside", "with"))
+    said = (link.relation == "in" and not link.said.startswith(("inside", "with"))) or link.said.startswith("from #")
+    return said and link.anchors[0].kind == "picture"
 
 
 def _where(items: str, tests: Sequence[str]) -> str:

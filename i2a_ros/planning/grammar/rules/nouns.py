@@ -8,9 +8,18 @@ from dataclasses import dataclass
 import pyparsing as pp
 
 from i2a_ros.core import vocabulary
-from i2a_ros.planning.grammar.lexicon import CONTAINERS, MATERIALS, is_english, is_reserved, lemmas
+from i2a_ros.planning.grammar.lexicon import (
+    ALSO_NOUNS,
+    CONTAINERS,
+    MATERIALS,
+    is_container,
+    is_english,
+    is_reserved,
+    lemmas,
+)
 
 _LONGEST = 7  # words in one description
+_ARTICLES = ("the ", "a ", "this ", "that ", "my ", "every ", "each ")
 _WORD = re.compile(r"(letters? [a-z]|[a-z]+) ")
 _SUFFIXES = frozenset({"colored", "coloured", "shaped", "sized", "patterned", "capital"})
 _NOUNS = frozenset({*vocabulary.SHAPES, *vocabulary.KINDS, *CONTAINERS}) - {
@@ -34,7 +43,10 @@ class DescriptionWords(pp.Token):
         words: list[str] = []
         best = None
         end = loc
-        while len(words) < _LONGEST and (match := _WORD.match(instring, end)) and _may_follow(words, match[1]):
+        after_article = instring.endswith(_ARTICLES, 0, loc)
+        while len(words) < _LONGEST and (match := _WORD.match(instring, end)):
+            if not _may_follow(words, match[1], after_article):
+                break
             words.append(match[1])
             end = match.end()
             if description := _described(words):
@@ -52,14 +64,15 @@ def _is_noun(word: str) -> bool:
     return vocabulary.singular(word, _NOUNS) in _NOUNS or bool(re.fullmatch("letters? .|[b-hj-z]", word))
 
 
-def _may_follow(words: list[str], word: str) -> bool:
-    if not _is_known(word) and is_reserved(word):
+def _may_follow(words: list[str], word: str, after_article: bool) -> bool:
+    if not _is_known(word) and is_reserved(word) and not (after_article and word in ALSO_NOUNS):
         return False
     if not words:
         return True
     before = words[-1]
     if _is_noun(before) and before not in _ALSO_ADJECTIVES:  # "star block" and "star shaped", but not "block flat"
-        return before == vocabulary.singular(before, _NOUNS) != "one" and (_is_noun(word) or word in _SUFFIXES)
+        compound = _is_noun(word) and not is_container(vocabulary.singular(word, _NOUNS))  # "star tray" is an order
+        return before == vocabulary.singular(before, _NOUNS) != "one" and (compound or word in _SUFFIXES)
     if _is_known(before):
         return True
     # An unknown word before another must be a noun, as in "coffee mug": "heavy" or "broken" cannot be seen.

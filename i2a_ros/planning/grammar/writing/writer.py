@@ -5,23 +5,66 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from i2a_ros.core.runs import Brief
-from i2a_ros.planning.grammar.actions import act
-from i2a_ros.planning.grammar.program import Program, Value, joined
-from i2a_ros.planning.grammar.readings import readings
-from i2a_ros.planning.grammar.references import References
-from i2a_ros.planning.grammar.tree import Clause, Link, Reading, Step, Unclear
-from i2a_ros.planning.grammar.words import Text
+from i2a_ros.planning.grammar.text.words import Text
+from i2a_ros.planning.grammar.tree import EVERYTHING, Chain, Clause, Link, Reading, Step, Unclear
+from i2a_ros.planning.grammar.writing.actions import act
+from i2a_ros.planning.grammar.writing.program import Program, Value, joined
+from i2a_ros.planning.grammar.writing.readings import readings
+from i2a_ros.planning.grammar.writing.references import References
 
 _TWO_WAYS = "That can be read in more than one way here. Say 'into' or 'onto' for the goal, and 'that is' for which."
+_QUOTED_CHARS = 200
 _NO_WAY = "Nothing on the table fits {!r}, however it is read."
 
 
 def write_program(clauses: Sequence[Clause], text: Text, brief: Brief) -> str:
     refs = References(Program(), text, brief)
-    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
-        refs.followed = following is not None
+    verbs = [clause.verb for clause in clauses]
+    if "keep" in verbs and {"arrange", "fill", "follow"} & {*verbs}:
+        raise Unclear("to match a picture it may have to clear away what is to be left alone")
+    condition, otherwise = (verbs.index(verb) if verb in verbs else len(verbs) for verb in ("if", "else"))
+    _write_all(refs, clauses[:condition], followed="if" in verbs)
+    if "if" in verbs:
+        _write_choice(refs, clauses[condition], clauses[condition + 1 : otherwise], clauses[otherwise + 1 :])
+    if refs.talk.unused_words:
+        raise Unclear(f"{min(refs.talk.unused_words)!r} is explained, but nothing is done with it")
+    if not refs.program.moves:
+        raise Unclear(f"it finds nothing to do in {text.tokens.strip(' .')[:_QUOTED_CHARS]!r}")
+    return refs.program.text()
+
+
+def _write_choice(refs: References, condition: Clause, then: Sequence[Clause], otherwise: Sequence[Clause]) -> None:
+    program, (chain,) = refs.program, condition.chains
+    if condition.word == "is":  # "if the star is in the tray"
+        _write_all(refs, [Clause("mention", (Chain(chain.head),))], followed=True)
+        fitting = refs.aside(EVERYTHING.limited(*chain.links))
+        test, found = f"all(o in {fitting.name} for o in {joined(refs.talk.subjects)})", []
+    else:  # "if there is a star in the tray"
+        found = [
+            Clause("mention", (replace(chain, head=replace(chain.head, amount="all" if chain.head.many else "the")),))
+        ]
+        options = readings(found[0])
+        if len(options) > 1 or chain.head.count > 1:
+            raise Unclear(f"it cannot test for {chain.head.said!r}")
+        test = refs.aside(replace(options[0][0].things[0], amount="all", count=0)).name
+    before, moves = copy.deepcopy(refs.talk), program.moves
+    branches = [(f"if {test}:", [*found, *then]), *[("else:", otherwise)] * bool(otherwise)]
+    for header, branch in branches:
+        refs.talk, done = copy.deepcopy(before), program.moves
+        with program.block(header):
+            _write_all(refs, branch)
+        if program.moves == done:
+            raise Unclear("it finds nothing to do in one of the two cases")
+    if not (otherwise or moves):
+        program.line("else:", '    refuse("The condition does not hold, so there is nothing to do.")')
+
+
+def _write_all(refs: References, clauses: Sequence[Clause], followed: bool = False) -> None:
+    for clause, following in zip_longest(clauses, clauses[1:]):
+        refs.followed = followed or following is not None
         options = [tuple(_taken(step, following) for step in reading) for reading in _readings(clause)]
         if len(options) == 1:
             _write(refs, options[0])
@@ -29,25 +72,30 @@ def write_program(clauses: Sequence[Clause], text: Text, brief: Brief) -> str:
             _settle(refs, options, " ".join(part.said for part in (clause.chains[0].head, *clause.chains[0].links)))
     if refs.talk.held:
         raise Unclear(f"it is not told where {refs.talk.held.said!r} should go")
-    if refs.talk.unused_words:
-        raise Unclear(f"{min(refs.talk.unused_words)!r} is explained, but nothing is done with it")
-    return refs.program.text()
 
 
 def _readings(clause: Clause) -> list[Reading]:
-    return readings(clause) if clause.chains else [(Step(clause.verb),)]
+    return readings(clause) if clause.chains else [(Step(clause.verb, word=clause.word),)]
 
 
 def _taken(step: Step, following: Clause | None) -> Step:
     """ "Take X out of Y" sets it on the table, unless the next clause says where it goes."""
+    if step.verb == "hold" and step.goal:  # "lift it into the tray"
+        if step.goal.relation not in ("in", "on", "at"):
+            raise Unclear(f"it cannot lift something {step.goal.said!r}")
+        return replace(step, verb="put")
     if step.verb != "remove":
         return step
-    if step.goal:
+    passed_on = (
+        following
+        and following.verb in ("put", "stack", "sort", "restore")
+        and following.chains[0].head.kind == "pronoun"
+    )
+    if step.goal and not (passed_on and step.goal.relation == "table"):
         return replace(step, verb="put")
     from_somewhere = all(any(link.relation == "within" for link in thing.limits) for thing in step.things)
-    passed_on = following and following.verb in ("put", "stack", "sort") and following.chains[0].head.kind == "pronoun"
     if passed_on or not from_somewhere:
-        return replace(step, verb="hold")
+        return replace(step, verb="hold", goal=None)
     return replace(step, verb="put", goal=Link("table", "goal"))
 
 
@@ -60,6 +108,7 @@ def _write(refs: References, reading: Reading) -> None:
         act(refs, step)
         subjects += refs.talk.subjects
     refs.program.flush()
+    refs.talk.filled = []
     refs.talk.clause_subjects = list(dict.fromkeys(subjects))
 
 
@@ -102,7 +151,8 @@ def _branch(refs: References, options: list[Reading], fits: str) -> None:
     talk.subjects = [Value(f"{last.name}[0]") if single else last]
     talk.clause_subjects = talk.subjects if repeated == 1 else [chosen]
     talk.looked_up = before.looked_up
-    talk.mentioned, talk.step, talk.goal = [named], None, None
+    talk.mentioned, talk.step, talk.goal, talk.summit = [named], None, None, None
+    talk.kept, talk.lifted = ([*before.kept, *[chosen] * (len(talk.kept) > len(before.kept))], before.lifted)
     talk.target = None if talk.target is None else named  # not known until the program runs
     talk.moved = [*before.moved, *(talk.clause_subjects + talk.subjects * (repeated > 1) * 2) * (program.moves > moves)]
 

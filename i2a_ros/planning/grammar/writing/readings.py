@@ -10,18 +10,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from i2a_ros.planning.grammar.lexicon import is_container
+from i2a_ros.planning.grammar.lexicon import canonical, is_container
 from i2a_ros.planning.grammar.tree import IMPLIED, Chain, Clause, Link, Reading, Step, Thing, Unclear, as_limit
 
 _MOST_READINGS = 8
-_TAKES_GOAL = ("put", "stack", "push", "sort", "remove", "restore", "swap")
+_TAKES_GOAL = ("put", "stack", "push", "sort", "remove", "restore", "swap", "hold")
 _NEEDS_GOAL = ("put", "push")
 _MANNERS = {
-    "put": {"turned", "by"},
+    "put": {"turned", "by", "times"},
     "stack": {"turned", "by"},
     "sort": {"by"},
-    "push": {"avoid", "short_of"},
-    "rotate": {"turn", "turned", "around", "align"},
+    "push": {"avoid", "short_of", "times"},
+    "rotate": {"turn", "turned", "around", "align", "times"},
     "tower": {"level"},
 }
 _OF_THE_SUBJECT = ("except", "within")  # never about the object that is mentioned last
@@ -43,7 +43,11 @@ def readings(clause: Clause) -> list[Reading]:
 
 
 def _readings(clause: Clause, chains: Sequence[Chain]) -> Iterator[Reading]:
-    if clause.verb == "rotate" and len(chains) == 1 and [link.relation for link in chains[0].links] == ["back"]:
+    if (
+        clause.verb == "rotate"
+        and len(chains) == 1
+        and [link.relation for link in chains[0].links] in (["back"], ["home"])
+    ):
         yield (Step("rotate", (chains[0].head,), chains[0].links[0]),)
         return
     if clause.verb == "rotate":
@@ -52,8 +56,10 @@ def _readings(clause: Clause, chains: Sequence[Chain]) -> Iterator[Reading]:
     if clause.verb not in _TAKES_GOAL:
         yield from _single_step(clause, chains)
         return
-    if clause.verb in ("remove", "swap"):  # "take the block on the tray" says which block
+    if clause.verb in ("remove", "swap", "hold"):  # "take the block on the tray" says which block
         chains = [replace(chain, links=tuple(map(as_limit, chain.links))) for chain in chains]
+    if len(chains) == 1 and len(chains[0].links) > 1:
+        yield from _piled(clause, chains[0])
     ends = [any(_splits(chain)) for chain in chains]
     if ends[-1]:
         yield from _by_group(clause, chains, ends)
@@ -67,6 +73,14 @@ def _readings(clause: Clause, chains: Sequence[Chain]) -> Iterator[Reading]:
     # Without a goal, "stack X on Y" could be read as "stack the X that is on Y".
     if clause.verb not in _NEEDS_GOAL and not (ends[-1] and clause.verb in ("stack", "sort", "restore")):
         yield from _single_step(clause, chains)
+
+
+def _piled(clause: Clause, chain: Chain) -> Iterator[Reading]:
+    """ "Stack X on Y on Z" may ask for both."""
+    if all(link.relation == "on" and (clause.verb == "stack" or link.word == "top") for link in chain.links):
+        uppers = [chain.head, *(link.anchors[0] for link in chain.links)]
+        pairs = reversed(list(zip(uppers, chain.links, strict=False)))
+        yield tuple(Step("stack", (upper,), replace(link, role="goal")) for upper, link in pairs)
 
 
 def _manner(chain: Chain) -> tuple[Link, ...]:
@@ -137,6 +151,10 @@ def _splits(chain: Chain) -> Iterator[tuple[Thing, Link]]:
         before, after = links[:index], links[index + 1 :]
         if goal.role == "limit" or (goal.relation == "table" and goal.role == "either" and after):
             continue
+        if goal.relation in ("above", "under") and after:
+            continue
+        if before and _pictured(before[-1], goal):
+            continue
         if goal.relation == "side" and before and before[-1].anchors and before[-1].role == "either":
             continue  # "in the bowl on the left" says which bowl
         if after and goal.relation == "table" and after[0].role != "limit":  # "onto the table next to the star"
@@ -148,6 +166,12 @@ def _splits(chain: Chain) -> Iterator[tuple[Thing, Link]]:
         for thing in _attached(chain.head, before):
             for anchored in _anchored(goal, after):
                 yield thing, anchored
+
+
+def _pictured(link: Link, following: Link) -> bool:
+    """In "next to the thing in {a}" the picture says which thing."""
+    bare = [canonical(one.noun) == "object" and not one.looks for one in link.anchors] == [True]
+    return bare and following.role == "either" and [one.kind for one in following.anchors] in (["picture"], ["click"])
 
 
 def _attached(head: Thing, links: Sequence[Link]) -> Iterator[Thing]:
@@ -162,10 +186,11 @@ def _attached(head: Thing, links: Sequence[Link]) -> Iterator[Thing]:
         inner = rest[:count]
         if inner and not (link.anchors and link.anchors[-1].kind == "words"):
             break
-        if inner and (inner[-1].relation in _OF_THE_SUBJECT or inner[-1].relation == "table"):
+        if inner and (inner[-1].relation in (*_OF_THE_SUBJECT, "table") or link.relation in ("among", "is")):
             break
         for anchored in _anchored(link, inner):
-            for relation in _UP_OR_NORTH.get(link.relation, (link.relation,)):
+            # Nothing is stacked under or over a bowl, so "the bowl below it" is to the south.
+            for relation in _UP_OR_NORTH.get(link.relation, (link.relation,))[-1 if is_container(head.noun) else 0 :]:
                 yield from _attached(head.limited(replace(anchored, relation=relation, role="limit")), rest[count:])
 
 
@@ -207,6 +232,9 @@ def _with_shared_nouns(chains: Sequence[Chain]) -> list[Chain]:
     for index in reversed(range(len(shared) - 1)):
         head, following = shared[index].head, shared[index + 1].head
         if head.kind == following.kind == "words" and not head.noun and not shared[index].links:
+            if head.limits and following.limits and not following.count:  # "the largest and smallest cubes"
+                following = replace(following, amount="the")
+                shared[index + 1] = replace(shared[index + 1], head=following)
             amount = following.amount if head.amount == "the" and following.amount == "all" else head.amount
             shared[index] = replace(shared[index], head=replace(head, noun=following.noun, amount=amount))
     return shared

@@ -52,6 +52,12 @@ class Talk:
     held: Thing | None = None  # picked up, and not yet given a place
     mentioned: list[Value] = field(default_factory=list)
     moved: list[Value] = field(default_factory=list)  # once for each move
+    turned: list[Value] = field(default_factory=list)  # once for each of those moves that only turned it
+    lifted: list[Value] = field(default_factory=list)  # "pick up ..."
+    kept: list[Value] = field(default_factory=list)  # to be left alone
+    filled: list[Value] = field(default_factory=list)  # targets of the moves that wait to be flushed
+    turn: float = 0.0  # the last one, in clockwise degrees
+    summit: Value | None = None  # the top of the last stack
     nouns: list[str] = field(default_factory=list)
     subject_noun: str = ""
     shared_colors: tuple[str, ...] = ()  # what a later "one" takes over with the noun
@@ -74,16 +80,22 @@ class Program:
         self._names: Counter[str] = Counter()
         self._indent = ""
         self._needs_start = False
+        self._helpers: list[str] = []
+        self._last_move = 0  # how many lines it has
+        self._last_move_at = 0  # where those begin, once they are flushed
 
     def line(self, *lines: str) -> None:
         self._lines += [self._indent + line for line in lines]
 
     def move(self, *lines: str) -> None:
         self._waiting += lines
+        self._last_move = len(lines)
         self.moves += 1
 
     def flush(self) -> None:
         self.line(*self._waiting)
+        if self._waiting:
+            self._last_move_at = len(self._lines) - self._last_move
         self._waiting, self.moves_done = [], self.moves
 
     def refuse_if(self, condition: str, reason: str) -> None:
@@ -109,6 +121,16 @@ class Program:
         self._needs_start = True
         return "start"
 
+    def before_last_move(self) -> str:
+        """A variable that holds the scene as it was before the last move."""
+        name, line = self.unique("before"), self._lines[self._last_move_at]
+        self._lines.insert(self._last_move_at, f"{line.removesuffix(line.lstrip())}{name} = observe()")
+        return name
+
+    def helper(self, definition: str) -> None:
+        if definition not in self._helpers:
+            self._helpers.append(definition)
+
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
         self.line(header)
@@ -117,4 +139,4 @@ class Program:
         self._indent = self._indent[:-4]
 
     def text(self) -> str:
-        return "\n".join(["start = observe()"] * self._needs_start + self._lines)
+        return "\n".join(self._helpers + ["start = observe()"] * self._needs_start + self._lines)

@@ -8,16 +8,15 @@ from typing import Literal
 
 from i2a_ros.core import vocabulary
 from i2a_ros.core.runs import Brief
-from i2a_ros.planning.grammar.filters import Filters, is_generic, is_positional
-from i2a_ros.planning.grammar.lexicon import is_container
-from i2a_ros.planning.grammar.program import Program, Talk, Value, joined, literal
+from i2a_ros.planning.grammar.lexicon import canonical, is_container
+from i2a_ros.planning.grammar.text.words import Text
 from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
-from i2a_ros.planning.grammar.words import Text
+from i2a_ros.planning.grammar.writing.filters import Filters, is_generic, is_positional
+from i2a_ros.planning.grammar.writing.program import Program, Talk, Value, joined, literal
+from i2a_ros.planning.grammar.writing.rankings import ranked, ranks
 
 # What is moved, what receives it, or any other object that is mentioned.
 Part = Literal["subject", "container", "anchor"]
-_RANKINGS = ("most", "least", "nearest", "farthest", "nearest_base", "farthest_base", "nearest_center", "middle")
-_ON_SCREEN = {"top": "north", "bottom": "south"}
 
 
 class References:
@@ -42,6 +41,8 @@ class References:
             return named
         if thing.kind == "pronoun" and not thing.limits:
             return self.pronoun(thing)
+        if earlier := self._mentioned_before(thing):
+            return earlier
         expression = self.expression(thing, part, without)
         key = (expression, self.program.moves_done)
         value = self.talk.looked_up.get(key) or self.program.bind(expression, thing, thing.many)
@@ -65,16 +66,40 @@ class References:
         self.talk.mentioned.append(value)
         return value
 
+    def aside(self, thing: Thing) -> Value:
+        """Like `bind`, for a thing that only narrows another: "it" and "the other" pass it over."""
+        talk = self.talk
+        nouns, mentioned = list(talk.nouns), list(talk.mentioned)
+        if thing.many and not thing.count and thing.kind != "pronoun":  # there need be none of them
+            value = self.program.bind(self.expression(self.spelled_out(thing, "anchor"), "anchor"), thing, True)
+        else:
+            value = self.bind(thing)
+        talk.nouns, talk.mentioned = nouns, mentioned
+        return value
+
+    def _mentioned_before(self, thing: Thing) -> Value | None:
+        """After "the red bowl", and no other bowl, "the bowl" is that one."""
+        if thing != Thing(noun=thing.noun) or thing.noun in ("", "object"):
+            return None
+        fitting = {
+            expression: value
+            for (expression, _), value in self.talk.looked_up.items()
+            if not value.many
+            and value in self.talk.mentioned
+            and (value.noun == thing.noun or canonical(value.noun) == canonical(thing.noun) != "object")
+        }
+        return next(iter(fitting.values())) if len(fitting) == 1 else None
+
     def expression(self, thing: Thing, part: Part, without: Sequence[Value] = ()) -> str:
         """One object, or a list if the thing is many."""
-        rankings = [link for link in thing.limits if self._ranks(link, thing)]
+        rankings = [link for link in thing.limits if ranks(link, thing)]
         if len(rankings) > 1:
             raise Unclear(f"it cannot tell which comparison comes first in {thing.said!r}")
-        others = tuple(link for link in thing.limits if link not in rankings)
+        others = tuple(link for link in thing.limits if link not in rankings or " " in link.word)
         pool = self.filters.pool(replace(thing, limits=others), part, without)
         said = self.text.shown(thing.said).removeprefix("the ").removeprefix("a ")
         if rankings:
-            return self._ranked(pool, thing, rankings[0], said)
+            return ranked(self, pool, thing, rankings[0], said)
         if thing.amount == "any":
             return f"{pool}[:{thing.count}]" if thing.many else f"only({pool}[:1], {literal(said)})"
         if thing.many:
@@ -108,6 +133,8 @@ class References:
             (model,) = thing.limits[0].anchors
             if model.kind == "picture" and not thing.many and not thing.limits[0].negated:
                 return replace(thing, kind="picture", name=model.name, noun="", limits=())
+        if thing.noun in ("one", "") and any(link.relation == "among" for link in thing.limits):
+            return replace(thing, noun="object")
         if thing.noun in ("one", ""):
             # After "the small red block", "the large one" is red too.
             colorless = part != "container" and not thing.many and vocabulary.COLORS.keys().isdisjoint(thing.looks)
@@ -157,7 +184,7 @@ class References:
             if is_container(target.noun) != is_container(moved.noun):
                 return target if is_container(target.noun) else moved
             return self._the_container([moved, target])
-        if link.relation == "on" and (link.word == "top" or not is_container(target.noun)):
+        if link.relation == "on" and (link.word == "top" or before != "on" or not is_container(target.noun)):
             if before in ("in", "on") or is_container(target.noun):
                 return moved
         elif link.earlier:
@@ -202,72 +229,3 @@ class References:
                 f"'The rest' may be every other {noun}, or everything else. Say which.",
             )
         return rest
-
-    @staticmethod
-    def _ranks(link: Link, thing: Thing) -> bool:
-        """ "The block on the left" is the leftmost; "the blocks on the left" are those in the left half."""
-        by_side = link.relation == "side" or link.word in ("left", "right", "north", "south", "top", "bottom")
-        if link.relation in ("side", "most") and by_side and (link.negated or (thing.many and not thing.count)):
-            return link.relation == "most" and not link.negated and "most" in thing.said
-        return link.relation in _RANKINGS or link.relation == "side"
-
-    def _ranked(self, pool: str, thing: Thing, link: Link, said: str) -> str:
-        program, count = self.program, thing.count if thing.many else 1
-        if link.negated or link.earlier or not count:
-            raise Unclear(f"it cannot tell how many or which are meant by {thing.said!r}")
-        if pool.startswith("[") or thing.many or link.numbers not in ((), (1,)) or link.relation == "middle":
-            pool = program.bind(pool, replace(thing, looks=()), many=True).name
-        if link.relation == "middle":
-            return self._middle(pool, thing, said)
-        rank = int(link.numbers[0]) if link.numbers else 1
-        enough = f"len({pool}) < {rank + count - 1}" if rank + count > 2 else f"not {pool}"
-        program.refuse_if(enough, f"I see no {said}.")
-        if link.relation in ("most", "least", "side"):
-            if link.word in _ON_SCREEN:
-                program.refuse_if(
-                    f'any(related("on", o, {pool}) for o in {pool})',
-                    f"{said!r} may be about the stack or the camera's view. Name it in another way.",
-                )
-            call, argument = (
-                "least" if link.relation == "least" else "most",
-                self.text.names.get(link.word) or literal(_ON_SCREEN.get(link.word, link.word)),
-            )
-        else:
-            call, argument = link.relation.partition("_")[0], self._landmark(link, thing)
-        if rank == count == 1:
-            return f"{call}({pool}, {argument})"
-        if rank > 1 and count > 1:
-            raise Unclear(f"it cannot tell which are meant by {thing.said!r}")
-        if call in ("most", "least"):  # only a tie at the edge of the choice matters
-            order = program.unique("order")
-            program.line(f"{order} = ranked({pool}, {argument})" + "[::-1]" * (call == "least"))
-            if rank > 1:
-                program.line(f"{call}({order}[{rank - 2}:], {argument})")
-                return f"{call}({order}[{rank - 1}:], {argument})"
-            return f"[*{order}[:{count - 1}], {call}({order}[{count - 1}:], {argument})]"
-        chosen = program.unique("chosen")
-        program.line(f"{chosen} = []", f"for _ in range({count}):")
-        program.line(f"    {chosen}.append({call}([o for o in {pool} if o not in {chosen}], {argument}))")
-        return chosen
-
-    def _middle(self, pool: str, thing: Thing, said: str) -> str:
-        """The one of three that lies between the others, along the line that they span."""
-        if thing.many:
-            raise Unclear(f"it cannot tell which are meant by {thing.said!r}")
-        self.program.refuse_if(f"len({pool}) != 3", f"{said!r} needs three in a row.")
-        across, down = (f'ranked({pool}, "{side}")' for side in ("left", "north"))
-        wide = f"{across}[2].position[1] - {across}[0].position[1] > {down}[2].position[0] - {down}[0].position[0]"
-        return f"({across} if {wide} else {down})[1]"
-
-    def _landmark(self, link: Link, thing: Thing) -> str:
-        if link.relation.endswith("_base"):
-            return "(0, 0)"
-        if link.relation.endswith("_center"):
-            return "({:g}, {:g})".format(*self.brief.cell.workspace.center)
-        if link.anchors and link.anchors[0].kind in ("click", "place"):
-            return self.filters.handle(link.anchors[0])
-        if link.anchors and not (link.anchors[0].kind == "pronoun" and self.subject):
-            return self.present(self.filters.anchor(link), moving=False)
-        if self.subject is None:
-            raise Unclear(f"it is not told what {thing.said!r} is measured from")
-        return self.present(self.subject, moving=False)

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from i2a_ros.planning.grammar.filters import SIDES
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
-from i2a_ros.planning.grammar.program import Value
-from i2a_ros.planning.grammar.references import Part, References
-from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
+from i2a_ros.planning.grammar.tree import SIDES, Link, Thing, Unclear
+from i2a_ros.planning.grammar.writing.program import Value, joined
+from i2a_ros.planning.grammar.writing.references import Part, References
 
 _INSET = {1: 0.3, 2: 0.38}  # how far from the centre a side and a corner are, as a share of the table
+_TOWARD = """\
+def toward(item: Obj, other: Obj, metres: float) -> Position:
+    (x, y), (u, v) = item.position, other.position
+    share = metres / ((u - x) ** 2 + (v - y) ** 2) ** 0.5
+    return (x + share * (u - x), y + share * (v - y))
+"""
 
 
 @dataclass(frozen=True)
@@ -37,13 +42,20 @@ def target(refs: References, goal: Link, several: bool, subjects: list[Value]) -
         return _beside(refs, goal, several, subjects)
     match relation:
         case "shift":
-            return Target(lambda item: _shifted(refs.present(item), goal.word, goal.numbers[0]))
+            if goal.word == "back" and refs.talk.moved:
+                raise Unclear(f"{goal.said!r} may be the way it came, or away from the viewer. Say which way")
+            return Target(lambda item: _shifted(refs.present(item), goal.numbers))
+        case "toward" | "away":
+            other = _landmark(refs, goal, "anchor", several, subjects)
+            metres = goal.numbers[0] * (1 if relation == "toward" else -1)
+            refs.program.helper(_TOWARD)
+            return Target(lambda item: f"toward({refs.present(item)}, {refs.present(other)}, {metres:g})", other)
         case "table":
             return Target(lambda item: f"free_spot({item.name})")
         case "region" | "side":
             return _around(_region(refs, goal))
         case "between":
-            a, b = _ends(refs, goal, subjects)
+            a, b = refs.filters.ends(goal, True, subjects)
             middle = ", ".join(f"({a}.position[{axis}] + {b}.position[{axis}]) / 2" for axis in (0, 1))
             return _around(f"({middle})") if several else Target(lambda _: f"({middle})")
         case "position" | "pixel":
@@ -51,12 +63,20 @@ def target(refs: References, goal: Link, several: bool, subjects: list[Value]) -
             spot = f"to_table({spot})" if relation == "pixel" else spot
             return _around(spot) if several else Target(lambda _: spot)
         case "former" if not several:
-            named = goal.anchors[0] if goal.anchors else Thing("pronoun", "it", said="its")
-            before = refs.bind(named)
-            if before.many or before in subjects or refs.talk.moved.count(before) > 1 or not refs.talk.moved:
-                raise Unclear(f"it cannot tell which spot is meant by {goal.said!r}")
-            return Target(lambda _: f"{refs.original(before)}.position")
+            return _former(refs, goal, subjects)
     raise Unclear(f"it cannot put something {goal.said!r}")
+
+
+def _former(refs: References, goal: Link, subjects: list[Value]) -> Target:
+    talk = refs.talk
+    before = refs.bind(goal.anchors[0] if goal.anchors else Thing("pronoun", "it", said="its"))
+    moves = talk.moved.count(before) - talk.turned.count(before)
+    if before.many or before in subjects or moves > 1 or goal.word == "now" or not talk.moved:
+        raise Unclear(f"it cannot tell which spot is meant by {goal.said!r}")
+    if not moves:
+        displaced = joined(value for value in talk.moved if value not in talk.turned)
+        refs.program.refuse_if(f"{before.name} not in {displaced}", "That spot is still taken. Say how to clear it.")
+    return Target(lambda _: f"{refs.original(before)}.position")
 
 
 def _receiver(refs: References, goal: Link, several: bool, subjects: list[Value]) -> Target:
@@ -107,24 +127,14 @@ def _beside(refs: References, goal: Link, several: bool, subjects: list[Value]) 
         return Target(lambda item: f"free_spot({item.name}, near={value.name}{side})", value)
     if several:
         raise Unclear(f"only one object can stand {goal.said!r}")
-    return Target(lambda _: _shifted(refs.present(value), goal.relation, goal.numbers[0]), value)
+    axis, sign = SIDES[goal.relation]
+    offset = tuple(sign * goal.numbers[0] * (index == axis) for index in (0, 1))
+    return Target(lambda _: _shifted(refs.present(value), offset), value)
 
 
-def _ends(refs: References, goal: Link, subjects: list[Value]) -> list[str]:
-    if len(goal.anchors) == 2 and not any(end.many for end in goal.anchors):
-        first, second = goal.anchors
-        first = replace(first, noun=first.noun or second.noun)
-        return [refs.present(refs.bind(end)) for end in (first, second)]
-    if len(goal.anchors) != 1 or not goal.anchors[0].many:
-        raise Unclear(f"{goal.said!r} needs two objects")
-    pair = refs.bind(replace(goal.anchors[0], count=2), "anchor", subjects)
-    return [f"only([now for now in observe() if now == {pair.name}[{index}]])" for index in (0, 1)]
-
-
-def _shifted(item: str, side: str, metres: float) -> str:
-    axis, sign = SIDES[side]
-    step = f" {'-' if sign * metres < 0 else '+'} {abs(metres):g}"
-    return "(" + ", ".join(f"{item}.position[{index}]" + step * (index == axis) for index in (0, 1)) + ")"
+def _shifted(item: str, offset: tuple[float, ...]) -> str:
+    steps = [f" {'-' if metres < 0 else '+'} {abs(metres):g}" if metres else "" for metres in offset]
+    return f"({item}.position[0]{steps[0]}, {item}.position[1]{steps[1]})"
 
 
 def _region(refs: References, goal: Link) -> str:

@@ -1,0 +1,120 @@
+"""The rule for a whole instruction: its clauses, their order, corrections and a condition."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import pyparsing as pp
+
+from i2a_ros.planning.grammar.lexicon import maybe, say
+from i2a_ros.planning.grammar.rules.building import clause, made, such
+from i2a_ros.planning.grammar.rules.chains import ALONG_WITH, CHAIN, END, HEADLESS, THEN, VERB
+from i2a_ros.planning.grammar.rules.commands import COMMAND, RECEIVING, VERBLESS
+from i2a_ros.planning.grammar.rules.links import LINK
+from i2a_ros.planning.grammar.rules.scenes import ARRANGE, CLEAR, DEFINE, FOLLOW, RESTORE
+from i2a_ros.planning.grammar.rules.statements import KEEP, MENTION, STATEMENT, TOPIC
+from i2a_ros.planning.grammar.rules.things import THING
+from i2a_ros.planning.grammar.rules.towers import TOWER
+from i2a_ros.planning.grammar.rules.traits import PROPERTY
+from i2a_ros.planning.grammar.tree import Chain, Clause, Link, Unclear
+
+_SECOND_THOUGHT = say(
+    "((actually|no|nope|wait|sorry|oops|scratch that|correction|or rather|on second (thought|thoughts)|hang on|"
+    "i changed my mind|change of plan) (,|.|:)?)+"
+)
+_AMEND = made(
+    (_SECOND_THOUGHT + maybe("make (that|it)|i (mean|meant)|change (that|it) to|use") | say("make that|i (mean|meant)"))
+    + (pp.Opt(pp.Suppress(VERB) + say("it|them")) + HEADLESS | THING),
+    lambda t: clause("amend", t),
+)
+_PLAIN = pp.MatchFirst(
+    rule + maybe("instead") + END
+    for rule in (
+        FOLLOW, ARRANGE, RESTORE, TOWER, CLEAR, KEEP, RECEIVING, COMMAND,
+        DEFINE, STATEMENT, MENTION, TOPIC, _AMEND, VERBLESS,
+    )
+).set_name("plain clause")  # fmt: skip
+
+
+def _fronted(tokens: pp.ParseResults) -> Clause:
+    """ "On the tray, put the star" and "of the cubes, take the largest"."""
+    link: Link = tokens[0]
+    said: Clause = tokens[1]
+    if not said.chains:
+        raise Unclear(f"it cannot tell what {link.said!r} is about")
+    *others, last = said.chains
+    if link.relation == "between" and said.verb in ("hold", "remove"):  # "between X and Y, take the larger"
+        link = replace(link, relation="among", role="limit")
+    if link.relation == "not":
+        return replace(said, chains=(*others, replace(last, links=(*last.links, link))))
+    if any(one.links for one in others) or (others and link.role == "limit"):
+        raise Unclear(f"it cannot tell what {link.said!r} is about")
+    if link.role == "limit":
+        return replace(said, chains=(replace(last, links=(link, *last.links)),))
+    if link.role != "manner" and any(one.role == "goal" for one in last.links):
+        raise Unclear(f"it cannot tell what {link.said!r} is about")
+    before = tuple(
+        replace(one, role="limit") if one.role == "either" and link.role != "manner" else one for one in last.links
+    )
+    link = replace(link, role="goal") if link.role == "either" else link
+    return replace(said, chains=(*others, replace(last, links=(*before, link))))
+
+
+_WANTED = made(
+    say("i (would like|want|need)") + CHAIN + (say("(,)? and|,") + CHAIN + END)[...], lambda t: clause("put", t)
+)
+CLAUSE = (_PLAIN | made(LINK + maybe(",") + (_PLAIN | _WANTED), _fronted)).set_name("clause")
+
+_DONE = (
+    "(once|when|after) (that is|you are|it is|you have)? (done|finished) (with that|that)?|once (it is|they are) there|"
+    "after (that|this|which|doing (that|so))|(when|once) done|having done (that|so)|that done|with that done"
+)
+_LEAD = say(
+    f"({_DONE}|{THEN} (up (?=,|:))?|second|secondly|third|thirdly|now|also|just|simply|and|plus|meanwhile|"
+    "in addition|additionally|"
+    "while you are at it|(finish|end) (up|off)? by|to finish (up|off)?|(at|in) the end|last (?=,|:)|but|"
+    "instead (?!of)|only|go (and)?) (,|:)?"
+) | say("so") + pp.FollowedBy(VERB)
+_FIRST = say(
+    "(but)? (first of all|first off|firstly|first|before (that|this|doing (that|so)|anything else|"
+    "you do (that)? (?=,))|beforehand|"
+    "(start|begin) (off)? by|to (start|begin) (with)?) (,|:)?",
+    True,
+)
+_LEADS = (~_FIRST + ~(pp.FollowedBy(say("just|only|second|third|plus")) + CLAUSE) + _LEAD)[...]
+_ONE = made(
+    _LEADS
+    + pp.Opt(_FIRST, default=False)
+    + _LEADS
+    + CLAUSE
+    + pp.Opt(say("(,)? first (?=.|,|and|then|before|though)", True), default=False)
+    + maybe("(now|afterwards|afterward|next|after that|again|though|last) (?=.)"),
+    lambda t: replace(t[1], first=t[0] or t[2]),
+)
+_AFTER = say("(but)? (only)? ((after|once|when) (you (have|are done)?|having)?|having) (first)?")
+_BEFORE = say("before (you)?|prior to")
+_ACTION = such(CLAUSE, lambda said: said.verb not in ("mention", "keep", "amend"))
+_REVERSED = made(pp.Empty(), lambda _: "reversed")
+# Each of these is a group of clauses as they were said, and then whether they are done in reverse.
+_SENTENCE = pp.Group(
+    _ONE + pp.Opt(maybe(",") + (_BEFORE + _ACTION | _AFTER + _ACTION + ~say("and (?!then)") + _REVERSED))
+    | _LEADS + _AFTER + _ACTION + maybe(",") + _ONE
+    | _LEADS + _BEFORE + _ACTION + maybe(",") + _ONE + _REVERSED
+).set_name("sentence")
+_MARKS = "(.|,|:)+"
+_FOLLOWS = pp.FollowedBy(_LEAD | _FIRST | VERB | say(ALONG_WITH))
+
+_CONDITION = made(
+    say("if (there (is|are)|(you)? (see|find|spot))") + CHAIN
+    | say("if")
+    + made(THING + say("is|are") + PROPERTY, lambda t: Chain(t[0], (t[1],)))
+    + made(pp.Empty(), lambda _: "is"),
+    lambda t: clause("if", t[:1], "".join(t[1:])),
+)
+_OTHERWISE = say("(.|,)? (otherwise|if not|or else|else) (,)?", Clause("else"))
+_BRANCH = _SENTENCE + (~_OTHERWISE + (say(",") | _FOLLOWS) + _SENTENCE)[...]
+# A condition holds to the end of its sentence. Nothing may follow, since that might or might not depend on it.
+_CONDITIONAL = (
+    _LEADS + pp.Group(_CONDITION) + maybe(",") + _BRANCH + pp.Opt(pp.Group(_OTHERWISE) + _BRANCH) + say(_MARKS)
+)
+INSTRUCTION = maybe(_MARKS) + (_SENTENCE + (say(_MARKS) | _FOLLOWS))[...] + pp.Opt(_CONDITIONAL)

@@ -1,0 +1,191 @@
+"""Rules for clauses that are no commands: wishes, what should be, what is, and what is to stay."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import pyparsing as pp
+
+from i2a_ros.planning.grammar.lexicon import maybe, say
+from i2a_ros.planning.grammar.rules.building import clause, made, such, with_goal
+from i2a_ros.planning.grammar.rules.chains import CHAIN, CHAINS, END, LINKS, MODAL, MORE, PARTICIPLE, PARTICLES, VERB
+from i2a_ros.planning.grammar.rules.commands import verbless
+from i2a_ros.planning.grammar.rules.links import LINK, STAYS
+from i2a_ros.planning.grammar.rules.measures import TURN
+from i2a_ros.planning.grammar.rules.things import CLICK, DESCRIPTION, PICTURE, THING, THINGS
+from i2a_ros.planning.grammar.rules.traits import PROPERTY
+from i2a_ros.planning.grammar.tree import EVERYTHING, IT, Chain, Clause, as_limit
+
+_WISHER = (
+    "i|we|(my|our|the) (daughter|son|kid|kids|child|boss|colleague|friend|teacher|customer|client|operator|supervisor|"
+    "manager|team|students|wife|husband|partner)"
+)
+_WANT = say(
+    f"({_WISHER}) (really|just|also)? (would (like|love|prefer)|wants|want|needs|need|will (need|take|have)|expect) "
+    "(to (see|have|end up with))?|(can|could|may) i (have|get|see)|(make sure|ensure|see to it|make it so) (that)?|"
+    "(arrange|set) (it|things) (up)? so (that)?|(the)? (end|final|desired) (result|state) (should be|is)? (:)?|"
+    "(what|all) (i|we) (would like|want|need) is|it would be (great|nice|good|lovely) to (have|see)|"
+    "could|can|should|have|let|make|see"
+)
+_ARRIVES = (
+    "(go|goes|belong|belongs|(end|ends) up|(sit|sits|rest|rests|lie|lies|land|lands|live|lives|stand|stands|"
+    "move|moves))"
+)
+_TRADES = say("(swap|switch|trade|change|exchange|swaps|switches|trades) (places|positions|spots)", "swap")
+_DOES = pp.MatchFirst(
+    [
+        _TRADES,
+        made(pp.FollowedBy(say("join")), lambda _: "put"),
+        maybe("be|get") + PARTICIPLE,
+        say(f"{_ARRIVES}|come|be|get", "put") + maybe("sitting|resting|lying|standing"),
+        such(VERB, lambda verb: verb in ("rotate", "push", "put", "swap", "stack")),
+    ]
+)
+_ALL = maybe("both|all|each|also|now|really|just|then")
+_SHOULD = _ALL + pp.MatchFirst(
+    [
+        say(MODAL) + _ALL + _DOES,
+        say("needs|need|gets|get|could (use|do with)") + (made(pp.FollowedBy(TURN), lambda _: "rotate") | _DOES),
+        say("goes|go|belongs|belong|moves|(ends|end) up|(is|are) (going|headed|destined)|comes", "put"),
+        say("would (look|be) (nice|good|great|better|best|lovely|perfect|happier)", "put"),
+        say("turns|rotates|spins", "rotate"),
+        _TRADES,
+    ]
+)
+_WISHED = _ALL + (maybe("to") + _ALL + _DOES | say("is|are") + pp.Opt(PARTICIPLE, default="put"))
+_LISTED = CHAIN + (say("(,)? and|,") + CHAIN)[0, 8]
+
+
+def _statement(subjects: pp.ParserElement, predicate: pp.ParserElement) -> pp.ParserElement:
+    parts = (
+        pp.Group(subjects) + maybe(",") + predicate + pp.Group(pp.Opt(LINKS)) + pp.Group(MORE[...]) + PARTICLES + END
+    )
+    return made(parts, lambda t: with_goal(t[1], t[0], t[2], t[3]))
+
+
+def _as_one(tokens: pp.ParseResults) -> Clause:
+    return replace(tokens[0], chains=tuple(one for said in tokens for one in said.chains))
+
+
+_WISH = _statement(THINGS, _WISHED) | _statement(_LISTED, _WISHED)
+_PUT = such(_WISH, lambda said: said.verb == "put")
+STATEMENT = pp.MatchFirst(
+    [
+        made(_WANT + _PUT + (say("(,)? and (that)?|,") + _PUT)[...], _as_one),
+        _WANT + _WISH,
+        ~say("see|make|could|can|should")
+        + _WANT
+        + such(made(CHAINS + PARTICLES, verbless), lambda said: said.chains[-1].links)
+        + END,
+        _statement(_LISTED, _SHOULD),
+    ]
+)
+
+# Clauses that only bring a thing up, for "it" to mean.
+_REMARK = say(
+    "(a bit|a little|slightly|rather|clearly)? (defective|faulty|broken|damaged|bad|scrap|a (reject|spare)|dirty|done|"
+    "finished|ready|crooked|askew|misaligned|misplaced|lonely|in (the|my) way|in the wrong (places|spots|place|"
+    "spot)|in each other 's (places|spots)|mixed up|out of place|"
+    "not needed|no longer needed|surplus|my (favourite|favorite)|next|up next|(facing|pointing) the wrong way|"
+    "too (far (to the)? (left|right|back|forward|up|down)|close (to the edge)?)|"
+    "(the (one|part|piece|object|item)|what) (that)? (i|we) (need|want|mean|am after|are after))"
+)
+_WANTED = maybe("(that)? (i|we) (need|want|mean|(am|are) (after|looking for))|to (move|pick|find)")
+_MARK = maybe(":|,") + (PICTURE | CLICK)
+
+
+def _mention(tokens: pp.ParseResults) -> Clause:
+    """ "There is a cube" means the one that there is."""
+    chains = clause("mention", tokens).chains
+    heads = [replace(one.head, amount="all" if one.head.many else "the") for one in chains]
+    return clause(
+        "mention", [Chain(head, tuple(map(as_limit, one.links))) for head, one in zip(heads, chains, strict=True)]
+    )
+
+
+_DESCRIBING = such(LINK, lambda one: one.role == "limit" or (one.role == "either" and not one.paused))
+_DESCRIBED = made(THING + _DESCRIBING[0, 4], lambda t: Chain(t[0], tuple(t[1:])))
+_LIMITED = made(THING + such(LINK, lambda one: one.role == "limit")[0, 3], lambda t: Chain(t[0], tuple(t[1:])))
+_POINTED_OUT = made(
+    say("(this|that|here) is (the|my|a|an)") + such(DESCRIPTION, lambda words: not words.open_words) + _WANTED + _MARK,
+    lambda t: replace(t[1], looks=t[0].looks, noun=t[0].noun),
+)
+MENTION = made(
+    pp.MatchFirst(
+        [
+            _POINTED_OUT,
+            say(
+                "(this|here|attached) is (a|the) (picture|photo|image) (of (it|what (i|we) (need|want)|"
+                "(the|a|an) (part|piece|object|item|thing)))?"
+            )
+            + _WANTED
+            + _MARK,
+            say(
+                "(this|here) is (what (i|we) (need|want|(am|are) (after|looking for)))?|"
+                "i (am pointing|pointed|(have)? clicked) (at|on|to)?"
+            )
+            + _MARK,
+            say("using|use") + PICTURE + say("as (a|the|your)? (reference|guide)"),
+            PICTURE + say("shows (what|(the|a|an) (part|piece|object|item|thing))") + _WANTED,
+            say(
+                "there (is|are)|((do|can)? you (will|should)?|i (can)?)? see|(i|we) have (got)?|"
+                "(take a)? look at|notice|spot|"
+                "consider|you know|(as)? for|regarding|(start|begin) with|i (have)? (just)? (dropped|left|"
+                "found|noticed)|"
+                "(i am|we are) (done|finished|through) with|(i|we) (do not|no longer) need"
+            )
+            + _DESCRIBED
+            + maybe("any more|anymore|any longer")
+            + (say("(,)? and|,") + _DESCRIBED + END + ~say("is"))[0, 4],
+            say("use") + THING + say("as (a|the) (base|foundation|pedestal|platform)"),
+            _DESCRIBED + (say("and") + _DESCRIBED)[0, 1] + say("is|are|looks|look|seems") + _REMARK,
+            made(
+                THING + say("is|are|sits|lies|looks") + such(PROPERTY, lambda one: one.relation != "looks"),
+                lambda t: Chain(t[0], (t[1],)),
+            ),
+        ]
+    ),
+    _mention,
+)
+# "The star: turn it", and "the block on the left, put it in the tray".
+TOPIC = made(
+    _LIMITED
+    + (say("(,)? and") + THING)[0, 4]
+    + pp.FollowedBy(say(",|:|.") + VERB + (say("it|them|this|that (one)? (?=and|in|into|on|onto|to)") | LINK))
+    | _DESCRIBED + pp.FollowedBy(say(",|:") + such(VERB, lambda verb: verb == "put") + say("it|them"))
+    | say("get|move") + THING + say("out of (the|my) way (by|,|:|.|and)?") + pp.FollowedBy(VERB + say("it|them"))
+    | say("do not")
+    + pp.Suppress(VERB)
+    + THING
+    + pp.Suppress(LINKS)
+    + pp.FollowedBy(say("(,|.) (instead (,)?)?") + VERB + say("it|them")),
+    lambda t: clause("hold", t),
+)
+
+_PLACED = made(
+    THING + (~(say(STAYS) + END) + such(LINK, lambda one: one.role in ("limit", "either")))[0, 3],
+    lambda t: Chain(t[0], tuple(map(as_limit, t[1:]))),
+)
+_AND = say("(,)? (and|or)|,")
+KEEP = made(
+    pp.MatchFirst(
+        [
+            say("leave|keep") + _PLACED + (_AND + _PLACED)[0, 6] + say(STAYS),
+            say(
+                "(do not|never) (touch|move|disturb|bother with|worry about)|leave (out)?|ignore|skip|"
+                "hands off|never mind|forget (about)?"
+            )
+            + _LIMITED
+            + (say("(,)? or") + _LIMITED | say("and") + _LIMITED + END)[0, 6],
+            _PLACED
+            + (_AND + _PLACED)[0, 6]
+            + say(f"({MODAL})? (stays|stay|remains|remain) ({STAYS})?|(should|must) not (move|be (moved|touched))"),
+            say(
+                "let (it|them)? go (of (it|them))?|release (it|them)?|(drop|set|put) (it|them) (down|off|in)? (there)?",
+                IT,
+            ),
+            say("(touch|move)? nothing (else|more) (should move|moves)?", replace(EVERYTHING, other=True)),
+        ]
+    ),
+    lambda t: clause("keep", t),
+)

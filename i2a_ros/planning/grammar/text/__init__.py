@@ -1,0 +1,1 @@
+"""From typed text to the tokens that the rules read."""

@@ -1,0 +1,68 @@
+"""From an instruction to plain tokens, with its pictures, clicks and places marked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from i2a_ros.core.errors import BadInput, suggest
+from i2a_ros.core.runs import PLACEHOLDER, Brief
+from i2a_ros.planning.grammar.lessons import with_lessons
+from i2a_ros.planning.grammar.lexicon import is_reserved
+from i2a_ros.planning.grammar.text.asides import without_asides
+from i2a_ros.planning.grammar.text.paraphrases import paraphrased, with_base_verbs
+from i2a_ros.planning.grammar.text.spelling import plain, with_digits, without_numbering
+from i2a_ros.planning.grammar.text.typos import repaired
+
+_POINTING = ("here", "there", "this", "that", "it")
+
+
+@dataclass(frozen=True)
+class Text:
+    """Tokens, each followed by a space. "#0", "$1" and "@2" stand for a picture, a click and a place.
+
+    "%3" stands for a word that was taught by examples, and its name is an expression.
+    """
+
+    tokens: str
+    names: Mapping[str, str]
+
+    def shown(self, tokens: str) -> str:
+        def name(token: str) -> str:
+            known = self.names.get(token, token)
+            return f"{{{known}}}" if token in self.names and token[0] != "@" else known
+
+        return re.sub(r"[#$@]\d+", lambda match: name(match[0]), re.sub(r"%\d+", "(as shown)", tokens))
+
+
+def read(brief: Brief) -> Text:
+    names: dict[str, str] = {}
+
+    def token(mark: str, name: str) -> str:
+        new = f"{mark}{len(names)}"
+        names[new] = name
+        return new + " "
+
+    tokens = ""
+    for index, part in enumerate(PLACEHOLDER.split(without_numbering(brief.request.instruction))):
+        tokens += token(_mark(part, brief), part) if index % 2 else plain(part)
+    tokens = with_lessons(tokens + ". ", names)
+    for word in _POINTING:  # a click called "here" needs no braces
+        if word in brief.request.points and word not in names.values():
+            tokens = re.sub(rf"\b{word} (?!is |are )", token("$", word), tokens, count=1)
+    for name in sorted(brief.cell.places, key=len, reverse=True):
+        words = plain(name)
+        if words and not is_reserved(words.strip()):
+            tokens = re.sub(rf"\b(the|to|in|into|on|onto|at) {re.escape(words)}", rf"\1 {token('@', name)}", tokens)
+    tokens = with_digits(with_base_verbs(repaired(tokens)))
+    return Text(paraphrased(without_asides(tokens)), names)
+
+
+def _mark(name: str, brief: Brief) -> str:
+    kinds = {"#": brief.request.pictures, "$": brief.request.points, "@": brief.cell.places}
+    for mark, known in kinds.items():
+        if name in known:
+            return mark
+    hint = suggest(name, [known for kind in kinds.values() for known in kind])
+    raise BadInput(f"The instruction names {{{name}}}, but no picture or click has that name. {hint}")
