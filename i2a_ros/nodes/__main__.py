@@ -59,10 +59,11 @@ def main() -> None:
 def _live(name: str, shells: list[Shell], life: Future[None]) -> None:
     try:
         require_ros()
-        from i2a_ros.nodes.shell import Shell
+        from i2a_ros.nodes.shell import Shell, give_memory_back
 
         shells.append(shell := Shell(name, life))
         importlib.import_module(f"i2a_ros.nodes.{name}").start(shell)
+        give_memory_back()
         gc.freeze()  # going through the libraries' objects would hold up the heartbeat, and a stop
         print(READY_MARK, flush=True)
         shell.spin()

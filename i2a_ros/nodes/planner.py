@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from functools import partial
 from threading import Event, Lock
 
@@ -22,7 +21,7 @@ from i2a_ros.nodes.link import LATCHED
 from i2a_ros.nodes.remote.arm import STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.nodes.remote.camera import RemoteCamera
 from i2a_ros.nodes.remote.footage import RemoteFootage
-from i2a_ros.nodes.shell import Shell
+from i2a_ros.nodes.shell import Shell, give_memory_back
 from i2a_ros.planning.choose import choose_planner
 from i2a_ros.runtime.runner import Runner
 
@@ -67,7 +66,7 @@ class PlannerNode:
         finally:
             self._busy.release()
         self._displays.tell(goal.request.instruction, result)
-        gc.collect()  # a run's frames hang in cycles, and Python counts objects, not their megabytes
+        give_memory_back()
         return runs.result_to_ros(result), result.status == "succeeded"
 
     def _run(self, goal: ServerGoalHandle, cancel: Event) -> Result:

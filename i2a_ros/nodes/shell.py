@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
 import secrets
 import time
 import traceback
@@ -33,6 +35,12 @@ _SPIN_SECONDS = 0.25  # between looks at whether the node is to end
 _THREADS = 6  # a running goal, a second one that is refused, a cancel and a stop must not wait for each other
 _LINGER_SECONDS = 5.0  # at shutdown, for the planner to end first
 _REMINDER_SECONDS = 30.0  # between log lines about what a starting node waits for
+
+
+def give_memory_back() -> None:
+    """Frames hang in cycles, which Python collects by number and not by size; and glibc hoards for each thread."""
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
 
 
 class Shell:

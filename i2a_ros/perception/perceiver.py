@@ -39,7 +39,7 @@ from i2a_ros.perception.survey import Survey, supported
 from i2a_ros.perception.turning import turn_between
 
 _NEAR_MISS = 0.01  # of the picture's width: a click this close to an object means it
-_CLIP_TIE = 0.25  # CLIP's shares swing widely between two views of one thing
+_CLIP_TIE = 0.07  # of the best cosine: two views of one thing differ by about as much
 _SAME_ASPECT = 0.01
 _MOST_TAUGHT = 500
 _log = logging.getLogger(__name__)
@@ -60,8 +60,8 @@ class TablePerceiver:
 
     def warm_up(self) -> None:
         """Download and load the models now, so that no instruction waits for them."""
+        self._encoders.clip()  # first, since loading it takes twice its memory
         self._segmentation.warm_up()
-        self._encoders.clip()
         self._encoders.for_pictures()
         for notice in self._encoders.notices:
             _log.warning("%s", notice)
