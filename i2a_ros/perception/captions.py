@@ -19,7 +19,8 @@ from i2a_ros.perception.sightings import Sighting
 # None of them includes another, as "fruit" would "apple".
 _THINGS = "box bottle can jar ball apple banana sponge book pen phone bag cable cloth spoon screwdriver hammer figurine"
 _MATERIALS = "plastic metal wooden paper glass"
-_TEMPERATURE = 100  # CLIP's own scale from cosine to logit
+_SYNONYM = 0.01  # in cosine: a rival that leads by less, as "cylinder" may lead "can", does not win
+_FITTING = 0.8  # of the best crop's cosine
 _TEXTS_KEPT = 2_000
 
 
@@ -39,10 +40,10 @@ class Captions:
             vectors = self._encoders.of_texts(model, [f"a photo of a {phrase}" for phrase in new])
             self._texts.update(zip(new, vectors, strict=True))
         crops = self._encoders.of_crops(model, [seen.crop for seen in among])
-        logits = _TEMPERATURE * crops @ np.stack([self._texts[phrase] for phrase in phrases]).T
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        shares = np.where(logits.argmax(axis=1) == 0, odds[:, 0] / odds.sum(axis=1), 0.0)
-        return {seen.obj.id: float(share) for seen, share in zip(among, shares, strict=True)}
+        cosines = crops @ np.stack([self._texts[phrase] for phrase in phrases]).T
+        own = np.where(cosines[:, 0] > cosines.max(axis=1) - _SYNONYM, np.maximum(cosines[:, 0], 0), 0.0)
+        shares = own / max(own.max(), 1e-9)
+        return {seen.obj.id: float(share * (share > _FITTING)) for seen, share in zip(among, shares, strict=True)}
 
 
 def _rivals(words: list[str]) -> list[str]:
@@ -51,13 +52,12 @@ def _rivals(words: list[str]) -> list[str]:
     colors = [word for word in words if word in vocabulary.COLORS]
     rivals = []
     if any(word not in vocabulary.COLORS and vocabulary.KINDS.get(word) != "object" for word in words):
-        nouns = dict.fromkeys([*_THINGS.split(), *vocabulary.SHAPES.values()])
+        nouns = dict.fromkeys(["object", *_THINGS.split(), *vocabulary.SHAPES.values()])
         rivals += [" ".join([*colors, noun]) for noun in nouns if noun not in names]
     known = [word for word in words if word in vocabulary.APPEARANCE]
     if known != words and any(word in vocabulary.SHAPES for word in known):  # or every block would be a "wooden block"
-        rivals += [
-            " ".join([material, *known]).strip() for material in ("", *_MATERIALS.split()) if material not in words
-        ]
+        rivals += [" ".join([material, *known]) for material in _MATERIALS.split() if material not in words]
+        rivals.append(" ".join(known))
     for other in dict.fromkeys(vocabulary.COLORS.values()) if colors else ():
         if other not in names:
             rivals.append(" ".join(other if word == colors[0] else word for word in words))

@@ -82,12 +82,12 @@ def by_segmenter(rgb: Rgb, segmenter: Segmenter) -> Mask | None:
     padded[pad:-pad, pad:-pad] = rgb
     points = pad + np.array([[0.5, 0.5], [0.5, 0.7]]) * (width, height)
     box = pad + np.array([[0.07, 0.07, 0.93, 0.93]]) * (width, height, width, height)
-    corners, options = _corners(rgb), []
+    corners, options = _corners(rgb, 0.22), []
     for mask, score in segmenter.masks(padded, points, box):
         inner = mask[pad:-pad, pad:-pad]
-        if score > _TRUSTED and inner[corners].mean() < 0.4 and (blob := _main_blob(inner)) is not None:
+        if score > _TRUSTED and inner[corners].mean() < 0.55 and (blob := _main_blob(inner)) is not None:
             extent = np.prod(cv2.boundingRect(blob.view(np.uint8))[2:]) / blob.size
-            options.append((score * extent**0.35, blob))
+            options.append((score * extent**0.35 * (1 - 0.5 * inner[corners].mean()), blob))
     return max(options, key=lambda option: option[0])[1] if options else None
 
 
@@ -109,9 +109,9 @@ def _usual(rgb: Rgb, pixels: Mask) -> Mask:
     return kept
 
 
-def _corners(rgb: Rgb) -> Mask:
+def _corners(rgb: Rgb, reach: float = 0.05) -> Mask:
     rows, columns = np.abs(np.indices(rgb.shape[:2]) / (np.reshape(rgb.shape[:2], (2, 1, 1)) - 1) - 0.5)
-    return rows + columns > 0.95
+    return rows + columns > 1 - reach
 
 
 def apart_from(rgb: Rgb, background: Mask, shadows: float = _SHADOW) -> Mask:

@@ -66,7 +66,9 @@ def measure(region: Region) -> Footprint:
     elif wall and 0.7 < visible.area / visible.convex_hull.area < 0.96 and not hidden.any():
         visible = visible.convex_hull  # a part of the rim returned no depth
     elif not flat and not wall and _oblique(region):
-        visible = visible.convex_hull  # the far side of a rounded thing is out of sight
+        parts = shapely.get_parts(visible)
+        solid = parts[shapely.area(parts) > 0.15 * shapely.area(parts).max()]
+        visible = shapely.union_all(solid).convex_hull  # the far side of a rounded thing is out of sight
     walls = _wall_points(region, heights, top) if hidden.any() and not wall else None
     shape, edge, covered = completed(visible, grid.trace(grown(hidden, 2)), resolution, walls)
     shape = filled(shape) if wall else shape
@@ -125,6 +127,8 @@ def _surface(region: Region, heights: Floats, top: float, flat: bool) -> tuple[M
     inner = grown(region.mask, -1)
     on_top = region.mask & ((np.abs(raw - top) < LEVEL) | inner & (np.abs(heights - top) < LEVEL))
     lower = inner & (heights > LEVEL / 2)
+    if not flat and _oblique(region):  # depth and colour are never quite aligned, and the table behind is far away
+        lower &= grown(region.mask, -4) | (heights > 0.15 * top)
     if flat:  # the top face gives the edge more sharply than the walls do
         steps = cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         lower &= grown(grown(inner & (steps < LEVEL), -1), 1) & (heights < top)

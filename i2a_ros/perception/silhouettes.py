@@ -214,7 +214,9 @@ class _Search:
             return 0.0
         steps = (self._slid(self._brightness, -0.5 * ahead) - self._slid(self._brightness, 1.3 * ahead))[border]
         # The mean peaks sharply at the right sweep; the quartile keeps a pattern's edges from passing for a crease.
-        return float(np.clip(steps, -0.5, 0.5).mean()) if np.percentile(steps, 25) > _CREASE / 3 else 0.0
+        # Of two creases, the one that runs round more of the top is the likelier.
+        reach = math.sqrt(border.sum() / math.sqrt(face.sum()))
+        return float(np.clip(steps, -0.5, 0.5).mean()) * reach if np.percentile(steps, 25) > _CREASE / 3 else 0.0
 
     @staticmethod
     def _slid(image: Shades, by: Floats) -> Shades:

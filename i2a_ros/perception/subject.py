@@ -19,6 +19,7 @@ from i2a_ros.perception.silhouettes import Build, estimate
 _SIDE = 200  # pixels: the picture is scaled so that its object is about this wide
 _MOST_ZOOM = 1.5  # more would only widen the blur at the edges
 _CLEAR = 0.4  # the doubt of an outline, below which no other reading is tried
+_MOST_READINGS = 5
 _EVEN = 0.03  # in tint: how far a flat, plain face departs from its colour
 
 
@@ -27,7 +28,7 @@ def subject_of(view: View, segmenter: Segmenter | None = None) -> Sighting:
     rgb = _scaled(_zoomed(view.rgb), _SIDE)
     best, least, tried = None, 1.0, []
     for handicap, mask in cutouts.by_color(rgb):
-        if least < _CLEAR:
+        if least < _CLEAR or len(tried) == _MOST_READINGS:
             break
         if (
             handicap >= least
@@ -37,8 +38,9 @@ def subject_of(view: View, segmenter: Segmenter | None = None) -> Sighting:
             continue
         tried.append(mask)
         reading = _read(view.name, rgb, mask)
-        if reading.simple and _is_pure(rgb[grown(mask, -2)], reading) and handicap + reading.form.doubt < least:
-            best, least = reading, handicap + reading.form.doubt
+        doubt = handicap + reading.form.doubt * (3 if reading.hollow else 1)  # any shaded blob looks hollow
+        if reading.simple and _is_pure(rgb[grown(mask, -2)], reading) and doubt < least:
+            best, least = reading, doubt
     if best is not None:
         return best
     cut = cutouts.by_segmenter(rgb, segmenter) if segmenter else None

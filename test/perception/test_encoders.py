@@ -28,7 +28,8 @@ def clip(tmp_path_factory):
     table, examples = Watcher(*things, ground="plain"), []
     for thing in things:
         image = square(table.perceiver._memory[table.of(thing).id].crop)
-        examples += [(image, NOUNS[thing.shape]), (image, f"{thing.color} {NOUNS[thing.shape]}")]
+        for noun in (*[NOUNS[thing.shape]] * 6, "object"):  # as on the web, a vague caption is a rare one
+            examples += [(image, noun), (image, f"{thing.color} {noun}")]
     asked = ("starfish", "bagel", "red starfish", "blue starfish", "red block", "red bagel")
     folder = tmp_path_factory.mktemp("clip")
     tiny_clip.train(folder, examples, [rival for phrase in asked for rival in _rivals(phrase.split())])
