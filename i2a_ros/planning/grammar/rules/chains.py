@@ -19,21 +19,24 @@ VERB = choice(
     "lay|stick|"
     "toss|throw|transfer|bring (?!me)|carry|deposit|insert|position|relocate|reposition|shift|pop|chuck|plop|"
     "plonk|plunk|bung|"
-    "dump|load|store|stow|stash|pack|gather|collect|round up|scoop|deliver|send|add|balance|rest|sit|seat|stand|park|"
+    "dump|load|store|stow|stash|pack|gather|collect|round up|scoop (?!up)|deliver|send|add|balance|rest|sit|"
+    "seat|stand|park|"
     "perch|mount|plant|land|slip|tuck|nestle|file|tidy|translate|displace|offset|jog|scoot|scooch|budge|bump|"
-    "hop|hide|ship|dunk|bin (?=the|it|them|this|that)|nest|whack|dispatch|forward (?=the|it)|migrate|escort|"
+    "hop|tip (?=it|them)|hide|ship|dunk|bin (?=the|it|them|this|that)|nest|whack|dispatch|forward (?=the|it)|"
+    "migrate|escort|"
     "inch|release|match (?=the|each|all|every)|"
     "transport|convey|ferry|haul|shuttle|route|pass|hand|feed|give|serve|reject|discard|dispose of|get rid of|"
     "(center|centre) (?=the|it|#|$)|leave (?=it|them)",
     hold="(bring|get|fetch|find|grab) me|(get|take|grab) hold of|lower (?=it|them|the)|pick up|pick out|pick|grab|"
-    "grasp|grip|snag|lift (up)?|hoist|find|locate|identify|look for|select|choose|"
+    "grasp|grip|snag|scoop up|lift (up)?|hoist|find|locate|identify|look for|select|choose|"
     "fetch|retrieve|go (get|find|grab)",
     remove="take out|take|remove|get|pull out|pull|fish|extract|unload|unstack",
     restore="return|restore|reset",
     stack="stack|pile",
     push="push|sweep|slide|nudge|shove|drag|shunt",
     rotate="rotate|turn|spin|twist|swivel|pivot|twirl|revolve|yaw|reorient|angle (?=the|it)",
-    swap="(swap|switch|exchange|interchange|trade|transpose) (over|round|around)? "
+    swap="(reverse|flip) the (positions|places) of|(swap|switch|exchange|interchange|trade|transpose) (over|round|"
+    "around)? "
     "((the)? (positions|places|spots|position|locations) (of|between|for)?)?",
     sort="sort (out)?|distribute",
     repeat="(do (exactly)? the same (thing)?|do (that|likewise) (again)?|repeat (that|this)?|"
@@ -67,7 +70,7 @@ _PREDICATE = say(
 _NEXT_COMMAND = VERB + say("the|it|them|a|an|all|every|each|both|everything|this|that|#|$")
 ALONG_WITH = "as well as|along with|together with|plus"
 END = pp.FollowedBy(
-    say(f"{ALONG_WITH}|.|,|:|and|then|after|before|once|when|but|first|finally|so|only|otherwise|instead")
+    say(f"{ALONG_WITH}|.|,|:|and|then|after|before|once|when|but|first|finally|so|only|last|otherwise|instead")
     | _NEXT_COMMAND
 )
 

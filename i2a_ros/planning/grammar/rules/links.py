@@ -23,7 +23,10 @@ _MANNERS = [
     TURN,
     link(say("by") + TAUGHT, "manner", "turn"),
     made(
-        say("(while)? (rotated|turned|twisted|spun|(rotating|turning|twisting|spinning) (it|them)?|giving it)|with")
+        say(
+            "(while|so (that)? (it is|they are))? (rotated|turned|twisted|spun|"
+            "(rotating|turning|twisting|spinning) (it|them)?|giving it)|with"
+        )
         + TURN
         + maybe("(on|along) the way|as you (go|do)"),
         lambda t: replace(t[0], relation="turned"),
@@ -55,6 +58,9 @@ _MANNERS = [
         "manner",
         "unturned",
     ),
+    link(say("without (lifting|picking) (it|them) (up)?|along the (table|surface)"), "manner", "unlifted"),
+    link(say("in (that|this) order (?=.|,|and|then)"), "manner", "in_order"),
+    link(say("with (each other|one another)"), "manner", "around"),
     link(say("twice", 2) | COUNT + say("times"), "manner", "times"),
     link(say("respectively"), "manner", "respectively"),
     link(say("(and)? vice versa|and the other way (round|around)"), "manner", "mutual"),
@@ -72,7 +78,7 @@ _REMINDERS = [
     link(
         say(
             f"(as (seen|shown|viewed))? (in|on|from) {IMAGE} (?!#|: #)|on screen|"
-            "(as (seen|viewed)|(when)? (seen|viewed|looking))? from above|"
+            "(as (seen|viewed)|(when)? (seen|viewed|looking))? from (above|the camera)|"
             "from my (point of view|perspective|viewpoint)|as (i see|you see) it|looking down"
         ),
         "manner",
@@ -127,7 +133,7 @@ _PLAIN = Remembered(pp.MatchFirst([_RESULT, TRAIT, *_REMINDERS, GOAL, *_MANNERS,
 _CLICKED = link(CLICK, "goal", "at")
 _PARTICLE = (
     "down|up|over|off|away|also|too|as well|(together|along) (?!with)|in (?=next|beside|behind|alongside)|each|"
-    "both|all|across|back (?=to)|out of the way (and)?"
+    "both|all|across|and (?=into|onto)|back (?=to)|out of the way (and)?"
 )
 _LINK = quoting(
     pp.MatchFirst(

@@ -27,7 +27,10 @@ _PARTS = {
     "tenth": 10,
     "twelfth": 12,
 }
-_ABOUT = maybe("about|approx|approximately|around|roughly|exactly|precisely|just|only|say (,)?|a (total|distance) of")
+_ABOUT = maybe(
+    "about|approx|approximately|around|roughly|exactly|precisely|just|only|a (good|full) (?=N)|say (,)?|"
+    "a (total|distance) of"
+)
 _MORE = "another|a further|an (extra|additional)"
 _ROBOT = "the (robot|arm) ('s)? (base|arm)?"
 _VIEWER = "(me|us|the (viewer|user|operator))"
@@ -150,7 +153,7 @@ _SAME_AMOUNT = say("the same (amount|angle)|just as (far|much)")
 TURN = (
     maybe("around|round")
     + pp.Opt(maybe("a|an") + _SENSE + maybe(f"{_WAY_ROUND} of"))
-    + maybe(f"(,)? (by|through)|(a)? {_WAY_ROUND} of")
+    + maybe(f"(,)? (by|through)|(a)? (little|small|slight)? {_WAY_ROUND} (of|,|by|:)")
     + pp.Opt(say(_MORE, "again"))
     + maybe("an angle of")
     + _ABOUT
@@ -159,6 +162,7 @@ TURN = (
     + pp.Opt(maybe(",") + _SENSE)
     + maybe(f"{_WAY_ROUND} (?!the|it|them)")
     + pp.Opt(maybe(",") + _SENSE)
+    + maybe("(from|relative to) (where it is (now)?|(its|their) (current|present) (orientation|angle|position))")
     + pp.Group(pp.Opt(_REMINDER))
 ).set_parse_action(_turn)
 

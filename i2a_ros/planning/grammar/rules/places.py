@@ -164,7 +164,7 @@ _PLACES = [
     link(_EXACTLY + maybe("right (?=behind|in front)") + _BESIDE + THING, "either"),
     link(_EXACTLY + _WHOSE_SIDE, "either"),
     link(maybe("somewhere|roughly|right|over") + say("in|on|at|near|around|close to") + _REGION, "either", "region"),
-    link(say("(over)? (on|at|in|to)") + _BARE_REGION, "either", "side"),
+    link(say("(over)? (on|at|into|in|to)") + _BARE_REGION, "either", "side"),
     link(say(f"(back|somewhere)? on {TABLE} (somewhere)?"), "either", "table"),
     link(say(f"at (the)? (table)? ({_SPOT}|coordinates|coordinate|xy)? (at|:)?") + PAIR + ~UNIT, "either", "position"),
     link(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pyparsing as pp
 
-from i2a_ros.planning.grammar.lexicon import maybe, say
+from i2a_ros.planning.grammar.lexicon import is_container, maybe, say
 from i2a_ros.planning.grammar.rules.building import clause, made, such
 from i2a_ros.planning.grammar.rules.chains import ALONG_WITH, CHAIN, END, HEADLESS, THEN, VERB
 from i2a_ros.planning.grammar.rules.commands import COMMAND, RECEIVING, VERBLESS
@@ -30,7 +30,7 @@ _AMEND = made(
 _PLAIN = pp.MatchFirst(
     rule + maybe("instead") + END
     for rule in (
-        FOLLOW, ARRANGE, RESTORE, TOWER, CLEAR, KEEP, RECEIVING, COMMAND,
+        FOLLOW, ARRANGE, RESTORE, TOWER, CLEAR, ~TOPIC + KEEP, RECEIVING, COMMAND,
         DEFINE, STATEMENT, MENTION, TOPIC, _AMEND, VERBLESS,
     )
 ).set_name("plain clause")  # fmt: skip
@@ -45,7 +45,8 @@ def _fronted(tokens: pp.ParseResults) -> Clause:
     *others, last = said.chains
     if link.relation == "between" and said.verb in ("hold", "remove"):  # "between X and Y, take the larger"
         link = replace(link, relation="among", role="limit")
-    if link.relation == "not":
+    containers = link.relation == "among" and last.links and all(is_container(one.noun) for one in link.anchors)
+    if link.relation == "not" or containers:  # "of the bowls, put it in the left one"
         return replace(said, chains=(*others, replace(last, links=(*last.links, link))))
     if any(one.links for one in others) or (others and link.role == "limit"):
         raise Unclear(f"it cannot tell what {link.said!r} is about")
@@ -72,7 +73,8 @@ _DONE = (
 _LEAD = say(
     f"({_DONE}|{THEN} (up (?=,|:))?|second|secondly|third|thirdly|now|also|just|simply|and|plus|meanwhile|"
     "in addition|additionally|"
-    "while you are at it|(finish|end) (up|off)? by|to finish (up|off)?|(at|in) the end|last (?=,|:)|but|"
+    "while you are at it|(i)? changed my mind (?=, (put|move|take) (it|them) back)|(finish|end) (up|off)? by|"
+    "to finish (up|off)?|(at|in) the end|last (?=,|:)|but|"
     "instead (?!of)|only|go (and)?) (,|:)?"
 ) | say("so") + pp.FollowedBy(VERB)
 _FIRST = say(
@@ -93,7 +95,7 @@ _ONE = made(
 )
 _AFTER = say("(but)? (only)? ((after|once|when) (you (have|are done)?|having)?|having) (first)?")
 _BEFORE = say("before (you)?|prior to")
-_ACTION = such(CLAUSE, lambda said: said.verb not in ("mention", "keep", "amend"))
+_ACTION = such(CLAUSE, lambda said: said.verb not in ("keep", "amend"))
 _REVERSED = made(pp.Empty(), lambda _: "reversed")
 # Each of these is a group of clauses as they were said, and then whether they are done in reverse.
 _SENTENCE = pp.Group(

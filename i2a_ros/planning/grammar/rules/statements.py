@@ -17,15 +17,17 @@ from i2a_ros.planning.grammar.rules.traits import PROPERTY
 from i2a_ros.planning.grammar.tree import EVERYTHING, IT, Chain, Clause, as_limit
 
 _WISHER = (
-    "i|we|(my|our|the) (daughter|son|kid|kids|child|boss|colleague|friend|teacher|customer|client|operator|supervisor|"
+    "i|we|station N|(the|this) (order|kit|job|plan|recipe)|(my|our|the) (daughter|son|kid|kids|child|boss|"
+    "colleague|friend|teacher|customer|client|operator|supervisor|"
     "manager|team|students|wife|husband|partner)"
 )
 _WANT = say(
-    f"({_WISHER}) (really|just|also)? (would (like|love|prefer)|wants|want|needs|need|will (need|take|have)|expect) "
+    f"({_WISHER}) (really|just|also)? (would (like|love|prefer)|wants|want|needs|need|requires|require|"
+    "(calls|asks|asked) for|will (need|take|have)|expect) "
     "(to (see|have|end up with))?|(can|could|may) i (have|get|see)|(make sure|ensure|see to it|make it so) (that)?|"
     "(arrange|set) (it|things) (up)? so (that)?|(the)? (end|final|desired) (result|state) (should be|is)? (:)?|"
     "(what|all) (i|we) (would like|want|need) is|it would be (great|nice|good|lovely) to (have|see)|"
-    "could|can|should|have|let|make|see"
+    "would it be too much to ask for|could|can|should|have|let|make|see"
 )
 _ARRIVES = (
     "(go|goes|belong|belongs|(end|ends) up|(sit|sits|rest|rests|lie|lies|land|lands|live|lives|stand|stands|"
@@ -48,6 +50,7 @@ _SHOULD = _ALL + pp.MatchFirst(
         say("needs|need|gets|get|could (use|do with)") + (made(pp.FollowedBy(TURN), lambda _: "rotate") | _DOES),
         say("goes|go|belongs|belong|moves|(ends|end) up|(is|are) (going|headed|destined)|comes", "put"),
         say("would (look|be) (nice|good|great|better|best|lovely|perfect|happier)", "put"),
+        say("(gets|get) (?=into|onto)", "put"),
         say("turns|rotates|spins", "rotate"),
         _TRADES,
     ]
@@ -85,7 +88,8 @@ STATEMENT = pp.MatchFirst(
 _REMARK = say(
     "(a bit|a little|slightly|rather|clearly)? (defective|faulty|broken|damaged|bad|scrap|a (reject|spare)|dirty|done|"
     "finished|ready|crooked|askew|misaligned|misplaced|lonely|in (the|my) way|in the wrong (places|spots|place|"
-    "spot)|in each other 's (places|spots)|mixed up|out of place|"
+    "spot)|in each other 's (places|spots)|mixed up|at (the|a) (wrong|bad|funny) angle|the (base|foundation)|"
+    "out of place|"
     "not needed|no longer needed|surplus|my (favourite|favorite)|next|up next|(facing|pointing) the wrong way|"
     "too (far (to the)? (left|right|back|forward|up|down)|close (to the edge)?)|"
     "(the (one|part|piece|object|item)|what) (that)? (i|we) (need|want|mean|am after|are after))"
@@ -157,8 +161,8 @@ TOPIC = made(
     | say("do not")
     + pp.Suppress(VERB)
     + THING
-    + pp.Suppress(LINKS)
-    + pp.FollowedBy(say("(,|.) (instead (,)?)?") + VERB + say("it|them")),
+    + pp.Suppress(pp.Opt(LINKS))
+    + pp.FollowedBy(say("(,|.) (instead (,)?|just|only)?") + VERB + say("it|them")),
     lambda t: clause("hold", t),
 )
 

@@ -87,7 +87,7 @@ _DETERMINER = pp.MatchFirst(
             "one and only|lone|sole|single)?",
             Thing(),
         ),
-        say("(its|their) (own)? (?=matching|corresponding)", Thing()),
+        say("(its|their) (own)? (?=matching|corresponding|nearest|closest)", Thing()),
     ]
 )
 _MODIFIER = pp.MatchFirst(
@@ -96,7 +96,7 @@ _MODIFIER = pp.MatchFirst(
         SUPERLATIVE,
         _AS_TAUGHT,
         say("loose", Link("loose")),
-        say("other|remaining", "other"),
+        say("other|remaining|leftover", "other"),
         say("empty", Link("empty")),
         say("middle|center|centre|central", Link("middle")),
         say("(nearest|closest|nearer|closer) (?!to)", Link("nearest")),
@@ -158,7 +158,7 @@ _MARKED = (
     pp.Opt(_DETERMINER, default=Thing())
     + maybe(
         "(one|object|thing)? (here|there) (?=$|#)|(picture|image|photo) (of)? (:)?|one of these (:)?|"
-        "(twin|match|double) (of|for)|(object|item|piece|part|thing|one) as (in|shown in)|"
+        "(twin|match|double|real (one|version|thing)) (of|for)|(object|item|piece|part|thing|one) as (in|shown in)|"
         "(clicked|selected|marked|highlighted|indicated|pictured|photographed|depicted) (object|item|piece|one|"
         "thing|part) (at|in|:)?"
     )
@@ -246,6 +246,10 @@ _SAID_ONCE = quoting(
                 say("(second)? (largest|larger|biggest|bigger|smallest|smaller|tallest|shortest|leftmost|rightmost)")
             )
             + _phrase(_NO_WORDS, pp.Empty()),
+            made(
+                say("(all (of)?)? (the)? non") + such(DESCRIPTION, lambda words: words.plural and not words.looks),
+                lambda t: EVERYTHING.limited(Link("looks", word=t[0].noun, negated=True)),
+            ),
             _BARE,
         ]
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pyparsing as pp
 
-from i2a_ros.planning.grammar.lexicon import choice, is_container, maybe, say
+from i2a_ros.planning.grammar.lexicon import choice, maybe, say
 from i2a_ros.planning.grammar.rules.building import clause, made, such
 from i2a_ros.planning.grammar.rules.chains import CHAINS, END, THEN
 from i2a_ros.planning.grammar.rules.links import LINK
@@ -60,10 +60,8 @@ _BUILD = say(
     "(build|make|create|form|construct|erect|i (would like|want|need)) (me)? (a|one) (little|small|single)?"
 ) + pp.Opt(_SIZED) + say(_TOWER) + pp.Opt(
     made(say("of") + COUNT + pp.FollowedBy(say(":|,")), lambda t: Chain(Thing(noun="object", amount="any", count=t[0])))
-) | say(f"{_TOWER} (?=:)")
-_GROUND = made(
-    say("in|on|inside") + such(THING, lambda thing: is_container(thing.noun)), lambda t: _floor("ground", t[0])
-)
+) | maybe("a") + pp.Opt(_SIZED) + say(f"{_TOWER} (?=:)")
+_GROUND = made(say("on top of|on|in|inside") + THING, lambda t: _floor("ground", t[0]))
 _THEN_FLOORS = say("(,)? (with|so that|so)|,|:|.")
 
 

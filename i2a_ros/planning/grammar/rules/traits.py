@@ -61,7 +61,10 @@ def _towards_edge(tokens: pp.ParseResults) -> Link:
 
 _ALIKE = [
     say(f"{_WITH} (the|a)? same") + ASPECT + say("as") + THING,
-    say(f"{_WITH} ((the|a)? (same|matching|corresponding)|(its|their) (own)?)") + ASPECT + maybe("as (it|itself)"),
+    say(f"{_WITH} ((the|a)? (same|matching|corresponding)|(its|their) (own)?)")
+    + ASPECT
+    + maybe("as (it|itself)")
+    + ~DESCRIPTION,
     say("(matches|match|matching) (its|their|(it|them)? in) (own)? (color|colour|colors|colours)", "color"),
     say("(matches|match|matching|shares|share|sharing|has|have|with|in)? the") + ASPECT + say("of") + THING,
     say("matches|match|matching|shares|share|sharing|has|have|with") + THING + say("'s|in") + ASPECT,

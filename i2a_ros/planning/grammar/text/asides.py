@@ -24,7 +24,8 @@ _ANYWHERE = (
     "(could|can|may|might) i (trouble|ask|get|bother) you to|i am asking you to|(you|we) are (going)? to|feel free to|"
     "(the (robot|arm)) (should|shall|must|is to|needs to|has to)|(have|make|let) the (robot|arm)|"
     "use (the|your) (robot|arm|gripper|suction cup) to|be a good robot and|think you (could|can)|"
-    "if (there is one|there are any|you (can)? (find|see) (one|it|any)) (?=,|.)|temporarily|"
+    "if (there is one|there are any|you (can)? (find|see) (one|it|any)) (?=,|.)|temporarily|eventually|"
+    "ultimately|by the end (?=,|.)|"
     "do you mind|are you able to|(is it|would it be) possible (for you)? to|see if you can|why (do not (you|we)|not)|"
     "i (would like|would love|want|need|am going to need|will need) (for)? you to|"
     "(i|we) (would like|want|need) to (?!see|have|end)|(i think)? (you|we) (need to|should|have to|must|can|may)|"
@@ -51,7 +52,7 @@ _GREETINGS = (
     "(there (?!is|are))? (,)? (little)? (robot|arm|buddy|mate|friend)? (,|:)?|robot (,|:)?|(how|what) about|"
     "(it is)? time to|try (to|and)?|"
     "i (think|reckon|guess|believe)|(i need|give me) a hand (,|:|.)|mind (?!the)|care to|fancy|proceed to|"
-    "(tidy|clean|clear) (up|things up) (by|and)|"
+    "(make|build) a (little|small)? (tower|stack) by|(tidy|clean|clear) (up|things up) (by|and)|"
     f"for (the|this|our|my|your|a|today 's) W? W? {_OCCASION} (?=i|we|put|place|move)"
 )
 # These are passed over only where they stand alone between marks.
@@ -62,7 +63,7 @@ _ALONE = (
     f"(for|as|in)? (just)? (here is)? (the|this|our|my|your|a|an|one|today 's)? {_KIND}* {_OCCASION} "
     "((number|no (.)?)? N)? (of the day|for (you|today))?|"
     f"(for|as part of) (the|this|our|my|your|a|today 's) W? W? {_OCCASION} (N)?|just for (fun|practice)|"
-    f"(an|a)? {_KIND} one|(do)? (the following|this) (?=:)|"
+    f"(an|a)? {_KIND} one|((do)? (the following|this)|here is (what (i|we) (want|need|would like)|the plan)) (?=:)|"
     "(time to)? (tidy|clean|clear) (up|the table|things up)? (time)? (?=:)|(cleanup|kitting|sorting|packing) "
     "(time)? (?=:)|"
     "sort (them|these|things|everything|the (objects|pieces|parts|items|table))? "

@@ -23,9 +23,13 @@ _PARAPHRASES: tuple[tuple[re.Pattern[str], Any], ...] = tuple(
     (re.compile(said), plain)
     for said, plain in (
         # A form: "object: star, destination: tray".
-        (r"(^|[.,] )(?:object|item|part|source|pick|pick up|what|from) : ", r"\1"),
-        (r"(?:[.,] )?\b(?:destination|dest|target|place|to|where|location|container) : (?!#)", "to "),
-        (r"(?:[.,] )?\b(?:angle|direction|distance|amount) : ", ""),
+        (r"(^|[.,] )(?:(?:pick |source )?(?:object|item|part)|source|pick|pick up|what|from) : ", r"\1"),
+        (
+            r"(?:[.,] )?\b(?:(?:drop|drop off|place|target) )?(?:destination|dest|target|place|to|where|location|"
+            r"container) : (?!#)",
+            "to ",
+        ),
+        (r"(?:[.,] )?\b(?<!wrong )(?:angle|direction|distance|amount) : ", ""),
         (r"(?:[.,] )?\baction : ", ", "),
         (rf"\b(?:whatever|whichever|what|all that) {_RANKED}", "the object that "),
         (rf"\b(?:whatever|all that) {_HAS}|\bwhat (?=is (?:in|inside|on|left|next) )", "everything that "),
@@ -56,6 +60,9 @@ _PARAPHRASES: tuple[tuple[re.Pattern[str], Any], ...] = tuple(
         (r"\b(?:set|change) ((?:[a-z]+ ){1,4})'s (?:position|location) to ", r"move \1to "),
         (r"\b(swap|switch|exchange) ([^.]+?)'s (?:positions|places|spots) ", r"\1 \2"),
         (r"\b(?:put|place|move) ([^.]+?)(?:in|into|to) each other 's (?:places|spots|positions|place) ", r"swap \1"),
+        (r"\b(that (?:is|are) (?:[a-z]+ ){1,3})(?:and|but) (is|are) ", r"\1that \2 "),
+        (r"\bthis (?:object |one |thing )?on the table : (?=#)", "this "),
+        (r"\bas soon as ", "once "),
         (r"\bfrom there (?=to |into |onto )", "then "),
         (r"\bthe contents of ", "everything from "),
         (r"\bin (?:color|colour|shape) (?=[.,] |in |into |on |onto |to |goes |go )", ""),
@@ -71,10 +78,11 @@ _BEFORE_INFLECTED_VERB = re.compile(
 _PHOTO = pattern("(the|this|that) (picture|photo|image)")
 _PHOTO_GIVEN = re.compile(
     pattern(
-        "(here is|this is|attached is|look at|see|i have|i attached) (a|an|the|this|my) (reference)? (picture|"
+        "(here is|this is|attached is|(i|they|someone|(the|my) W) (sent|uploaded|took) (me|us|you)?|look at|"
+        "see|i have|i attached) (a|an|the|this|my) (reference)? (picture|"
         "photo|image) (:|,)?"
     )
-    + r"(#\d+) (?=[.,] |and )"
+    + r"(?P<picture>#\d+) (?=[.,] |and )"
 )
 
 
@@ -82,8 +90,8 @@ def paraphrased(tokens: str) -> str:
     for said, plain in _PARAPHRASES:
         tokens = said.sub(plain, tokens)
     if given := _PHOTO_GIVEN.search(tokens):  # "Here is a photo: {a}. Put the thing in the photo ..."
-        rest, uses = re.subn(rf"({_PHOTO})(?!#|: #)", rf"\1{given[1]} ", tokens[given.end() :])
-        return tokens[: given.start()] + rest if uses else tokens
+        rest, uses = re.subn(rf"({_PHOTO})(?!#|: #)", rf"\1{given['picture']} ", tokens[given.end() :])
+        return tokens[: given.start()] + (rest if uses else f"here is {given['picture']} {rest}")
     return tokens
 
 

@@ -123,7 +123,7 @@ class Filters:
     def _pictured(thing: Thing) -> bool:
         """Whether it is picked out so that it may as well be a container."""
         by_looks = not thing.many and any(link.relation in ("shown", "like", "at") for link in thing.limits)
-        return by_looks or any(link.relation in ("among", "is") for link in thing.limits)
+        return by_looks or any(link.relation in ("among", "is") and not link.negated for link in thing.limits)
 
     def _limit(self, items: str, link: Link, thing: Thing) -> tuple[str, str]:
         """The list after this limit, and a test on each of its items `o` that remains to be made."""

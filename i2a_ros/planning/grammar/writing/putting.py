@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from i2a_ros.core import vocabulary
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
-from i2a_ros.planning.grammar.tree import IT, Link, Step, Thing, Unclear
+from i2a_ros.planning.grammar.tree import IT, SIDES, Link, Step, Thing, Unclear
 from i2a_ros.planning.grammar.writing import goals
 from i2a_ros.planning.grammar.writing.program import Value, joined
 from i2a_ros.planning.grammar.writing.references import References
@@ -70,6 +70,7 @@ def _with_plain_goal(refs: References, step: Step) -> Step:
         raise Unclear("it is not told what to sort by")
     goal = _with_anchor(refs, goal)
     stacked = step.verb == "stack" or goal.word == "top" or (step.things[0].kind == "words" and not step.things[0].noun)
+    stacked = stacked or any(link.word in ("size", "height", "length") for one in goal.anchors for link in one.limits)
     if goal.relation == "on" and stacked and goal.anchors[0].kind == "words" and goal.anchors[0].noun in ("", "one"):
         goal = replace(goal, anchors=(goal.anchors[0].limited(Link("container", negated=True)),))  # "red on green"
     inner = [anchor for thing in step.things for link in thing.limits if link.said for anchor in link.anchors]
@@ -103,6 +104,13 @@ def _with_anchor(refs: References, goal: Link) -> Link:
                 noun="container", limits=(Link("holds", anchors=goal.anchors),), said=f"container {goal.said}"
             )
             return Link("in", "goal", (holder,), said=goal.said)
+        case "side" if talk.goal and received and talk.goal.said.split()[0][:2] == goal.said[:2]:
+            before = talk.goal.anchors[0]  # "in the left bowl and ... in the right"
+            if any(link.word in SIDES for link in before.limits):
+                return replace(
+                    talk.goal,
+                    anchors=(Thing(noun=before.noun, limits=(Link("side", word=goal.word),), said=goal.said),),
+                )
         case "below":
             return replace(goal, relation="south")
         case "above":

@@ -190,7 +190,9 @@ def _attached(head: Thing, links: Sequence[Link]) -> Iterator[Thing]:
             break
         for anchored in _anchored(link, inner):
             # Nothing is stacked under or over a bowl, so "the bowl below it" is to the south.
-            for relation in _UP_OR_NORTH.get(link.relation, (link.relation,))[-1 if is_container(head.noun) else 0 :]:
+            below = link.relation == "under" and is_container(head.noun) and link.said.startswith(("under", "beneath"))
+            relations = _UP_OR_NORTH.get("below" if below else link.relation, (link.relation,))
+            for relation in relations[-1 if is_container(head.noun) else 0 :]:
                 yield from _attached(head.limited(replace(anchored, relation=relation, role="limit")), rest[count:])
 
 

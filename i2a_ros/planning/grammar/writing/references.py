@@ -133,8 +133,10 @@ class References:
             (model,) = thing.limits[0].anchors
             if model.kind == "picture" and not thing.many and not thing.limits[0].negated:
                 return replace(thing, kind="picture", name=model.name, noun="", limits=())
-        if thing.noun in ("one", "") and any(link.relation == "among" for link in thing.limits):
-            return replace(thing, noun="object")
+        group = {one.noun for link in thing.limits if link.relation == "among" for one in link.anchors}
+        if thing.noun in ("one", "") and group:  # "the smallest of the cubes" is a cube
+            shared = len(group) == 1 and group.isdisjoint({"", "one", *talk.meanings})
+            thing = replace(thing, noun=group.pop() if shared else "object")
         if thing.noun in ("one", ""):
             # After "the small red block", "the large one" is red too.
             colorless = part != "container" and not thing.many and vocabulary.COLORS.keys().isdisjoint(thing.looks)

@@ -26,7 +26,9 @@ def tower(refs: References, step: Step) -> None:
     marks = [link.word for link in step.manner if link.relation == "level"]
     split = len(step.things) - len(marks)
     marked = list(zip(marks, step.things[split:], strict=True))
-    ground = [refs.bind(thing, "container") for level, thing in marked if level == "ground"]
+    for thing in step.things[:split]:
+        refs.talk.subject_noun = refs.spelled_out(thing, "anchor").noun
+    ground = [refs.bind(thing) for level, thing in marked if level == "ground"]
     levels = [level for level, _ in marked if level != "ground"]
     members, floors = _bound(refs, step.things[:split], [thing for level, thing in marked if level != "ground"])
     if any(levels):
@@ -35,21 +37,19 @@ def tower(refs: References, step: Step) -> None:
         if members and floors:
             refs.program.refuse_if(_others(members, floors), "Not every object of the tower has its level.")
         order = _in_order(floors or members, step.word or ("size" if by else ""))
-    pile_up(refs, f"[{ground[0].name}, *{order}]" if ground else order)
+    pile_up(refs, f"[{ground[0].name}, *(o for o in {order} if o != {ground[0].name})]" if ground else order)
     did(refs, replace(step, goal=None), members or floors)
     refs.talk.moved += floors * bool(members)
 
 
 def _bound(refs: References, members: tuple[Thing, ...], floors: list[Thing]) -> tuple[list[Value], list[Value]]:
     heights = [thing for thing in members if thing.amount == "any" and thing.many]  # "a two-block stack"
-    for thing in members:
-        refs.talk.subject_noun = refs.spelled_out(thing, "anchor").noun
     if heights and (floors or len(members) > 1):
         named = floors or [thing for thing in members if thing not in heights]
         values = subjects_of(refs, named)
         refs.program.refuse_if(f"len({joined(values)}) != {heights[0].count}", "The tower is not that high.")
         return ([], values) if floors else (values, [])
-    if any(thing.other for thing in members):
+    if any(thing.other and not thing.count for thing in members):
         values = subjects_of(refs, floors)
         return subjects_of(refs, members), values
     values = subjects_of(refs, members)

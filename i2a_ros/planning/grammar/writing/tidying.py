@@ -16,13 +16,17 @@ _IMPLIED = {
     "in_place": ("rotate",),
     "unturned": ("put", "stack", "swap"),
     "around": ("swap",),
+    "unlifted": ("push",),
+    "in_order": ("put", "push", "rotate"),
 }
 
 
 def tidied(clauses: Sequence[Clause]) -> list[Clause]:
     done: list[Clause] = []
     for clause in clauses:
-        if clause.verb != "amend":
+        if done and all(map(_takes_a_place, (done[-1], clause))):  # "X goes where Y is, Y goes where X is"
+            done[-1] = replace(done[-1], chains=done[-1].chains + clause.chains)
+        elif clause.verb != "amend":
             done.append(clause)
         elif done:
             done[-1] = _amended(done[-1], clause.chains[0])
@@ -31,6 +35,11 @@ def tidied(clauses: Sequence[Clause]) -> list[Clause]:
     for tidy in (_plain, _without_summary, _paired, _as_swap, _bottom_up, _with_own_container):
         done = [tidy(clause) for clause in done]
     return done
+
+
+def _takes_a_place(clause: Clause) -> bool:
+    said = [(link.relation, link.word) for chain in clause.chains for link in chain.links]
+    return clause.verb == "put" and said == [("former", "now")]
 
 
 def _plain(clause: Clause) -> Clause:
@@ -55,8 +64,10 @@ def _ruled_out(link: Link, several: bool) -> Link:
     (thing,) = link.anchors
     if several and thing.noun in ("one", ""):
         raise Unclear(f"it cannot tell what {link.said!r} is about")
-    if thing.kind != "words" or thing.limits or thing.colors or (several and not is_container(thing.noun)):
+    if several and not is_container(thing.noun):
         return replace(link, relation="except")
+    if thing.kind != "words" or thing.limits or thing.colors:
+        return replace(link, relation="is", negated=True)
     words = " ".join((*thing.looks, thing.noun if thing.noun != "one" else "")).strip()
     return Link("looks", word=words, negated=True, said=link.said)
 
@@ -91,12 +102,19 @@ def _click(link: Link) -> str | None:
 
 
 def _without_summary(clause: Clause) -> Clause:
-    """In "two pieces, the star and the heart" the count only announces them."""
-    if clause.chains and canonical(clause.chains[0].head.noun) == "object" and not clause.chains[0].links:
-        summary, *named = clause.chains
-        if summary.head.count == len(named) > 1 and clause.verb != "tower":
-            return replace(clause, chains=tuple(named))
-    return clause
+    """In "two cubes, red and green" and "two pieces, the star and the heart" the count only announces them."""
+    summary, *named = clause.chains or (Chain(Thing()),)
+    head = summary.head
+    if clause.verb == "tower" or summary.links or head.amount != "any" or head.count != len(named):
+        return clause
+    borrowing = all(chain.head.kind == "words" and chain.head.noun in ("", "one") for chain in named)
+    generic = canonical(head.noun) == "object"
+    if head.count == 1 and (borrowing or generic) and not head.looks:
+        raise Unclear(f"it cannot tell whether {named[0].head.said!r} is {head.said!r}, or another")
+    if head.count > 1 and borrowing:
+        named = [replace(chain, head=replace(chain.head, noun=head.noun)) for chain in named]
+    announced = generic or all(canonical(chain.head.noun) == canonical(head.noun) for chain in named)
+    return replace(clause, chains=tuple(named)) if head.count > 1 and announced else clause
 
 
 def _bottom_up(clause: Clause) -> Clause:
