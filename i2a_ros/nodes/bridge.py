@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import cast
 
 from i2a_msgs import srv
 from i2a_ros.core.errors import BadInput, Fault
+from i2a_ros.core.frames import Rgb
 from i2a_ros.core.profile import Profile
 from i2a_ros.nodes.control import has_control_msgs
 from i2a_ros.nodes.convert.images import rgb_to_ros
@@ -17,7 +20,7 @@ from i2a_ros.nodes.hardware.darkroom import Darkroom
 from i2a_ros.nodes.hardware.description import publish_description
 from i2a_ros.nodes.hardware.faults import offer_faults
 from i2a_ros.nodes.hardware.realtime import RealTime
-from i2a_ros.nodes.shell import Shell
+from i2a_ros.nodes.shell import Shell, give_memory_back
 from i2a_ros.nodes.vima import serve_episode
 from i2a_ros.sim.footage import SimFootage
 from i2a_ros.sim.physics import Physics
@@ -52,10 +55,19 @@ def start(shell: Shell) -> None:
             footage.offer(physics.time)
         return _FILM_SECONDS
 
+    reel: Iterator[Rgb] = iter(())
+
+    def develop() -> Iterator[Rgb]:
+        yield from footage.finish()
+        give_memory_back()
+
     def film(request: srv.Footage.Request) -> srv.Footage.Response:
+        """One picture an answer, until there is none: DDS keeps for ever the room that its largest message took."""
+        nonlocal reel
         if not request.finish:
             footage.start()
-        return srv.Footage.Response(pictures=list(map(rgb_to_ros, footage.finish() if request.finish else ())))
+            reel = develop()
+        return srv.Footage.Response(pictures=list(map(rgb_to_ros, islice(reel, int(request.finish)))))
 
     def truth(_: srv.Truth.Request) -> srv.Truth.Response:
         with world.now() as physics:

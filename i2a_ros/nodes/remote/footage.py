@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 from i2a_msgs.srv import Footage
 from i2a_ros.core.errors import Fault
@@ -24,7 +25,7 @@ class RemoteFootage:
         self._ask(finish=False)
 
     def finish(self) -> Sequence[Rgb]:
-        return self._ask(finish=True)
+        return list(chain.from_iterable(iter(lambda: self._ask(finish=True), [])))
 
     def _ask(self, finish: bool) -> list[Rgb]:
         with suppress(Fault):
