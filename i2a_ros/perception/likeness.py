@@ -23,7 +23,8 @@ _SAME_PALETTE = 0.75  # the least overlap of the histograms of two patterns
 _SAME_SIZE = 1.2  # the largest ratio of widths
 _ROUGHLY_SIZED = 0.7  # as far as side walls can change the log of a width
 _ANY_PALETTE = 0.35  # with less overlap than this, the encoder is not asked
-_SAME_THING = 0.58  # the least mean of the encoder's cosine and the overlap of colours
+_SAME_THING = 0.52  # the least mean of the encoder's cosine and the overlap of colours
+_PROPORTIONS = 0.2  # the weight of slenderness: it is small, since another side shows other proportions
 _SAME_FIGURE = 0.85  # the least cosine that overrules the outline of a flat figure: to an encoder all are alike
 _SETTLED = 0.7  # the lowest score that measurements give
 _NEARNESS = 0.02  # the worth of a picture's width in a match: it only breaks ties
@@ -131,9 +132,16 @@ def _encoded(one: Sighting, among: Sequence[Sighting], measured: Floats, encoder
     scores = np.zeros(len(among))
     for index, cosine in zip(open_, encoders.cosines(model, one.crop, [among[i].crop for i in open_]), strict=True):
         figure = among[index].simple and not among[index].hollow and not measured[index]
-        score = math.sqrt(max(cosine, 0.0) * overlaps[index])
+        proportions = math.exp(-_PROPORTIONS * abs(_slenderness(one) - _slenderness(among[index])))
+        score = math.sqrt(max(cosine, 0.0) * overlaps[index]) * proportions
         scores[index] = score * (score > _SAME_THING and (cosine > _SAME_FIGURE or not figure))
     return scores
+
+
+def _slenderness(seen: Sighting) -> float:
+    """The log of the length of its mask over the width."""
+    across, along = np.linalg.eigvalsh(np.cov(np.argwhere(seen.crop.mask).T, bias=True)) + 0.1
+    return math.log(along / across) / 2
 
 
 def _judged(one: Sighting, other: Sighting) -> bool:

@@ -195,6 +195,6 @@ def _container(form: Form, shape: shapely.Polygon, height: float) -> str:
     hull = shape.convex_hull
     if form.name in ("block", "bar") or box_fill(hull) > 0.9:
         return "bin" if height > _DEEP else "tray"
-    if form.length > 1.4 * form.width or 4 * math.pi * hull.area < 0.9 * hull.length**2:
-        return "container"
-    return "cup" if height > _CUP * form.width else "bowl"
+    if height > _CUP * form.width and form.length < 1.7 * form.width:  # with its handle
+        return "cup"
+    return "bowl" if form.length < 1.3 * form.width and 4 * math.pi * hull.area > 0.9 * hull.length**2 else "container"

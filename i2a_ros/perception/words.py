@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from i2a_ros.perception.descriptions import Description
+from i2a_ros.perception.outlines import box_fill
 from i2a_ros.perception.sightings import Sighting
 
 _LOOSELY = 0.8  # the score of a fit that people would pass over if there were an exact one
@@ -109,4 +110,6 @@ def _shape(word: str, seen: Sighting, beside_others: bool) -> float:
         return float(name not in ("bowl", "cup") and (square or word == "bar")) * (
             1.0 if square == (word == "block") else _LOOSELY
         )
+    if word == "box" and not name:  # a real one has no clean outline
+        return _LOOSELY * (box_fill(seen.footprint.material) > 0.85)
     return _LOOSELY * (name in _LOOSE.get(word, ()))

@@ -73,7 +73,7 @@ def test_missing_weights_are_reported_once_and_nothing_is_guessed(tmp_path, capl
         table.perceiver.warm_up()
         assert table.best("red block") == table.ids_of(BLOCK)
         for _ in range(2):
-            with pytest.raises(NotFound, match="Without CLIP.*'bagel'"):
+            with pytest.raises(NotFound, match=r"Without CLIP.*'bagel'"):
                 table.find("blue bagel")
     (notice,) = table.perceiver.use().notices
     assert str(tmp_path) in notice
