@@ -195,9 +195,16 @@ class TablePerceiver:
         return answer(scores if by_clip else words.compared(wanted, scores, among), _CLIP_TIE)
 
     def _named_files(self) -> dict[str, Path]:
-        """A file's name teaches a word, unless it has a meaning already: red.png must not change what red is."""
-        files = pictures_in(self._settings.pictures)
-        return {words_of(name): path for name, path in files.items() if words_of(name) and not is_measurable(name)}
+        """A file's name teaches a word, unless it has a meaning already: red.png must not change what red is.
+
+        All that is measured of a mug is that it is deep and round, so its picture knows better.
+        """
+        files = {words_of(name): path for name, path in pictures_in(self._settings.pictures).items() if words_of(name)}
+        return {
+            name: path
+            for name, path in files.items()
+            if not is_measurable(name) or vocabulary.SHAPES.get(name) == "cup"
+        }
 
 
 def _in_box(click: Click, obj: SceneObject) -> bool:

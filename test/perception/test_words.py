@@ -148,8 +148,8 @@ def test_containers_are_told_apart():
 
 def test_a_file_teaches_its_name_unless_that_has_a_meaning(tmp_path):
     heart, block = item("pink heart", 0.4, 0.1), item("red block", 0.6, -0.1)
-    for name in ("Love_Token.PNG", "red.png"):
+    for name in ("Love_Token.PNG", "red.png", "mug.png"):
         Image.fromarray(photo(heart).views[0].rgb).save(tmp_path / name)
     table = Watcher(heart, block, pictures=tmp_path)
-    assert table.best("the love token") == table.ids_of(heart)
+    assert table.best("the love token") == table.best("mug") == table.ids_of(heart)
     assert table.best("red") == table.ids_of(block)
