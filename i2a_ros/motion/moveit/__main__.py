@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
-import resource
 import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from i2a_ros.core.errors import I2AError
 from i2a_ros.motion.moveit.session import Session
+
+_PR_SET_DUMPABLE = 4
 
 
 def main() -> None:
@@ -23,7 +25,7 @@ def main() -> None:
             except I2AError as error:
                 connection.send(error)
     # Destroying MoveItPy gives back the middleware's shared memory, but it is known to crash.
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, ctypes.c_ulong(0))  # no core file, and no crash reporter's window
     del session
     os._exit(0)
 
