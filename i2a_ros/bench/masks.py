@@ -40,7 +40,7 @@ class Tally:
 def variants(settings: PerceptionSettings, ablation: bool) -> dict[str, Segmentation]:
     """The segmentations to compare. They share one model, so a crop that two of them ask about is encoded once."""
     segmenter = SharedSegmenter(settings)
-    changes = {"as set": {}} | (_ABLATIONS if ablation else {})
+    changes = {"as set": {}, **(_ABLATIONS if ablation else {})}
     return {name: Segmentation(settings.model_copy(update=change), segmenter) for name, change in changes.items()}
 
 

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from i2a_ros.core.frames import Mask, Rgb
-from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.segmentation.plane import fit_quadratic, quadratic_image, quadratic_terms
 from i2a_ros.perception.segmentation.regions import Window
 
@@ -42,7 +41,7 @@ class Backdrop:
         mean = cv2.blur(rgb[window] * weights, (3, 3)) / np.maximum(cv2.blur(weights, (3, 3)), 0.01)
         return self._compare(mean, self.color[window])[0]
 
-    def _compare(self, pixels: NDArray, table: NDArray) -> tuple[Shares, Shares]:
+    def _compare(self, pixels: NDArray, table: NDArray) -> tuple[NDArray, NDArray]:
         ratio = _dot(pixels, table) / _dot(table, table)
         tint = cv2.transform(pixels - cv2.merge([ratio] * 3) * table, self.whitening)
         return np.sqrt(_dot(tint, tint)) / _DEVIATIONS, ratio
@@ -73,7 +72,7 @@ def _dot(a: NDArray, b: NDArray) -> NDArray[np.float32]:
     return np.asarray(cv2.transform(a * b, np.ones((1, 3), np.float32)), np.float32)
 
 
-def commonest(colors: Floats) -> Mask:
+def commonest(colors: NDArray) -> Mask:
     """The samples that share the most frequent colour."""
     tried = colors[:: 1 + len(colors) // 60]
     near = np.square(colors[:, None] - tried).sum(axis=-1) < _MODE_RADIUS**2

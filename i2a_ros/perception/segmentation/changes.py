@@ -43,9 +43,11 @@ class Reference:
         over = cv2.threshold(cv2.absdiff(view.rgb, self.rgb), _COLOR_CHANGE, 255, cv2.THRESH_BINARY)[1]
         changed = cv2.cvtColor(over, cv2.COLOR_RGB2GRAY) > 0
         if view.depth is not None and self._depth is not None:
-            moved = cv2.absdiff(view.depth, self._depth) > _DEPTH_CHANGE * table.level
             # Holes in depth come and go, and its outlines flicker by a pixel or two.
-            changed |= regions.opened(moved & (cv2.min(view.depth, self._depth) > 0))
+            slack, near, known = _DEPTH_CHANGE * table.level, np.ones((5, 5), np.uint8), self._depth > 0
+            nearer = view.depth < cv2.erode(np.where(known, self._depth, np.float32(np.inf)), near) - slack
+            farther = view.depth > cv2.dilate(self._depth, near) + slack
+            changed |= (nearer | farther) & known & (view.depth > 0)
         return changed & _pixels(_counts(changed) >= _CHANGED_PIXELS)[: changed.shape[0], : changed.shape[1]]
 
     def areas(self, changed: Mask) -> list[Region]:

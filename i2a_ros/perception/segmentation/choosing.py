@@ -25,6 +25,7 @@ from i2a_ros.perception.segmentation.surfaces import is_level
 WEAKEST = 0.4  # the score below which a mask is ignored, and which a pixel without a mask counts for
 
 _CONFIDENT = (0.87, 0.97)  # SAM's score for a whole thing is mostly in or above this range, and for a group below
+_DOUBTFUL = 0.8  # below this, a mask is more often a piece than a thing
 _GAP = (0.015, 0.035)  # metres of depth between two pieces, from perhaps touching to plainly apart
 # What is added to the score of a mask that joins two pieces, by what lies between them.
 _SMOOTH = 0.2  # SAM is surer of a label than of the can that bears it
@@ -105,15 +106,19 @@ class _Judge:
         members = [Option(rival.mask & option.mask, rival.score) for rival in rivals]
         rest = regions.without_specks(regions.opened(option.mask & self._blob.mask & ~taken, 2), self._least)
         members += [Option(rest, WEAKEST)] if rest.any() else []
-        if len(members) == 1:
+        unrivalled = max(rival.score for rival in rivals) < _DOUBTFUL < _CONFIDENT[0] < option.score
+        if len(members) == 1 or (unrivalled and self._palette.busy and gain > 0.15):
             return gain > 0
         return gain + self._bond(members, float(np.interp(option.score, _CONFIDENT, (0, _TRUST)))) > 0
 
     def is_piece(self, option: Option, host: Option) -> bool:
         """Whether a mask that SAM left out of its neighbour belongs to it all the same."""
-        if not self._palette.busy or option.area > 0.25 * host.area:
+        if not self._palette.busy or not (grown(option.mask, 3) & host.mask).any():
             return False
-        if not (grown(option.mask, 3) & host.mask).any() or self.is_load(option, host):
+        minor = option.area < 0.25 * host.area
+        if self._surface is not None and (minor or option.score < _CONFIDENT[0]) and self._link(host, option, 0) > 0.15:
+            return True  # one smooth, convex body, of which SAM saw a face or a picture
+        if not minor or self.is_load(option, host):
             return False
         small = option.area * self._blob.pixel**2 < _APPENDAGE**2
         thin = regions.thickness(option.mask & self._blob.mask).max() * self._blob.pixel < _APPENDAGE / 2.2
@@ -197,7 +202,7 @@ class _Judge:
             np.interp(length / width, (0.2, 0.5), (_DETACHED / 2, _SMOOTH)),
             np.interp(notch, (0.04, 0.16), (_SMOOTH, _CREASED)),
         ]
-        if self._seams is not None and self._depth is not None:
+        if self._surface is not None and self._seams is not None and self._depth is not None:
             links.append(np.interp(self._seams[near][contact].mean(), (0.3, 0.6), (_SMOOTH, _CREASED)))
             spot = regions.padded(regions.bounds(contact), 8, a.shape)
             cores = [inner if (inner := shrunk(mask, 3)[spot]).any() else mask[spot] for mask in (a, b)]

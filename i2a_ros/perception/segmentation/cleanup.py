@@ -7,14 +7,16 @@ import numpy as np
 from i2a_ros.core.frames import Mask
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.perception.segmentation import regions
+from i2a_ros.perception.segmentation.materials import Palette, color_gap
 from i2a_ros.perception.segmentation.proposals import Blob
 from i2a_ros.perception.segmentation.regions import Region, count
-from i2a_ros.perception.segmentation.surfaces import STEP
+from i2a_ros.perception.segmentation.surfaces import STEP, is_level
 
 _WHISKER = 0.0012  # metres, half the width of what the opening removes
 _SCRAP = 0.022  # metres, the side of a square
 _THINNEST = 0.004  # metres, half a width
 _CLINGING = 0.35  # of a scrap's outline; a small cube beside a large one touches it with a quarter
+_CORD = 0.4  # of `min_size`: what is narrower than this all along is a cord, a crack or a seam
 _FEWEST_PIXELS = 6
 _SWALLOWED = 0.6  # the share of a mask that lies in a larger one's outline when it is only a piece of that
 
@@ -24,24 +26,32 @@ def least_area(pixel: float, settings: PerceptionSettings) -> float:
     return max((settings.min_size / pixel) ** 2, _FEWEST_PIXELS) if settings.size_filter else 1
 
 
-def tidy(masks: list[Mask], blob: Blob, metric: bool, settings: PerceptionSettings) -> list[Region]:
+def tidy(masks: list[Mask], blob: Blob, colors: Palette, metric: bool, settings: PerceptionSettings) -> list[Region]:
     kept = []
     least = least_area(blob.pixel, settings)
     masks = [mask for mask in masks if mask.any()]
-    for mask in _without_scraps(masks, blob) if settings.size_filter else masks:
+    for mask in _without_scraps(masks, blob, colors) if settings.size_filter else masks:
         if settings.opening:
             if radius := round(_WHISKER / blob.pixel):
                 mask = mask & regions.grown(regions.opened(mask, radius), radius)  # corners grow back
             mask = regions.without_specks(mask, min(least / 4, count(mask) / 10))
         region = regions.tight(mask, blob.window)
         too_large = settings.size_filter and metric and max(region.mask.shape) * blob.pixel > settings.max_size
-        if region.area >= least and not too_large:
+        cord = settings.size_filter and _mean_width(region.mask) * blob.pixel < _CORD * settings.min_size
+        if region.area >= least and not too_large and not cord:
             kept.append(region)
     return kept
 
 
-def _without_scraps(masks: list[Mask], blob: Blob) -> list[Mask]:
-    """A scrap that clings to a far larger mask, and does not rise above it, is a fringe, a logo or a knob of that."""
+def _mean_width(mask: Mask) -> float:
+    """In pixels. Of a strip, that is its area over half of its outline."""
+    mask = np.pad(mask, 1)
+    outline = count(mask[1:] != mask[:-1]) + count(mask[:, 1:] != mask[:, :-1])
+    return 2 * count(mask) / max(outline * np.pi / 4, 1)
+
+
+def _without_scraps(masks: list[Mask], blob: Blob, colors: Palette) -> list[Mask]:
+    """A scrap that clings to a far larger mask, and is neither on nor under it, is its fringe, logo or knob."""
     hosts: dict[int, tuple[float, int]] = {}
     for a, b, near in regions.neighbours(masks, 2):
         small, large = sorted((a, b), key=lambda index: count(masks[index]))
@@ -50,13 +60,25 @@ def _without_scraps(masks: list[Mask], blob: Blob) -> list[Mask]:
         if count(scrap) > 0.15 * count(host) or not (thin or count(scrap) * blob.pixel**2 < _SCRAP**2):
             continue
         contact = regions.grown(host, 2)[scrap & ~regions.shrunk(scrap)].mean()
-        if blob.surface is not None and not thin:
+        if blob.surface is not None:
             height = blob.surface.height[near]
-            if np.median(height[scrap]) > np.median(height[host & regions.grown(scrap, 5)]) + STEP:
+            own = np.median(height[scrap])
+            if not thin and own > np.median(height[host & regions.grown(scrap, 5)]) + STEP:
                 continue
-        if contact > _CLINGING and (thin or blob.surface is not None):
+            beneath = STEP < own < np.quantile(height[host], 0.7) - 2 * STEP and is_level(height[host])
+            if beneath and not colors.busy and color_gap(masks[small], masks[large], colors) > 0.5:
+                continue
+        if contact > _CLINGING and (thin or colors.busy or blob.surface is not None):
             hosts[small] = max(hosts.get(small, (0.0, 0)), (contact, large))
-    return regions.grouped(masks, [(small, large) for small, (_, large) in hosts.items()])
+    masks = regions.grouped(masks, [(small, large) for small, (_, large) in hosts.items()])
+    return [mask for mask in masks if len(masks) == 1 or not _is_ghost(mask, blob)]
+
+
+def _is_ghost(mask: Mask, blob: Blob) -> bool:
+    """Whether a small piece of a blob is there for want of depth: what shows in the depth shadow of its neighbour."""
+    return bool(
+        blob.surface and count(mask) * blob.pixel**2 < (1.5 * _SCRAP) ** 2 and blob.surface.missing[mask].mean() > 0.5
+    )
 
 
 def disjoint(found: list[Region], nms: bool) -> list[Region]:

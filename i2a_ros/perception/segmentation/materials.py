@@ -85,10 +85,11 @@ def materials(palette: Palette, surface: Mask, pixel: float) -> list[Mask]:
         motifs = _motifs(area, palette.pure, pixel)
         if motifs is None:
             continue
-        around = grown(motifs) & surface & ~area
-        ground = int(np.argmax([count(around & other) for other in areas]))
-        links.append((index, ground))
-        patterned |= motifs
+        around = grown(motifs) & ~area
+        contacts = [count(around & other) for other in areas]
+        if max(contacts) > 0.2 * count(around):  # motifs lie in a ground; the speckle of a steep side does not
+            links.append((index, int(np.argmax(contacts))))
+            patterned |= motifs
     if not links:
         return areas
     # A pattern covers its thing evenly. A wide plain stretch in one of its colours is something else.

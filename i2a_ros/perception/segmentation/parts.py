@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.perception.segmentation import regions
+from i2a_ros.perception.segmentation.camouflage import uncovered
 from i2a_ros.perception.segmentation.materials import (
     SAME_COLOR,
     Palette,
@@ -32,6 +33,7 @@ _DETAIL = 0.022  # metres, the side of a square; a smaller patch of another colo
 _NOTCH = 0.2  # of the smaller part's area: the corners that two things leave open between them
 _RIM = 0.008  # metres from the outline within which depth is not to be trusted
 _CONVEX = 0.93  # the share of its hull that a convex thing fills, with a depth camera's ragged outline
+_STRAY = 6  # pixels
 _MOST_BODIES = 16  # in a printed blob
 _COLOR_WORTH = 0.012  # metres of distance that a change of colour counts for when pixels are shared out
 
@@ -68,6 +70,7 @@ def divide(blob: Blob, overhead: bool) -> Division:
         links = _seen_through(cores, colors) if blob.surface is None else _floors_and_walls(cores, blob.surface, colors)
         cores = regions.grouped(cores, links)
     parts = reunited(share_out(cores, blob.mask, blob.pixel, colors, height), blob, colors)
+    parts = uncovered(parts, blob, colors, discs_only=True)
     lobes = [_lobes(part, part | hidden_part(part, parts, blob), least) for part in parts]
     clear = [len(own) == 1 and _is_plain(part, blob, colors) for part, own in zip(parts, lobes, strict=True)]
     for a, b, near in regions.neighbours(parts, 1):
@@ -153,7 +156,9 @@ def share_out(
             cost += np.minimum(np.abs(surface[near][here] - surface[near][source]) / 2, _COLOR_WORTH)
         owner[near][here] = np.where(cost < lowest[near][here], index, owner[near][here])
         lowest[near][here] = np.minimum(cost, lowest[near][here])
-    return [core | (owner == index) for index, core in enumerate(cores)]
+    shares = [core | (owner == index) for index, core in enumerate(cores)]
+    # A blend of a thing and the table may have the colour of another thing, far from that.
+    return [core | regions.without_specks(share, _STRAY) for core, share in zip(cores, shares, strict=True)]
 
 
 def _lobes(part: Mask, whole: Mask, least: float) -> list[Mask]:
@@ -202,11 +207,11 @@ def _apart(a: Mask, b: Mask, near: Window, blob: Blob, colors: Palette) -> bool:
         if abs(tops[0] - tops[1]) >= STEP:
             upper, lower = (a, b) if tops[0] > tops[1] else (b, a)
             return recolored or (is_level(height[upper]) and count(upper & regions.hull(lower)) > 0.5 * count(upper))
-    if not recolored or min(count(a), count(b)) * blob.pixel**2 < _DETAIL**2:
+    if min(count(a), count(b)) * blob.pixel**2 < _DETAIL**2:
         return False
     # The two colours of one thing meet across its whole width, in an outline that runs on smoothly.
     hulls = regions.hull(a), regions.hull(b)
     nested = max(count(a & hulls[1]) / count(a), count(b & hulls[0]) / count(b)) > 0.8
     if nested:
         return blob.surface is None  # with depth, what is as high as its surround may be a label
-    return count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) > _NOTCH * min(count(a), count(b))
+    return recolored and count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) > _NOTCH * min(count(a), count(b))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import permutations
 
 import cv2
 import numpy as np
@@ -12,7 +14,7 @@ from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.materials import Palette, color_gap
 from i2a_ros.perception.segmentation.proposals import Blob
 from i2a_ros.perception.segmentation.regions import Window, count, grown
-from i2a_ros.perception.segmentation.surfaces import STEP
+from i2a_ros.perception.segmentation.surfaces import STEP, is_level
 
 _CUT = 0.22  # the share of a piece's outline along which its rider cuts it off, at least
 _BESIDE = 0.1  # the same for the largest piece
@@ -26,8 +28,11 @@ def hidden_part(part: Mask, parts: list[Mask], blob: Blob) -> Mask:
     """Where the part may go on beneath something else."""
     if len(parts) == 1:
         return np.zeros_like(part)
-    covered = regions.hull(part) & blob.mask & ~part
-    return covered if blob.surface is None else covered & (blob.surface.height > _top(part, blob) + STEP)
+    hull, top = regions.hull(part), _top(part, blob)
+    if blob.surface is None:
+        return hull & blob.mask & ~part
+    over = [other for other in parts if other is not part and (other & hull).any()]
+    return np.any([np.zeros_like(part), *(other for other in over if _top(other, blob) > top + STEP)], axis=0)
 
 
 def reunited(masks: list[Mask], blob: Blob, colors: Palette) -> list[Mask]:
@@ -41,15 +46,18 @@ def reunited(masks: list[Mask], blob: Blob, colors: Palette) -> list[Mask]:
             lower = blob.surface is None or tops[piece] < tops[rider] - STEP
             if lower and (cut := _cut_share(masks[piece], masks[rider], near)) > _BESIDE:
                 under[rider][piece] = cut
-    links = []
+    links = list(_through_rings(masks, colors)) if blob.surface is None else []
     for rider, cuts in under.items():
         for piece in (piece for piece, cut in cuts.items() if cut > _CUT):
-            thin = regions.thickness(masks[piece]).max() * blob.pixel < _SLIVER  # it may show a side, and no top
+            thin = regions.thickness(masks[piece]).max() * blob.pixel < _SLIVER
+            side = thin or (
+                blob.surface is not None and not is_level(blob.surface.height[masks[piece]])
+            )  # no top shows
             others = [
                 other
                 for other in cuts
                 if (count(masks[other]), other) > (count(masks[piece]), piece)
-                and -(np.inf if thin else STEP) < tops[piece] - tops[other] < STEP
+                and (side or abs(tops[piece] - tops[other]) < STEP)
                 and color_gap(masks[piece], masks[other], colors) < 0.3
                 and (thin or color_gap(masks[other], masks[piece], colors) < 0.3)
             ]
@@ -57,6 +65,17 @@ def reunited(masks: list[Mask], blob: Blob, colors: Palette) -> list[Mask]:
             if fits and max(fits.values()) > 0:
                 links.append((piece, max(fits, key=fits.__getitem__)))
     return regions.grouped(masks, links)
+
+
+def _through_rings(masks: list[Mask], colors: Palette) -> Iterator[tuple[int, int]]:
+    """What fills the hole of a ring, with the thing of the same colour on which the ring lies."""
+    holes = [regions.holes(mask) for mask in masks]
+    for ring, inner in permutations(range(len(masks)), 2):
+        if holes[ring].any() and count(masks[inner] & holes[ring]) > 0.7 * max(count(holes[ring]), count(masks[inner])):
+            for outer, mask in enumerate(masks):
+                around = outer != ring and count(masks[ring] & holes[outer]) > 0.7 * count(masks[ring])
+                if around and color_gap(masks[inner], mask, colors) < 0.3:
+                    yield inner, outer
 
 
 def _fit(piece: Mask, other: Mask, rider: Mask, blob: Blob) -> float:
@@ -68,16 +87,19 @@ def _fit(piece: Mask, other: Mask, rider: Mask, blob: Blob) -> float:
         return 0.0
     between = regions.hull(piece | other) & ~regions.hull(piece) & ~regions.hull(other)
     covered = count(between & grown(rider, 2)) / max(count(between), 1)
-    return covered - (_COVERED if count(piece) > 0.5 * count(rider) else 0)
+    return covered - _COVERED if count(piece) > 0.5 * count(rider) else 1 + covered
 
 
 def _top(mask: Mask, blob: Blob) -> float:
-    return 0.0 if blob.surface is None else float(np.quantile(blob.surface.height[mask], 0.7))
+    inner = regions.shrunk(mask)  # the outline may have the height of what is beside it
+    return 0.0 if blob.surface is None else float(np.quantile(blob.surface.height[inner if inner.any() else mask], 0.7))
 
 
 def _cut_share(piece: Mask, rider: Mask, near: Window) -> float:
     piece, rider = piece[near], rider[near]
-    if count(piece & regions.hull(rider)) > 0.5 * count(piece):  # a load is beside its container's wall, not under it
+    if count(piece & regions.hull(regions.opened(rider))) > 0.5 * count(
+        piece
+    ):  # a load is beside its container's wall, not under it
         return 0.0
     outline = piece & ~regions.shrunk(piece)
     return count(outline & grown(rider, 2)) / max(count(outline), 1)

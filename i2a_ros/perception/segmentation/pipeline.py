@@ -12,6 +12,7 @@ from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.limits import MAX_OBJECTS
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.perception.segmentation import regions
+from i2a_ros.perception.segmentation.camouflage import uncovered
 from i2a_ros.perception.segmentation.changes import Reference
 from i2a_ros.perception.segmentation.cleanup import disjoint, least_area, tidy
 from i2a_ros.perception.segmentation.closeups import filling
@@ -118,7 +119,8 @@ class Segmentation:
                 masks = [*division.sure, *settle(blob, division, view.rgb, self._segmenter)]
             else:
                 masks = [*division.sure, *division.doubtful]
-            found += tidy(reunited(masks, blob, division.palette), blob, view.calibrated, settings)
+            masks = uncovered(reunited(masks, blob, division.palette), blob, division.palette)
+            found += tidy(masks, blob, division.palette, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
 
 

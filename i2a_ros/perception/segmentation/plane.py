@@ -18,6 +18,7 @@ _TRIALS = 200  # of RANSAC: enough for a table that has a third of the points
 _PLANE_TOLERANCE = 0.006  # metres for each metre of range; consumer depth cameras do better
 _CALIBRATION_SLACK = 0.02  # metres by which a calibrated table may miss z = 0
 _USUAL_FIELD = math.radians(65)  # across the long side, for depth cameras and phones alike
+_LOWEST_CAMERA = 0.03  # metres; a plane that passes closer is seen edge-on, and is no table
 _DROP = 0.15  # metres; a plane this far below another is the floor under a table
 
 
@@ -51,7 +52,7 @@ def quadratic_terms(rows: NDArray, columns: NDArray, shape: tuple[int, ...]) -> 
     return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
 
 
-def fit_quadratic(terms: Floats, values: Floats) -> Floats:
+def fit_quadratic(terms: NDArray, values: NDArray) -> NDArray:
     """Least squares, damped so that the surface stays level where there are no samples."""
     damping = np.diag([1e-9, *[1e-5 * len(terms)] * 5])
     return np.linalg.solve(terms.T @ terms + damping, terms.T @ values)
@@ -85,6 +86,8 @@ def fit_pose(depth: Depth, lens: Intrinsics) -> Pose | None:
     if upper is not None and upper[0] @ plane[0] > 0.98 and upper[2] > 0.4 * plane[2]:
         plane = upper
     up, height, _ = plane
+    if height < _LOWEST_CAMERA:
+        return None
     right = np.array([1.0, 0.0, 0.0]) - up[0] * up
     if np.linalg.norm(right) < 0.1:  # a camera on its side, looking along the table
         right = np.cross(up, (0.0, 0.0, 1.0))

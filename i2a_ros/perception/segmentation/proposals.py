@@ -64,7 +64,7 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
     bare = ~unlike
     if table.relief is not None and view.depth is not None:
         height = table.relief.heights(view.depth[window], window)
-        front = _by_depth(view, table, window, height, unlike, settings)
+        front = _by_depth(view, table, window, height, unlike, shaded, settings)
         covered, vague = front | (height > table.level), np.zeros_like(front)
         bare &= (np.abs(height) < table.level) & (view.depth[window] > 0)
     else:
@@ -117,7 +117,7 @@ def _is_ripple(blob: Region, height: NDArray, tinted: Mask, table: Table) -> boo
 
 
 def _by_depth(
-    view: View, table: Table, window: Window, height: NDArray, unlike: Mask, settings: PerceptionSettings
+    view: View, table: Table, window: Window, height: NDArray, unlike: Mask, shaded: Mask, settings: PerceptionSettings
 ) -> Mask:
     assert view.depth is not None and table.relief is not None
     missing = view.depth[window] <= 0
@@ -138,16 +138,20 @@ def _by_depth(
             bridged = regions.closed(body, bridge) & (colored[here] | missing[here])
             body |= bridged & (missing[here] & colored[here] | lifted)
             body |= _floors(body, bridged, unlike[here], missing[here], lifted) & ~foreign[here]
-            inner = shrunk(body, _FRINGE)
-            # Where colour shows the thing, it shows the outline more sharply than depth does.
-            shown = grown(inner & unlike[here], _FRINGE + 1) & ~grown(
-                regions.opened(inner & ~unlike[here]), _FRINGE + 1
-            )
-            fat = body & shown & ~inner & ~unlike[here]
+            fat = _fat(body, unlike[here], shaded[here])
             front[here] &= ~fat
             body &= ~fat
         front[here] |= body | flat
     return front
+
+
+def _fat(body: Mask, unlike: Mask, shaded: Mask) -> Mask:
+    """The table that a depth camera adds round a thing whose outline colour shows more sharply."""
+    if (unlike | shaded)[body & ~shrunk(body)].mean() > 0.9:  # this camera adds nothing
+        return np.zeros_like(body)
+    inner = shrunk(body, _FRINGE)
+    shown = grown(inner & unlike, _FRINGE + 1) & ~grown(regions.opened(inner & ~unlike), _FRINGE + 1)
+    return body & shown & ~inner & ~unlike
 
 
 def _floors(body: Mask, bridged: Mask, unlike: Mask, missing: Mask, lifted: Mask) -> Mask:

@@ -12,7 +12,7 @@ from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.settings.perception import PerceptionSettings
-from i2a_ros.perception.segmentation.regions import resized
+from i2a_ros.perception.segmentation.regions import count, resized
 from i2a_ros.perception.segmentation.sam_encoder import PATCH, encode, narrow
 from i2a_ros.perception.segmentation.sam_weights import load_sam
 
@@ -45,8 +45,8 @@ class Sam:
         zoom = np.array([shape[1] / rgb.shape[1], shape[0] / rgb.shape[0]])
         found = []
         for logits, quality in self._decode(embedding, (points + 0.5) * zoom - 0.5, boxes * np.tile(zoom, 2) - 0.5):
-            stability = np.count_nonzero(logits > _MARGIN) / max(np.count_nonzero(logits > -_MARGIN), 1)
-            found.append((resized(logits, rgb.shape) > 0, min(quality, 1.0) * float(stability)))
+            stability = count(logits > _MARGIN) / max(count(logits > -_MARGIN), 1)
+            found.append((resized(logits, rgb.shape) > 0, min(quality, 1.0) * stability))
         return found
 
     def _decode(self, embedding: torch.Tensor, points: Floats, boxes: Floats) -> Iterator[tuple[np.ndarray, float]]:

@@ -18,6 +18,7 @@ _FOOT = 0.03  # metres above the table up to which a body is its own foot
 _LEAN = 0.06  # metres by which the top of a standing thing may overhang its foot
 _LOW = 0.12  # metres; an arm clears the table's things, and so comes into the image higher than this
 _SMALLEST_BODY = 0.025  # metres, the side of a square; a smaller patch of a wall or the arm is a detail of it
+_WALL = 0.3  # metres; what runs along the table's edge for longer is part of the room
 _SAMPLES = 400
 _SPECK = 4  # pixels
 
@@ -84,6 +85,8 @@ def _stands(view: View, table: Table, body: Region, height: NDArray, settings: P
     points = view.to_points(pixels[few], depths[few])
     beneath = view.to_pixels(points * (1, 1, 0))
     if top > settings.max_height or min(share_within(zone, beneath) for zone in (table.extent, table.reach)) < 0.6:
+        return False
+    if share_within(table.rim, beneath) > 0.8 and np.ptp(points[:, :2], axis=0).max() > _WALL:
         return False
     cut = ((pixels == 0) | (pixels == np.array(view.depth.shape[::-1]) - 1)).any(axis=1)
     if not cut.any() or top < _LOW:

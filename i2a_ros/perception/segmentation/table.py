@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from i2a_ros.core.frames import Mask, View
-from i2a_ros.core.geometry import Floats, Workspace
+from i2a_ros.core.geometry import Workspace
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.backdrop import Backdrop, fit_backdrop
 from i2a_ros.perception.segmentation.plane import Relief, fit_relief, sample_grid
@@ -109,12 +109,12 @@ def pixel_size(view: View, window: Window) -> float:
     if view.intrinsics is not None and view.pose is not None:
         middle = [(side.start + side.stop) / 2 for side in window[::-1]]
         fall = -float(view.intrinsics.rays(middle) @ view.pose.rotation[2])
-        if view.pose.translation[2] > 0:
+        if view.pose.translation[2] > 0.01:
             return float(view.pose.translation[2]) / max(fall, 0.2) / view.intrinsics.fx
     return _USUAL_SPAN / max(view.rgb.shape)
 
 
-def share_within(mask: Mask, pixels: Floats) -> float:
+def share_within(mask: Mask, pixels: NDArray) -> float:
     """The share of pixels (n, 2) that lie in a mask. Those beyond the image go by its edge."""
     u, v = np.clip(np.nan_to_num(pixels), 0, np.array(mask.shape[::-1]) - 1).round().astype(int).T
     return float(mask[v, u].mean())
