@@ -179,7 +179,7 @@ class SkillArm:
         start = self._driver.positions()
         try:
             rise = self._moves.rise(start, others, carrying(hold))
-            visit = plan_put_back(self._moves, rise[-1].positions[-1] if rise else start, hold, others)
+            visit = plan_put_back(self._moves, rise[-1].positions[-1] if rise else start, hold, others, not scene)
         except Infeasible as reason:
             raise Fault(f"Cannot put back the {thing.label}, which the tool still holds. {reason}") from reason
         self._follow(cancel, *rise, visit.over, visit.down)

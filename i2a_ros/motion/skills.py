@@ -19,7 +19,7 @@ from i2a_ros.motion.grasps import Grasp, cup_grasp, finger_grasps, push_contact
 from i2a_ros.motion.kinematics import ToolPose
 from i2a_ros.motion.moves import Load, Moves
 from i2a_ros.motion.solids import Solid, in_tool, region_of, solids_in, solids_of
-from i2a_ros.motion.timing import backwards, slowed
+from i2a_ros.motion.timing import backwards, joined, slowed
 
 _SIDE_SLACK = 0.002  # metres by which measured outlines may overlap while the objects only touch
 _HEIGHT_SLACK = 0.005  # the same for heights
@@ -104,10 +104,12 @@ def plan_pick_place(moves: Moves, start: Floats, skill: PickPlace, scene: Sequen
     return PickPlacePlan(hold, pick, place)
 
 
-def plan_put_back(moves: Moves, start: Floats, hold: Hold, scene: Sequence[SceneObject]) -> Visit:
-    """Set a held object down where it was taken from. `scene` is without it."""
+def plan_put_back(moves: Moves, start: Floats, hold: Hold, scene: Sequence[SceneObject], blind: bool) -> Visit:
+    """Set a held object down where it was taken from. `scene` is without it; `blind` if the table is not known."""
     skill = PickPlace(hold.thing, hold.thing.center, onto=hold.thing.support)
     down = _setting_down(moves, hold, skill, scene, start)
+    if blind and (higher := moves.rise(down.positions[0], (), carrying(hold))):
+        down = joined([backwards(higher[0]), down])
     return Visit(moves.free(start, down.positions[0], scene, carrying(hold)), down)
 
 

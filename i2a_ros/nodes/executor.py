@@ -65,6 +65,7 @@ class Executor:
         self._heed, self._cancel = heed, Event()  # of the check or the move that has the arm
         self._shell, self._arm, self._watchdog, self._in_use = shell, arm, watchdog, Lock()
         self._latch, self._latched = latch, latch.exists()
+        self._unstopped = ""  # the fault that ended a move after a stop, so that the arm is not known to be at rest
         node = shell.node
         self._stopped = node.create_publisher(Bool, STOPPED_TOPIC, LATCHED)
         if self._latched:  # else silent: a start must not pass for a reset
@@ -123,6 +124,9 @@ class Executor:
                 if self._shell.closing.is_set():
                     raise Cancelled("The executor was shut down, and stopped the arm.") from stopped
                 raise
+            except Fault as fault:
+                self._unstopped = str(fault) if self._latched else ""
+                raise
 
     def _stop(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
         self._latched = True
@@ -131,12 +135,12 @@ class Executor:
         self._tell_of_latch()
         try:
             with self._alone():
-                return Trigger.Response(success=True, message=STOPPED)
+                return Trigger.Response(success=not self._unstopped, message=self._unstopped or STOPPED)
         except Fault:
             return Trigger.Response(success=False, message="The move has not ended yet. Use the emergency stop.")
 
     def _reset(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
-        self._latched = False
+        self._latched, self._unstopped = False, ""
         self._tell_of_latch()
         return Trigger.Response(success=True, message="The arm may move again, on the next goal.")
 

@@ -33,7 +33,7 @@ class Options(Section):
     motion: Annotated[Literal["builtin", "moveit"], AnyCase] = Field("builtin", description="Who plans the moves")
     # A node that is started by hand takes the arm to be real: it moves slowly and asks first.
     world: Annotated[Literal["real", "tabletop", "vima"], AnyCase] = Field("real", description="What the arm works in")
-    task: str = Field("visual_manipulation", description="With world:=vima, the task's name or number")
+    task: str = Field("1", description="With world:=vima, the task's name or number")
     level: int | None = Field(None, ge=1, le=4, description="With world:=vima; empty for the task's first level")
     nodes: str = Field("", description="The nodes to start on this machine, with commas between; empty for all")
     rviz: bool = Field(False, description="Open RViz")

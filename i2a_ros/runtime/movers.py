@@ -18,9 +18,7 @@ from i2a_ros.core.skills import Cell, PickPlace, Skill
 from i2a_ros.runtime import placing
 from i2a_ros.runtime.goals import NO_MOVE, Goal, Place, Tolerance, shortfall
 from i2a_ros.runtime.journal import Journal
-from i2a_ros.runtime.table import Table
-
-_DEEP = 0.05  # metres from rim to floor; a wall this high can hide an object from the camera
+from i2a_ros.runtime.table import Table, is_deep
 
 
 class Unconfirmed(I2AError):
@@ -102,8 +100,8 @@ class Rig:
         self.journal.saw(observation)
         return observation
 
-    def clear_view(self, table: Table) -> None:
-        self.journal.waited(self.arm.clear_view(table.scene, self.cancel).seconds)
+    def clear_view(self, scene: Sequence[SceneObject]) -> None:
+        self.journal.waited(self.arm.clear_view(scene, self.cancel).seconds)
 
 
 class Performance(Mover):
@@ -151,7 +149,7 @@ class Performance(Mover):
             execution = rig.arm.execute(skill, before.scene, rig.cancel)
             executed(execution)
         self.table = before if execution.miss else before.after(skill, goal.place)
-        rig.clear_view(self.table)
+        rig.clear_view(self.table.scene)
         rig.tell("check", "looking again")
         seen = rig.look(self.table).objects
         self.table = self.table.seeing(seen, [] if execution.miss or not self._out_of_sight(skill) else [source.id])
@@ -196,4 +194,4 @@ class Performance(Mover):
 
     def _out_of_sight(self, skill: Skill) -> bool:
         bearer = self.table.objects.get(skill.onto) if isinstance(skill, PickPlace) else None
-        return bearer is not None and bool(bearer.opening) and bearer.top - bearer.floor >= _DEEP
+        return bearer is not None and is_deep(bearer)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from threading import Event, Thread
 from typing import TypeVar
 
 from i2a_ros.core.errors import BadInput, Cancelled, Infeasible, NotFound, ProgramError
 from i2a_ros.core.geometry import wrapped
+from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.protocols import Arm, Perceiver, Planner
 from i2a_ros.core.runs import Brief, Progress, Rejection, Request, Stage
 from i2a_ros.core.settings.runtime import RuntimeSettings
@@ -26,6 +27,7 @@ from i2a_ros.runtime.table import Table
 _STALE = 5.0  # seconds after which the table is looked at again before the first move
 _REHEARSAL_SECONDS = 10.0  # of one pass through a program, perception apart
 _POLL = 0.05  # seconds between looks at the cancel flag while a planner thinks
+_HELD = "The goal held already, so no move was needed."
 
 T = TypeVar("T")
 
@@ -43,10 +45,12 @@ class Run:
         on_progress: Callable[[Progress], None],
         approve: Callable[[Progress], bool] | None,
         remembered: Table,
+        obstacles: Sequence[SceneObject],
     ) -> None:
+        """`obstacles` is the table as it was last known, though the ids of its objects may be void."""
         self._rig = Rig(arm, perceiver, journal, cancel, self._tell)
         self._settings, self._journal, self._on_progress, self._approve = settings, journal, on_progress, approve
-        self._table = remembered
+        self._table, self._obstacles = remembered, obstacles
         self._performance: Performance | None = None
         self._sandbox: Sandbox | None = None
         self._planned: tuple[Skill, ...] = ()
@@ -96,12 +100,15 @@ class Run:
             return (
                 f"The rehearsal passed. It would {plan}." if plan else "The rehearsal passed. The goal holds already."
             )
-        if plan:
-            self._ask_approval(f"It will {plan}.")
+        if not plan:
+            return _HELD
+        self._ask_approval(f"It will {plan}.")
         self._performance = Performance(rehearsal, self._table, self._settings, rig)
         if time.monotonic() - looked > _STALE:
             self._performance.look()
         self._run_program(self._performance, references)
+        if not self._performance.asked:
+            raise NotFound("The table has changed since the rehearsal, and the program now finds nothing to move.")
         self._performance.review()
         if planner:
             planner.remember(brief, journal.program)
@@ -115,7 +122,7 @@ class Run:
         self._ask_approval("The arm must first go to its rest pose, out of the camera's way.")
         self._tell("perceive", "moving the arm out of the view")
         self._journal.going_home = True
-        self._rig.clear_view(self._table)
+        self._rig.clear_view(self._obstacles)
         self._journal.going_home = False
         self._journal.notices.append("The arm first went back to its rest pose.")
 
@@ -158,7 +165,7 @@ class Run:
             if abs(turn) > 0.1 > abs(wrapped(turn, skill.source.symmetry)):
                 self._journal.notices.append(f"The {skill.source.label} looks the same after its turn as before it.")
         if not done:
-            return "The goal held already, so nothing moved."
+            return _HELD
         retries = len(motions) - len(done)
         repeated = f", after {retries} {'retry' if retries == 1 else 'retries'}" if retries else ""
         moves = {1: "the move", 2: "both moves"}.get(len(done), f"all {len(done)} moves")

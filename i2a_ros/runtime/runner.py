@@ -34,6 +34,7 @@ class Runner:
         self._perceiver, self._arm, self._planners = perceiver, arm, planners
         self._settings, self._footage = settings, footage if settings.runtime.animation else None
         self._table = Table()  # kept between runs: only memory knows what lies under a stack
+        self._obstacles: tuple[SceneObject, ...] = ()  # the same, but it outlives a fault
         self.journal = Journal()  # of the latest run
 
     def run(
@@ -48,7 +49,10 @@ class Runner:
         settings = self._settings.runtime
         journal = self.journal = Journal()
         recorder = Recorder(record, request, self._settings, self._footage)
-        run = Run(self._perceiver, self._arm, settings, journal, cancel or Event(), on_progress, approve, self._table)
+        cancel = cancel or Event()
+        run = Run(
+            self._perceiver, self._arm, settings, journal, cancel, on_progress, approve, self._table, self._obstacles
+        )
         before = after = ModelUse()
         error: Exception | None = None
         try:
@@ -67,6 +71,8 @@ class Runner:
         if journal.looks and not isinstance(error, Fault):
             with suppress(Fault):
                 after = self._perceiver.use()
+        if journal.looks:
+            self._obstacles = run.table.scene
         # After a fault perception may have restarted, and then its old ids mean nothing.
         self._table = Table() if isinstance(error, Fault) else Table(run.table.objects, run.table.unseen)
         status = _status(error, journal)

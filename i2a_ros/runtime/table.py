@@ -10,10 +10,11 @@ import shapely
 from i2a_ros.core.errors import NotFound
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.skills import PickPlace, Skill
-from i2a_ros.runtime.space import footprint, overlap, share_within
+from i2a_ros.runtime.space import footprint, opening, overlap, share_within
 
 _HEIGHT_NOISE = 0.006  # metres; two surfaces closer than this may be touching
 _RESTS_ON = 0.15  # share of a footprint; less overlap than this is the error of two outlines
+_DEEP = 0.05  # metres from rim to floor; a wall this high can hide an object from the camera
 _HIDDEN = 0.5  # share of a footprint; with this much covered, not seeing an object is no surprise
 
 
@@ -85,6 +86,10 @@ class Table:
         return replace(self, objects=objects, unseen=frozenset(unseen), turned_when_seen=turned)
 
 
+def is_deep(obj: SceneObject) -> bool:
+    return bool(obj.opening) and obj.top - obj.floor >= _DEEP
+
+
 def _carries(lower: SceneObject, upper: SceneObject) -> bool:
     if upper.support == lower.id:
         return True
@@ -95,6 +100,6 @@ def _carries(lower: SceneObject, upper: SceneObject) -> bool:
 
 def _covered(obj: SceneObject, others: Iterable[SceneObject]) -> bool:
     """Whether something stands over the object, or it lies in a container whose wall may hide it."""
-    others = list(others)
-    above = [footprint(other) for other in others if other.top > obj.top + _HEIGHT_NOISE]
+    higher = [other for other in others if other.top > obj.top + _HEIGHT_NOISE]
+    above = [footprint(other) if is_deep(other) else footprint(other) - opening(other) for other in higher]
     return bool(above) and share_within(obj, shapely.union_all(above)) > _HIDDEN

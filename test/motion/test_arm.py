@@ -161,6 +161,16 @@ def test_a_new_process_puts_back_what_the_last_one_held(tmp_path):
         assert undisturbed(cell, "a", "bowl") and not memory.exists()
 
 
+def test_a_process_that_knows_nothing_of_the_table_puts_back_from_high_above(tmp_path):
+    with cell_with(BLOCK, thing("bin", "bin", 0.45, -0.2, height=0.13), BOWL) as cell:
+        memory = tmp_path / "held.json"
+        with pytest.raises(Cancelled):
+            cell.new_arm(memory=memory).execute(cell.onto("a", "bowl"), cell.objects(), CancelAt(cell, 4.6))
+        assert cell["a"].center[1] > 0 and cell.tabletop.driver.holding()
+        cell.new_arm(memory=memory).clear_view([], Event())
+        assert undisturbed(cell, "a", "bin", "bowl")
+
+
 @both_arms
 @pytest.mark.parametrize("shape", ["block", "star", "bowl"])
 def test_a_push_ends_at_its_target(robot, shape):

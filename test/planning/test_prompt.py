@@ -47,7 +47,6 @@ def test_the_prompt_fits_by_a_real_tokenizer(tokenizer, text, rejections, crowde
     more = {"pictures": NAMES, "points": NAMES, "places": NAMES} if crowded else {}
     prompt = messages(brief(text, CROWD[:MAX_OBJECTS] if crowded else OBJECTS.values(), rejections, **more))
     chat = "".join(f"<|im_start|>{message.role}\n{message.content}<|im_end|>\n" for message in prompt)
-    print("tokens", len(tokenizer.encode(chat).ids), chat.count("Example:"))
     assert len(tokenizer.encode(chat + "<|im_start|>assistant\n").ids) <= 3000
     assert text.strip() in chat
 
@@ -101,3 +100,23 @@ def test_each_example_passes_a_rehearsal(example):
     result = table.run(example.program, pictures=pictures, points={"here": click(0.42, 0.05)}, dry_run=True)
     assert result.status == ("refused" if example.program.startswith("refuse") else "succeeded"), result.message
     assert "type check" not in result.message
+
+
+@pytest.mark.parametrize(
+    ("warning", "program"),
+    [
+        ("numpy", "import numpy"),
+        ("next", "next(o for o in observe())"),
+        ("map", "list(map(find, ['star']))"),
+        ("filter", "list(filter(None, observe()))"),
+        ("getattr", "getattr(find('star'), 'size')"),
+        ("del", "a = observe()\ndel a[0]"),
+        ("yield", "def f():\n    yield 1\nlist(f())"),
+        ("class", "class Oops(Exception):\n    pass"),
+        ("key=", "sorted(observe(), key=lambda o: len(related('on', o)))"),
+    ],
+)
+def test_the_prompt_warns_of_each_thing_that_the_sandbox_lacks(warning, program):
+    result = Table(None).run(f"{program}\npick_place(find('star'), find('bowl'))")
+    assert (result.status, result.motions) == ("refused", 0)
+    assert warning in messages(brief("Go"))[0].content.partition("```python\n")[0]

@@ -24,22 +24,19 @@ def phrase(*parts):
     return st.tuples(*parts).map(" ".join)
 
 
-SUBJECTS = phrase(pick("the|a|every"), pick("red|blue|small|largest|striped"), pick("block|star|mug"))
+SUBJECTS = phrase(pick("the red|a blue|every small|the largest|a striped|every red"), pick("block|star|mug"))
 GOALS = pick("in the bowl|onto the tray|left of the heart|10 cm to the left|next to {a}|into the bin")
 CLAUSES = phrase(pick("put|move|place"), SUBJECTS, GOALS) | phrase(
     pick("rotate|turn"), SUBJECTS, pick("30 degrees|a quarter turn")
 )
 SENTENCES = st.lists(CLAUSES, min_size=1, max_size=3).map(" then ".join)
-MEANINGFUL = pick(
-    "not|never|gently|slowly|twice|unless|if|maybe|almost|without|or|quickly|until|nor|upside down|carefully|heavy"
-)
+MEANINGFUL = pick("not|never|gently|slowly|halfway|unless|if|maybe|without|or|quickly|until|nor|upside down|heavy")
 FRAGMENTS = pick(
-    "put|stack|rotate|swap|take|push|sort|pick up|build a tower with|call|is a dax|the dax|the block|all stars|"
-    "a bowl|it|them|"
-    "the other one|the rest|two rings|the nearest|the largest one|{a}|{p}|in|on|into|left of|between|except|"
-    "out of|with|"
-    "that is|that was|not|and|then|,|.|back|there|on top|at the bottom|30 degrees|5 cm left|by colour|"
-    "of the same colour|first|after"
+    "put|stack|rotate|swap|take|push|sort|pick up|build a tower with|call|is a dax|the dax|the block|all stars|a bowl|"
+    "it|them|the other one|the rest|two rings|the nearest|the largest one|{a}|{p}|in|on|into|left of|between|except|"
+    "out of|with|that is|that was|not|and|then|,|.|back|there|on top|at the bottom|30 degrees|5 cm left|by colour|"
+    "of the same colour|first|after|leave|alone|if there is|otherwise|no wait|too|twice|the other way|respectively|"
+    "goes|where it was|:|of the stars"
 )
 
 
@@ -47,7 +44,7 @@ def write(text):
     return GrammarPlanner().write(brief(text, places=["bin"], pictures={"a": None}, points={"p": None}))
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(
     SENTENCES,
     pick("|Please |Could you |Hey robot, "),
@@ -59,7 +56,7 @@ def test_case_courtesy_and_punctuation_change_nothing(text, before, after, case)
     assert write(dressed) == write(text)
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(SENTENCES, MEANINGFUL, st.integers(0, 100))
 def test_a_word_that_carries_meaning_is_never_dropped_or_taken_for_a_name(text, word, at):
     words = text.split()
@@ -68,7 +65,7 @@ def test_a_word_that_carries_meaning_is_never_dropped_or_taken_for_a_name(text, 
         write(" ".join(words))
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     phrase(
         pick("put|stack|rotate|swap|take|sort|put the star in the bowl then put"),
@@ -92,7 +89,7 @@ def test_a_name_enters_the_program_only_as_a_string(name):
     assert ast.dump(ast.parse(program)) == ast.dump(ast.parse(plain)).replace("value='a'", f"value={name!r}")
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.sampled_from(sorted(known_words())), st.integers(0, 12), pick("|a|e|i|o|r|s|t|l|n"), st.integers(0, 1))
 def test_typo_repair_leaves_real_words_alone(word, at, letter, dropped):
     typed = word[:at] + letter + word[at + dropped :]

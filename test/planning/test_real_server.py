@@ -59,7 +59,6 @@ def test_a_real_reply_arrives_and_an_invalid_program_moves_nothing(server, monke
     )
     table = Table(LlmPlanner(settings))
     result = table.tell("Swap the star with the block nearest to the tray, then stack all the blocks.")
-    print(replies, result.message)
     assert len(replies) == 1, result.message
     assert replies[0].text.strip() and replies[0].finish_reason in ("stop", "length")
     assert (result.status, result.planner, table.done) == ("refused", "llm", [])

@@ -5,7 +5,10 @@ import pytest
 from support.toy import Toy, block, tray
 
 from i2a_ros.core.errors import BadInput
+from i2a_ros.core.runs import Request
+from i2a_ros.core.settings import Settings
 from i2a_ros.runtime.record import load_record
+from i2a_ros.runtime.runner import Runner
 
 PUT = 'pick_place(find("block"), find("tray"))'
 
@@ -75,3 +78,10 @@ def test_a_record_that_cannot_be_read_says_why(tmp_path, change, cause):
     index.write_text(json.dumps(json.loads(index.read_text()) | change))
     with pytest.raises(BadInput, match=cause):
         load_record(tmp_path)
+
+
+def test_a_secret_in_the_server_s_address_is_not_recorded(tmp_path):
+    toy = Toy(block(1, "red", 0.4, 0.0))
+    settings = Settings(planning={"base_url": "http://me:hunter2@127.0.0.1:9/v1?key=hunter2"})
+    Runner(toy, toy, None, settings).run(Request("", program="observe()"), record=tmp_path)
+    assert load_record(tmp_path).settings == {"planning": {"base_url": "http://127.0.0.1:9/v1"}}

@@ -194,3 +194,44 @@ def test_a_fault_on_the_way_to_the_rest_pose_is_no_refusal():
     result = toy.run("pick_place(find('red'), (0.6, 0.2))")
     assert (result.status, result.notices) == ("failed", ())
     assert "did not reach its rest pose" in result.message
+
+
+def test_what_vanishes_from_a_shallow_container_is_not_taken_to_be_hidden_there():
+    toy = Toy(block(1, "red", 0.4, -0.2, height=0.02), tray(2, "blue", 0.5, 0.2, height=0.04))
+    program = "pick_place(find('red'), find('tray'))"
+    assert toy.run(program).status == "succeeded"
+    del toy.objects[1]
+    assert toy.run(program).status == "refused"
+
+
+def test_a_table_that_empties_during_the_approval_is_no_success(monkeypatch):
+    monkeypatch.setattr("i2a_ros.runtime.run._STALE", -1)
+    toy = Toy(block(1, "red", 0.4, -0.2), tray(2, "blue", 0.5, 0.2))
+    program = "for b in find_all('block'):\n    pick_place(b, find('tray'))"
+    result = toy.run(program, approve=lambda progress: bool(toy.objects.pop(1)))
+    assert (result.status, "has changed" in result.message) == ("refused", True)
+
+
+def test_a_goal_that_held_in_the_rehearsal_is_never_acted_on_unapproved(monkeypatch):
+    monkeypatch.setattr("i2a_ros.runtime.run._STALE", -1)
+    toy = Toy(block(1, "red", 0.4, -0.2))
+
+    def nudge(progress):
+        if progress.stage == "rehearse":
+            toy.objects[1] = block(1, "red", 0.5, -0.2)
+
+    toy.run("pick_place(find('red'), (0.4, -0.2))", on_progress=nudge, approve=lambda progress: False)
+    assert toy.done == []
+
+
+def test_the_way_home_after_a_fault_avoids_what_was_last_seen():
+    def protective_stop(toy, skill, outcome):
+        toy.resting = False
+        raise Fault("The controller gave up.")
+
+    toy = Toy(block(1, "red", 0.4, -0.2), tray(2, "blue", 0.5, 0.2), mishaps=[protective_stop])
+    program, avoided, clear_view = "pick_place(find('red'), find('tray'))", [], toy.clear_view
+    assert toy.run(program).status == "failed"
+    toy.clear_view = lambda scene, cancel: avoided.append({obj.label for obj in scene}) or clear_view(scene, cancel)
+    assert toy.run(program).status == "succeeded"
+    assert avoided[0] == {"red block", "blue tray"}

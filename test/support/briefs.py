@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from support.toy import VIEW, Toy, block, tray
+
 from i2a_ros.core import vocabulary
 from i2a_ros.core.frames import Click, Picture
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.objects import Answer
 from i2a_ros.core.runs import Brief, Request
 from i2a_ros.core.skills import Cell
-from support.toy import VIEW, Toy, block, tray
 
 
 def brief(text, objects=(), rejections=(), places=(), **request):

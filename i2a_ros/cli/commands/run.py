@@ -53,12 +53,13 @@ def command(
                 request, scene, config, seed, gui, record, output.show_progress, output.ask_approval
             )
         else:
-            from i2a_ros.bench.simulation import Simulation
+            with interruption() as cancel:
+                from i2a_ros.bench.simulation import Simulation
 
-            with Simulation(layout, settings, seed or 0, gui) as simulation, interruption() as cancel:
-                approve = output.ask_approval if settings.runtime.approval else None
-                result = simulation.run(request, cancel, output.show_progress, approve, record or True)
-                truth = simulation.tabletop.truth()
+                with Simulation(layout, settings, seed or 0, gui) as simulation:
+                    approve = output.ask_approval if settings.runtime.approval else None
+                    result = simulation.run(request, cancel, output.show_progress, approve, record or True)
+                    truth = simulation.tabletop.truth()
 
     if as_json:
         output.print_json({**asdict(result), "world": {name: _shown(pose) for name, pose in truth.items()}})

@@ -25,7 +25,7 @@ def command(
     world: Annotated[
         Literal["tabletop", "vima"], typer.Option(case_sensitive=False, help="What to simulate.")
     ] = "tabletop",
-    task: Annotated[str, typer.Option(metavar="NAME", help="With --world vima, the task.")] = "visual_manipulation",
+    task: Annotated[str, typer.Option(metavar="NAME", help="With --world vima, the task, or its number.")] = "1",
     level: Annotated[int | None, typer.Option(min=1, max=4, help="With --world vima, the level.")] = None,
     config: options.Config = None,
 ) -> None:

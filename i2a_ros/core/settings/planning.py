@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_serializer
 
 from i2a_ros.core.runs import PlannerChoice
 from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
+
+
+def without_secrets(url: str) -> str:
+    """A password or a token may be part of an address."""
+    return re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
 
 
 class PlanningSettings(Section):
@@ -22,3 +28,7 @@ class PlanningSettings(Section):
     examples: Annotated[Literal["all", "picked"], AnyCase] = "all"
     examples_folder: FilePath | None = None  # the user's own `*.txt` examples
     cache: bool = True
+
+    @field_serializer("base_url", when_used="json-unless-none")
+    def _as_recorded(self, url: str) -> str:
+        return without_secrets(url)

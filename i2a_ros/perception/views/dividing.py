@@ -64,9 +64,12 @@ def _bodies(blob: Mask, pixel: float) -> list[Mask]:
     if blob.sum() * pixel**2 < 2 * math.pi * _NECK**2:
         return [blob]
     depths = inset(without_holes(blob)) * pixel
-    count, labels = cv2.connectedComponents((depths > _NECK).view(np.uint8))
-    cores = [labels == index for index in range(1, count) if depths[labels == index].max() > 1.5 * _NECK]
-    return _shared(blob, cores, cv2.DIST_L2) if len(cores) > 1 else [blob]
+    for neck in (_NECK, max(0.6 * float(depths.max()), _NECK)):  # two bowls that overlap have a wide one
+        count, labels = cv2.connectedComponents((depths > neck).view(np.uint8))
+        cores = [labels == index for index in range(1, count) if depths[labels == index].max() > 1.5 * neck]
+        if len(cores) > 1:
+            return _shared(blob, cores, cv2.DIST_L2)
+    return [blob]
 
 
 def _shared(blob: Mask, seeds: Sequence[Mask], metric: int) -> list[Mask]:

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from i2a_ros.core.errors import BadInput, Fault
-from i2a_ros.core.settings.planning import PlanningSettings
+from i2a_ros.core.settings.planning import PlanningSettings, without_secrets
 from i2a_ros.planning.llm.prompt import Message
 from i2a_ros.planning.llm.replies import Reply
 
@@ -110,7 +110,7 @@ class Client:
             return (await client.chat.completions.with_raw_response.create(model=self.model, **options)).text
 
     def _fault(self, what: str, said: str = "") -> Fault:
-        address = re.sub(r"(?<=//)[^/]*@|\?.*", "", self._url)  # a password or a token may be part of it
+        address = without_secrets(self._url)
         quote = f" It said: {textwrap.shorten(_hidden(said), _QUOTED_CHARS)}" if said.strip() else ""
         return Fault(_hidden(f"The LLM server at {address} {what}.") + quote)
 

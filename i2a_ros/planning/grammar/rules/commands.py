@@ -36,7 +36,7 @@ def verbless(chains: Iterable[Chain]) -> Clause:
 
 
 _OBJECTS = maybe("up|down|away|over|:") + CHAINS | HEADLESS + MORE[...]
-_PASSED_ON = say("(,|.)? (and)? (then)?") + VERB + say("it|them")
+_PASSED_ON = say("(,|.)* (and)? (then)?") + VERB + say("it|them")
 _ADJUST = say("adjust|correct|straighten|fix|tweak")
 
 COMMAND = pp.MatchFirst(
@@ -69,6 +69,10 @@ COMMAND = pp.MatchFirst(
             + ~_PASSED_ON,
             lambda t: clause("put", t),
         ),
+        (
+            say("(gather|collect|round) (up)?|get") + pp.Group(THINGS) + pp.FollowedBy(_PASSED_ON),
+            lambda t: clause("hold", t[0]),
+        ),
         (say("pick (up)? (at|from)") + CLICK, lambda t: clause("hold", t)),
         (VERB + _OBJECTS + PARTICLES, lambda t: clause(t[0], t[1:])),
         (pp.PrecededBy("and ") + PARTICIPLE + HEADLESS, lambda t: clause(t[0], t[1:])),  # "... and placed in the tray"
@@ -77,6 +81,10 @@ COMMAND = pp.MatchFirst(
 
 
 _BASE = say("as (a|the|its|their) (base|foundation|pedestal|stand|platform)")
+_RECEIVES = (
+    "(should|must|will|can|needs to|has to|is to) (contain|hold|get|have|receive|end up (with|holding|containing))|"
+    "gets|takes|receives|needs|wants|is (missing|for|the (place|destination|target|home) for|where i want)|:"
+)
 _SUMMIT = say("(crown|top|cap|finish) (off)? the (tower|stack|pile) (off)?", Link("summit", "goal"))
 # The receiver is named first: "fill the tray with ...", "the bowl gets ...".
 RECEIVING = made(
@@ -89,17 +97,7 @@ RECEIVING = made(
             ),
             link(say("use") + THING + _BASE + say("for"), "goal", "on"),
             link(say("use") + CONTAINER + say("for|to (hold|store|collect)"), "goal", "in"),
-            link(
-                CONTAINER
-                + say(
-                    "(should|must|will|can|needs to|has to|is to) (contain|hold|get|have|receive|"
-                    "end up (with|holding|containing))|"
-                    "gets|takes|receives|needs|wants|is (missing|for|the (place|destination|target|home) for|"
-                    "where i want)|:"
-                ),
-                "goal",
-                "in",
-            ),
+            link(CONTAINER + say(_RECEIVES), "goal", "in"),
         ]
     )
     + CHAINS
@@ -116,44 +114,30 @@ def _without_trailing_it(things: list[Thing | Chain]) -> list[Chain]:
     return [*others, replace(last, links=last.links[:-1]) if echo else last]
 
 
-_PAIRING = made(~CONTAINER + THING + maybe(":|,") + link(CONTAINER, "goal", "in"), lambda t: Chain(t[0], (t[1],)))
+_INTO = link(CONTAINER, "goal", "in")
+_DESTINATION = "(new)? (place|destination|target|home)"
+_PAIRING = made(~CONTAINER + THING + maybe(":|,") + _INTO, lambda t: Chain(t[0], (t[1],)))  # "star tray"
+_ALSO = THINGS + say("(,)? (too|as well|likewise)") | say(f"(so|as) (does|do|should)|{ALONG_WITH}") + THINGS
+_GOAL_FIRST = pp.MatchFirst(
+    [
+        such(LINK, lambda one: one.role == "goal") + say("with|goes|go") + CHAINS,
+        such(LINK, lambda one: one.role == "either") + say("(,)? (goes|go|should (go|be))|:") + CHAINS,
+        such(LINK, lambda one: one.role != "manner") + THINGS + say("goes|go"),
+    ]
+)
+_GOAL_NAMED = pp.MatchFirst(
+    [
+        say(f"the {_DESTINATION} (for|of)") + THINGS + say("is|will be") + _INTO,
+        THINGS + say(f"'s {_DESTINATION} (is|should be)|(is|are) (meant|destined|bound)? for") + _INTO,
+        THINGS + say("'s (new|target)? (position|location) (is|should be|:)") + link(PAIR, "goal", "position"),
+    ]
+)
 VERBLESS = pp.MatchFirst(
     [
         made(_PAIRING + (say("(,)? and|,") + _PAIRING)[...], lambda t: clause("put", t)) + END,
-        made(
-            THINGS + say("(,)? (too|as well|likewise)") | say(f"(so|as) (does|do|should)|{ALONG_WITH}") + THINGS,
-            lambda t: clause("repeat", t),
-        )
-        + END,
-        made(
-            such(LINK, lambda one: one.role == "goal") + say("with|goes|go") + CHAINS,
-            lambda t: with_goal("put", t[1:], t[:1]),
-        ),
-        made(
-            such(LINK, lambda one: one.role == "either") + say("(,)? (goes|go|should (go|be))|:") + CHAINS,
-            lambda t: with_goal("put", t[1:], t[:1]),
-        ),
-        made(
-            such(LINK, lambda one: one.role != "manner") + THINGS + say("goes|go"),
-            lambda t: with_goal("put", t[1:], t[:1]),
-        ),
-        made(
-            say("the (new)? (place|destination|target|home) (for|of)")
-            + THINGS
-            + say("is|will be")
-            + link(CONTAINER, "goal", "in"),
-            lambda t: with_goal("put", t[:-1], t[-1:]),
-        ),
-        made(
-            THINGS
-            + say("'s (new)? (place|destination|target|home) (is|should be)|(is|are) (meant|destined|bound)? for")
-            + link(CONTAINER, "goal", "in"),
-            lambda t: with_goal("put", t[:-1], t[-1:]),
-        ),
-        made(
-            THINGS + say("'s (new|target)? (position|location) (is|should be|:)") + link(PAIR, "goal", "position"),
-            lambda t: with_goal("put", t[:-1], t[-1:]),
-        ),
+        made(_ALSO, lambda t: clause("repeat", t)) + END,
+        made(_GOAL_FIRST, lambda t: with_goal("put", t[1:], t[:1])),
+        made(_GOAL_NAMED, lambda t: with_goal("put", t[:-1], t[-1:])),
         such(made(CHAINS + PARTICLES, verbless), lambda said: said.chains[-1].links),
     ]
 )

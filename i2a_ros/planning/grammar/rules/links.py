@@ -109,7 +109,13 @@ _ODDS = [
         "limit",
         "except",
     ),
-    link(say("(and)? not|instead of|rather than") + maybe("in|into|on|onto|to") + THING, "limit", "not"),
+    link(
+        say("(and)? not (?=the|a|an|in|into|on|onto|to|#|$)|instead of|rather than")
+        + maybe("in|into|on|onto|to")
+        + THING,
+        "limit",
+        "not",
+    ),
     link(say("of|among|out of") + GROUP, "limit", "among"),
     link(say("as") + THING + ~say("as"), "limit", "holds"),  # "the same bowl as the star"
     link(say("with") + THING + say("as (the|its)? (target|destination)"), "goal", "at"),
@@ -126,7 +132,9 @@ _RESULT = made(
     say("(so (that)?|such that|until) (it|they|its (center|centre))")
     + say("is|are|sits|sit|ends up|end up|lies|lie|rests|rest|stands|stand|lands|land")
     + maybe("sitting|resting|lying|standing|centered|centred")
-    + (GOAL | PLACE),
+    + (GOAL | PLACE)
+    | say("until it (gets|comes) (?=to)") + (GOAL | PLACE)
+    | link(say("until it reaches") + CLICK, "goal", "at"),
     lambda t: replace(t[0], role="goal"),
 )
 _PLAIN = Remembered(pp.MatchFirst([_RESULT, TRAIT, *_REMINDERS, GOAL, *_MANNERS, PLACE, *_ODDS]), "phrase")
@@ -135,7 +143,7 @@ _PARTICLE = (
     "down|up|over|off|away|also|too|as well|(together|along) (?!with)|in (?=next|beside|behind|alongside)|each|"
     "both|all|across|and (?=into|onto)|back (?=to)|out of the way (and)?"
 )
-_LINK = quoting(
+_LINK = ~say("(,)? (.|then|and (?!into|onto|not|vice|the other way|N))") + quoting(
     pp.MatchFirst(
         [
             maybe(",") + RELATIVE,

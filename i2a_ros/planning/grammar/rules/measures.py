@@ -7,7 +7,7 @@ import math
 import pyparsing as pp
 
 from i2a_ros.planning.grammar.lexicon import IMAGE, TABLE, choice, maybe, say
-from i2a_ros.planning.grammar.rules.building import made
+from i2a_ros.planning.grammar.rules.building import Remembered, made
 from i2a_ros.planning.grammar.tree import SIDES, Link
 
 _METRES = {
@@ -43,10 +43,11 @@ _FRACTION = made(
     lambda t: t[0] / int(t[1]),
 )
 UNIT = pp.MatchFirst(say(words, metres) for words, metres in _METRES.items())
-LENGTH = made(
+_LENGTH = made(
     _ABOUT + (_FRACTION + maybe("(of)? (a|an)") | maybe("a") + _NUMBER | say("a|an", 1.0)) + UNIT + maybe("or so"),
     lambda t: round(t[0] * t[1], 6),
 )
+LENGTH = Remembered(_LENGTH, "length")
 SIDE = choice(left="left|west", right="right|east", north="north", south="south")
 
 # Shifts. The user looks at the camera's top view, and so stands at its lower edge.
@@ -110,7 +111,10 @@ _SENSE = maybe("in (a|an|the)") + (
     )
     + maybe("direction")
 )
-_PI = made(pp.Opt(_NUMBER, default=1) + say("pi") + pp.Opt(say("/|over") + _UNSIGNED, default=1), tuple)
+_PI = made(
+    pp.Opt(_NUMBER | say("minus|negative", -1), default=1) + say("pi") + pp.Opt(say("/|over") + _UNSIGNED, default=1),
+    tuple,
+)
 _ANGLE = pp.MatchFirst(
     [
         made(

@@ -120,7 +120,12 @@ GOAL = pp.MatchFirst(
         link(say(f"(in|into|to) (its place|the (vacated|freed) ({_SPOT}|space))"), "goal", "former"),
         link(say("(at|to|on) (the)? pixel") + PAIR, "goal", "pixel"),
         link(
-            say(f"(over)? (to|onto|on) (the)? (table)? ({_SPOT}|coordinates|coordinate|xy)? (at|:)?") + PAIR + ~UNIT,
+            say(
+                f"(over)? (to|onto|on|into) (the)? (table|empty|free)? ({_SPOT}|space|coordinates|coordinate|"
+                "xy)? (at|:)?"
+            )
+            + PAIR
+            + ~UNIT,
             "goal",
             "position",
         ),

@@ -11,8 +11,9 @@ from i2a_ros.planning.grammar.rules.building import clause, made, such
 from i2a_ros.planning.grammar.rules.chains import ALONG_WITH, CHAIN, END, HEADLESS, THEN, VERB
 from i2a_ros.planning.grammar.rules.commands import COMMAND, RECEIVING, VERBLESS
 from i2a_ros.planning.grammar.rules.links import LINK
+from i2a_ros.planning.grammar.rules.mentions import KEEP, MENTION, TOPIC
 from i2a_ros.planning.grammar.rules.scenes import ARRANGE, CLEAR, DEFINE, FOLLOW, RESTORE
-from i2a_ros.planning.grammar.rules.statements import KEEP, MENTION, STATEMENT, TOPIC
+from i2a_ros.planning.grammar.rules.statements import STATEMENT
 from i2a_ros.planning.grammar.rules.things import THING
 from i2a_ros.planning.grammar.rules.towers import TOWER
 from i2a_ros.planning.grammar.rules.traits import PROPERTY

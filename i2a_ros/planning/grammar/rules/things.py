@@ -46,7 +46,7 @@ SUPERLATIVE = (
     pp.Opt(ORDINAL, default=1) + pp.MatchFirst(say(words, _ranking(*key)) for key, words in _SUPERLATIVES.items())
 ).set_parse_action(lambda t: replace(t[1], numbers=(t[0],)))
 COLOR = pp.Regex(f"(?:{'|'.join(vocabulary.COLORS)}) ").set_parse_action(lambda t: t[0].strip())
-DESCRIPTION = DescriptionWords()
+DESCRIPTION = Remembered(DescriptionWords(), "description")
 PICTURE = pp.Regex(r"#\d+ |\( #\d+ \) ").set_parse_action(lambda t: Thing("picture", t[0].strip("( )")))
 CLICK = pp.Regex(r"\$\d+ |\( \$\d+ \) ").set_parse_action(lambda t: Thing("click", t[0].strip("( )")))
 TAUGHT = pp.Regex(r"%\d+ ").set_parse_action(lambda t: t[0].strip())
@@ -207,6 +207,11 @@ _WHOLE = pp.MatchFirst(
             lambda t: Thing(noun=t[1].noun, looks=t[1].looks, amount="all", count=t[0], other=True),
         ),
         say("(all (of)?|any of)? the others|all others", Thing(noun="one", amount="all", other=True)),
+        made(
+            say("everything|anything") + COLOR + (say("(,)? or|,") + COLOR)[1, 6] + ~DESCRIPTION,
+            lambda t: EVERYTHING.limited(Link("looks", word="|".join(t))),
+        ),
+        made(say("these|those") + COUNT + say("(?=,|:)"), lambda t: Thing(noun="object", amount="any", count=t[0])),
         (say("everything|anything|whatever|all the stuff|the (whole)? lot") + pp.Opt(COLOR)).set_parse_action(
             lambda t: replace(EVERYTHING, looks=tuple(t))
         ),

@@ -56,11 +56,12 @@ _SIZED = made(
     ),
     lambda t: Chain(replace(t[1], amount="any", count=t[0], said=f"{t[0]} {t[1].noun}".strip())),
 )
-_BUILD = say(
-    "(build|make|create|form|construct|erect|i (would like|want|need)) (me)? (a|one) (little|small|single)?"
-) + pp.Opt(_SIZED) + say(_TOWER) + pp.Opt(
-    made(say("of") + COUNT + pp.FollowedBy(say(":|,")), lambda t: Chain(Thing(noun="object", amount="any", count=t[0])))
-) | maybe("a") + pp.Opt(_SIZED) + say(f"{_TOWER} (?=:)")
+_MAKE = say("(build|make|create|form|construct|erect|i (would like|want|need)) (me)? (a|one) (little|small|single)?")
+_OF_SO_MANY = made(
+    say("of") + COUNT + pp.FollowedBy(say(":|,")), lambda t: Chain(Thing(noun="object", amount="any", count=t[0]))
+)
+_HEADING = maybe("a") + pp.Opt(_SIZED) + say(f"{_TOWER} (?=:)")
+_BUILD = _MAKE + pp.Opt(_SIZED) + say(_TOWER) + pp.Opt(_OF_SO_MANY) | _HEADING
 _GROUND = made(say("on top of|on|in|inside") + THING, lambda t: _floor("ground", t[0]))
 _THEN_FLOORS = say("(,)? (with|so that|so)|,|:|.")
 
@@ -78,29 +79,26 @@ def _stacked(tokens: pp.ParseResults) -> Clause:
     return clause("stack", chains if all(height.head.count == named for height in heights) else ())
 
 
-_OF = say("out of|of|from|using|with") + ~(_FLOOR.copy().add_condition(lambda t: t[0].links[0].word))
+_OF = say("out of|of|from|using|with") + ~such(_FLOOR, lambda floor: floor.links[0].word)
 _WHOLE = (
     (_BUILD + pp.Opt(_GROUND) + _OF | say("(stack|pile) (up)?")) + _MEMBERS + maybe(f"up|(in|into) (a|one) {_TOWER}")
     | say("put|arrange|turn|use") + _MEMBERS + say(f"(in|into|to (build|make)) (a|one) {_TOWER}")
 ) + pp.Opt(_GROUND)
-TOWER = (
-    pp.MatchFirst(
-        made(rule, _tower) + END
-        for rule in (
-            say("(stack|pile) (them)? (up)? :") + _FLOORS + pp.Opt(_ORDER),
-            _WHOLE + _ORDER + pp.Opt(_THEN_FLOORS + _MARKED | say(":") + _FLOORS),
-            _WHOLE
-            + (_THEN_FLOORS + _MARKED | pp.FollowedBy(say("starting")) + _MARKED | say(":") + _FLOORS)
-            + pp.Opt(_ORDER),
-            such(_BUILD + _ORDER + END, lambda first: isinstance(first, Chain)) + pp.Opt(_THEN_FLOORS + _MARKED),
-            (_BUILD + pp.Opt(_GROUND) | say("stack (up)?")) + _ORDER + maybe(":|,|with") + _FLOORS,
-            _BUILD + pp.Opt(_GROUND) + (maybe("with|,|:|.") + _MARKED | say(":") + _FLOORS) + pp.Opt(_ORDER),
-            say("stack (up)?") + pp.And([_FLOORS]).add_condition(lambda t: t[0].links[0].word == "bottom"),
-            pp.And([_FLOORS]).add_condition(lambda t: {"bottom", "top"} <= {one.links[0].word for one in t}),
-        )
-    )
-    | made(pp.Group(_BUILD) + say("out of|of|from|using|with|:") + CHAINS, _stacked).add_condition(
-        lambda t: t[0].chains
-    )
-    | made(_BUILD + pp.Opt(_GROUND), _tower).add_condition(lambda t: t[0].chains and t[0].chains[0].head.noun) + END
+_LISTED = say(":") + _FLOORS
+_BY_FLOORS = (
+    say("(stack|pile) (them)? (up)?") + _LISTED + pp.Opt(_ORDER),
+    _WHOLE + _ORDER + pp.Opt(_THEN_FLOORS + _MARKED | _LISTED),
+    _WHOLE + ((_THEN_FLOORS | pp.FollowedBy(say("starting"))) + _MARKED | _LISTED) + pp.Opt(_ORDER),
+    such(_BUILD + _ORDER + END, lambda first: isinstance(first, Chain)) + pp.Opt(_THEN_FLOORS + _MARKED),
+    (_BUILD + pp.Opt(_GROUND) | say("stack (up)?")) + _ORDER + maybe(":|,|with") + _FLOORS,
+    _BUILD + pp.Opt(_GROUND) + (maybe("with|,|:|.") + _MARKED | _LISTED) + pp.Opt(_ORDER),
+    say("stack (up)?") + such(_FLOORS, lambda first: first.links[0].word == "bottom"),
+    pp.And([_FLOORS]).add_condition(lambda t: {"bottom", "top"} <= {one.links[0].word for one in t}),
+)
+TOWER = pp.MatchFirst(
+    [
+        *(made(rule, _tower) + END for rule in _BY_FLOORS),
+        such(made(pp.Group(_BUILD) + say("out of|of|from|using|with|:") + CHAINS, _stacked), lambda said: said.chains),
+        such(made(_BUILD + pp.Opt(_GROUND), _tower), lambda said: said.chains and said.chains[0].head.noun) + END,
+    ]
 )

@@ -39,7 +39,7 @@ _ANYWHERE = (
 )
 _OCCASION = (
     "(demo|test|trial|experiment|job|task|order|kit|request|instruction|instructions|command|step|exercise|challenge|"
-    "favour|favor|goal|objective|todo|round|question|check|mission|assignment|ticket|batch|operation|op|run|idea|"
+    "favour|favor|goal|objective|todo|round|question|check|mission|assignment|ticket|batch|operation|op|idea|"
     "lesson|class|lab|video|game|puzzle|project|presentation|practice|warm up|warmup|reminder|note|plan)"
 )
 _KIND = (

@@ -47,7 +47,7 @@ _SPELLINGS = (
     (r"\u2212|\u2013(?=\d)", "-"),
     (r"<[-=]+>|[\u2194\u21c4]", " swaps places with "),
     (r"[-=]*>|[\u2192\u21d2\u279c\u27a1]", " to "),
-    (r"(?<!\S)-(?=[xyXY]\b)", " minus "),
+    (r"(?<!\S)-(?=(?:[xyXY]|pi|\u03c0)\b)", " minus "),
     (r"(?<![\w}])\+(?=[\d.]|[xyXY]\b)", " "),
     (r"(?<=\w)[-\u2010\u2011](?=[^\W\d])|_", " "),
     (r"(?i)\b(can)'?t\b|\b(do|is|are|does|should|must)n'?t\b", r"\1\2 not"),

@@ -132,7 +132,10 @@ def _continued(clause: Clause, chains: Sequence[Chain]) -> Iterator[Reading]:
     """ "Put X in A, then B": X goes on to B if that is a container, and else B goes in A too."""
     heads = [chain.head for chain in chains[1:]]
     for (first,) in _by_group(clause, chains[:1], [True]):
-        if first.goal is None or first.goal.relation not in ("in", "at") or first.manner:
+        if first.goal is None or first.manner:
+            continue
+        on_a_tray = first.goal.relation == "on" and is_container(first.goal.anchors[0].noun)
+        if first.goal.relation not in ("in", "at") and not on_a_tray:
             continue
         onward = [replace(first.goal, anchors=(head.limited(_CONTAINER),)) for head in heads]
         also = [head.limited(replace(_CONTAINER, negated=True)) for head in heads]

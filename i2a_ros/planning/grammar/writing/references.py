@@ -86,6 +86,7 @@ class References:
             for (expression, _), value in self.talk.looked_up.items()
             if not value.many
             and value in self.talk.mentioned
+            and value != self.subject
             and (value.noun == thing.noun or canonical(value.noun) == canonical(thing.noun) != "object")
         }
         return next(iter(fitting.values())) if len(fitting) == 1 else None

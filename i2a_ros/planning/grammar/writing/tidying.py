@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from i2a_ros.core import vocabulary
 from i2a_ros.planning.grammar.lexicon import canonical, is_container
 from i2a_ros.planning.grammar.tree import IT, SIDES, Chain, Clause, Link, Thing, Unclear
 
@@ -130,8 +129,9 @@ def _bottom_up(clause: Clause) -> Clause:
 
     def named(thing: Thing) -> Thing:
         """In "the smallest cube on the medium one", the noun is said in what is done last."""
-        borrows = thing.noun in ("", "one") and vocabulary.COLORS.keys().isdisjoint(thing.looks)
-        return replace(thing, noun=chains[0].head.noun) if borrows else thing
+        return (
+            replace(thing, noun=chains[0].head.noun) if thing.kind == "words" and thing.noun in ("", "one") else thing
+        )
 
     def piled(chain: Chain) -> Chain:
         (link,) = chain.links
