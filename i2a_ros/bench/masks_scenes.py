@@ -84,7 +84,7 @@ class _Layout:
         return Scene.model_validate({"table": self._table, "objects": self.items})
 
     def free(self, shape: str, **sizes: float) -> SceneItem:
-        return self.put_free(self._draw(shape, **sizes))
+        return self.put_free(self._draw(shape, None, **sizes))
 
     def put_free(self, item: SceneItem) -> SceneItem:
         area = Workspace()

@@ -33,7 +33,8 @@ def scene_for(seed: int) -> Scene:
 
 def shuffled(scene: Scene, seed: int) -> Scene:
     """The same objects, all apart, at other places and angles."""
-    random, items = np.random.default_rng([seed, 1]), []
+    random = np.random.default_rng([seed, 1])
+    items: list[SceneItem] = []
     for item in scene.objects:
         items.append(clear_of(item, items, random))
     return Scene(table=scene.table, objects=tuple(items))

@@ -48,7 +48,7 @@ def letter_outlines() -> Iterator[tuple[str, shapely.Polygon]]:
     for letter, styles in _STROKES.items():
         for style, width, weight in itertools.product(styles, _WIDTHS, _WEIGHTS):
             scale = np.array([1 - weight, width - weight]) / 8
-            strokes = [[(int(down), int(across)) for across, down in line.split()] for line in style.split(",")]
+            strokes = [[(int(point[1]), int(point[0])) for point in line.split()] for line in style.split(",")]
             pen = shapely.MultiLineString([np.array(stroke) * scale + weight / 2 for stroke in strokes])
             inked = pen.buffer(weight / 2, cap_style="square", join_style="mitre", mitre_limit=1.5)
             yield f"letter {letter}", largest(inked.intersection(shapely.box(0, 0, 1, width)))

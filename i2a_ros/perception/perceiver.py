@@ -146,7 +146,8 @@ class TablePerceiver:
     def _subject(self, picture: Picture) -> Sighting:
         view = picture.views[0]
         key = hashlib.blake2b(view.rgb.tobytes() + repr(view.rgb.shape).encode()).digest()
-        self._subjects[key] = self._subjects.pop(key, None) or subject_of(view, self._segmenter)
+        self._subjects[key] = self._subjects.get(key) or subject_of(view, self._segmenter)
+        self._subjects.move_to_end(key)
         if len(self._subjects) > MAX_PICTURES:
             self._subjects.popitem(last=False)
         return self._subjects[key]

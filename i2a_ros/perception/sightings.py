@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import cv2
 import numpy as np
@@ -77,7 +78,7 @@ class Sighting:
         """Whether the measurements say all there is to say about its looks."""
         return bool(self.form.name and self.paint.pattern and (self.footprint.flat or self.hollow))
 
-    def having(self, **changes: object) -> Sighting:
+    def having(self, **changes: object) -> Self:
         return replace(self, obj=replace(self.obj, **changes))  # type: ignore[arg-type]
 
     def moved(self, center: Vec3, turn: float) -> Sighting:

@@ -26,7 +26,8 @@ _EVEN = 0.03  # in tint: how far a flat, plain face departs from its colour
 def subject_of(view: View, segmenter: Segmenter | None = None) -> Sighting:
     """Colour alone cuts out a simple figure. Anything else is left to the segmenter or, without one, to GrabCut."""
     rgb = _scaled(_zoomed(view.rgb), _SIDE)
-    best, least, tried = None, 1.0, []
+    best, least = None, 1.0
+    tried: list[Mask] = []
     for handicap, mask in cutouts.by_color(rgb):
         if least < _CLEAR or len(tried) == _MOST_READINGS:
             break
@@ -44,12 +45,12 @@ def subject_of(view: View, segmenter: Segmenter | None = None) -> Sighting:
     if best is not None:
         return best
     cut = cutouts.by_segmenter(rgb, segmenter) if segmenter else None
-    mask = cutouts.by_grabcut(rgb) if cut is None else cut
-    if mask is None:  # the middle tells of colours, but its outline is not the object's
+    cut = cutouts.by_grabcut(rgb) if cut is None else cut
+    if cut is None:  # the middle tells of colours, but its outline is not the object's
         reading = _unsure(_read(view.name, rgb, cutouts.middle_of(rgb)))
         return replace(reading.having(shape=""), form=replace(reading.form, names=(), polar=0 * reading.form.polar))
-    reading = _read(view.name, rgb, mask)
-    return reading if cutouts.accounts_for(rgb, mask) else _unsure(reading)
+    reading = _read(view.name, rgb, cut)
+    return reading if cutouts.accounts_for(rgb, cut) else _unsure(reading)
 
 
 def _unsure(seen: Sighting) -> Sighting:

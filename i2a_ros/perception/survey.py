@@ -42,7 +42,7 @@ class Survey:
             self._indices[region.window][region.mask] = index
         known = {done.region.box: done for done in earlier._measured} if earlier else {}
         self._enclosed: dict[int, list[int]] = {}
-        self._measured = []
+        self._measured: list[_Measured] = []
         for index, region in enumerate(self.regions):
             done = known.get(region.box)
             self._measured.append(done if done and region.looks_as(done.region) else self._measure(index, Build()))

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Event
 
 from i2a_ros.core.errors import Ambiguous, Cancelled, Fault, I2AError
-from i2a_ros.core.objects import ModelUse
+from i2a_ros.core.objects import ModelUse, SceneObject
 from i2a_ros.core.protocols import Arm, Footage, Perceiver, Planner
 from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Used
 from i2a_ros.core.settings import Settings

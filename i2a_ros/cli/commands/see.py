@@ -46,7 +46,7 @@ def command(
         raise BadInput(f"--find has {len(find):,} characters; the limit is {MAX_INSTRUCTION_CHARS:,}.")
     _check_outputs(masks, out, inputs=[image, depth, like])
     lens = None if intrinsics is None else Intrinsics(*options.numbers("--intrinsics", _LENS, intrinsics))
-    queries = [Query(what) for what in (find, like and read_picture("like", like)) if what is not None]
+    queries = [Query(what) for what in (find, read_picture("like", like) if like else None) if what is not None]
     perceiver = TablePerceiver(Still(read_frame(image, depth, lens)), load_settings(config))
     seen = perceiver.look()
     best, message = _sought(perceiver, queries, seen.objects)

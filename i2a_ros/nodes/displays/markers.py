@@ -70,11 +70,12 @@ def plan_markers(planned: Sequence[Skill], step: int) -> Iterator[Marker]:
         turn = round(math.degrees(skill.turn)) if isinstance(skill, PickPlace) else 0
         words = f"{number}: {abs(turn)} deg {'ccw' if turn > 0 else 'cw'}" if turn else str(number)
         yield _text("steps", words, color, _LABEL_HEIGHT, np.add(way[_ARCH_POINTS // 2], (0, 0, _LABEL_HEIGHT)))
-        yield from _body("targets", outcome, (*color[:3], 0.45))
+        yield from _body("targets", outcome, (color[0], color[1], color[2], 0.45))
 
 
 def status_markers(instruction: str, state: Progress | Result | None, area: Workspace) -> Iterator[Marker]:
-    paragraphs, color = ["ready"], _WHITE
+    paragraphs = ["ready"]
+    color: tuple[float, float, float, float] = _WHITE
     if isinstance(state, Result):
         paragraphs = [instruction, f"{state.status}: {state.message}"]
         color = {"succeeded": _GREEN, "ambiguous": _YELLOW}.get(state.status, _RED)

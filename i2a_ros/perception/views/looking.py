@@ -82,15 +82,15 @@ class TwoViews:
         for key in sorted(known, key=lambda key: (known[key].obj.bottom, -self._tracks[key].shape.sum())):
             labels[shown.get(key, self._tracks[key].shape & front)] = key
         objects = []
-        for seen in stacked(list(known.values())):
-            mask = labels == seen.obj.id
-            if mask.sum() > _VISIBLE * self._tracks[seen.obj.id].shape.sum():
+        for one in stacked(list(known.values())):
+            mask = labels == one.obj.id
+            if mask.sum() > _VISIBLE * self._tracks[one.obj.id].shape.sum():
                 region = Region.of(main, mask)
-                seen = seen.having(box=region.box, pixel=region.inner_pixel)
-                objects.append(seen.obj)
+                one = one.having(box=region.box, pixel=region.inner_pixel)
+                objects.append(one.obj)
             else:
                 labels[mask] = 0
-            memory.keep(seen)
+            memory.keep(one)
         return tuple(objects), labels
 
     def _pieces(self, view: View, front: Mask, examples: Sequence[Imprint]) -> list[Piece]:

@@ -114,7 +114,8 @@ KEEP = made(
             + (_AND + _PLACED)[0, 6]
             + say(f"({MODAL})? (stays|stay|remains|remain) ({STAYS})?|(should|must) not (move|be (moved|touched))"),
             say(
-                "let (it|them)? go (of (it|them))?|release (it|them)?|(drop|set|put) (it|them) down|drop (it|them) (off)?",
+                "let (it|them)? go (of (it|them))?|release (it|them)?"
+                "|(drop|set|put) (it|them) down|drop (it|them) (off)?",
                 IT,
             ),
             say("(touch|move)? nothing (else|more) (should move|moves)?", replace(EVERYTHING, other=True)),

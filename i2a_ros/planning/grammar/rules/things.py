@@ -62,7 +62,8 @@ DISTANT = choice(
     nearest="(nearest|closest|nearer|closer) (to)?",
     farthest="(farthest|furthest|farther|further|most distant) (away)? from",
 )
-THING = pp.Forward().set_name("thing")  # an unnamed rule is named by spelling out all its parts, which takes gigabytes
+THING = pp.Forward()
+THING.set_name("thing")  # an unnamed rule is named by spelling out all its parts, which takes gigabytes
 
 _AS_TAUGHT = (choice(least="less|least", most="(more|most)?") + TAUGHT).set_parse_action(lambda t: _ranking(*t))
 _OF_THE = "of (the|these|those|my)"
