@@ -187,7 +187,7 @@ def _free_sweep(region: Region, whole: Mask) -> Floats:
             trial = length * np.array([math.cos(angle), math.sin(angle)])
             if (crease := search.crease(trial)) is None:
                 break
-            if crease > best:
+            if crease > best and search.is_shaded(trial):
                 best, sweep = crease, trial
     return sweep / scale
 
@@ -217,6 +217,14 @@ class _Search:
         # Of two creases, the one that runs round more of the top is the likelier.
         reach = math.sqrt(border.sum() / math.sqrt(face.sum()))
         return float(np.clip(steps, -0.5, 0.5).mean()) * reach if np.percentile(steps, 25) > _CREASE / 3 else 0.0
+
+    def is_shaded(self, sweep: Floats) -> bool:
+        """Whether the walls are darker than the top in all of its colours, as they are not beyond a stripe's edge."""
+        face = self._slid(self._soft, sweep) > 0.5
+        if not (self._inner & face).any() or not (self._inner & ~face).any():
+            return False
+        top, walls = (np.percentile(self._brightness[self._inner & part], (15, 70)) for part in (face, ~face))
+        return bool((top - walls).min() > _CREASE / 3)
 
     @staticmethod
     def _slid(image: Shades, by: Floats) -> Shades:

@@ -36,8 +36,8 @@ def test_every_shape_is_stacked_with_a_turn(robot, shape):
         seconds, miss = cell.do(skill)
         metres, degrees = cell.error("a", skill.to, math.radians(-70))
         assert not miss and cell.arm.at_rest() and undisturbed(cell, "b")
-        assert metres < (0.001 if robot == "ur5e" else 0.003)
         # A cylinder rolls between the pads until one of its facets, which are 11 degrees apart, lies flat.
+        assert metres < (0.001 if robot == "ur5e" else 0.007 if shape == "cylinder" else 0.003)
         assert degrees < (1 if robot == "ur5e" else 6 if shape == "cylinder" else 2)
         assert 4 < seconds < 10
 

@@ -198,7 +198,7 @@ def test_a_fault_on_the_way_to_the_rest_pose_is_no_refusal():
 
 def test_what_vanishes_from_a_shallow_container_is_not_taken_to_be_hidden_there():
     toy = Toy(block(1, "red", 0.4, -0.2, height=0.02), tray(2, "blue", 0.5, 0.2, height=0.04))
-    program = "pick_place(find('red'), find('tray'))"
+    program = "pick_place(find('red'), find('tray'), offset=(0.03, 0))"
     assert toy.run(program).status == "succeeded"
     del toy.objects[1]
     assert toy.run(program).status == "refused"

@@ -90,7 +90,7 @@ def disjoint(found: list[Region], nms: bool) -> list[Region]:
             if regions.overlap(region.window, other.window):
                 taken |= other.within(region.window)
         own = region.mask & ~taken
-        if not taken.any():
+        if not (taken & region.mask).any():
             kept.append(region)
         elif count(own) > (1 - _SWALLOWED) * region.area or not nms:
             kept.append(Region(region.window, own))

@@ -70,7 +70,8 @@ def divide(blob: Blob, overhead: bool) -> Division:
         links = _seen_through(cores, colors) if blob.surface is None else _floors_and_walls(cores, blob.surface, colors)
         cores = regions.grouped(cores, links)
     parts = reunited(share_out(cores, blob.mask, blob.pixel, colors, height), blob, colors)
-    parts = uncovered(parts, blob, colors, discs_only=True)
+    if overhead:
+        parts = uncovered(parts, blob, colors, discs_only=True)
     lobes = [_lobes(part, part | hidden_part(part, parts, blob), least) for part in parts]
     clear = [len(own) == 1 and _is_plain(part, blob, colors) for part, own in zip(parts, lobes, strict=True)]
     for a, b, near in regions.neighbours(parts, 1):

@@ -31,8 +31,10 @@ def test_the_encoder_computes_what_the_stock_one_does():
 
 @pytest.mark.parametrize("precision", ["auto", "float32"])
 def test_sam_parts_what_the_cheap_evidence_cannot(shoot, precision):
-    view, labels = shoot(item("white hexagon"), item("gray triangle", 0.5, 0.05), table="cloth")
-    found = {}
+    view, labels = shoot(
+        item("red block", pattern="dotted"), item("blue block", 0.51, 0.041, pattern="checked"), table="cloth"
+    )
+    view, found = replace(view, depth=None), {}
     for sam in ("never", "needed"):
         segmentation = Segmentation(PerceptionSettings(sam=sam, sam_precision=precision))
         found[sam] = score(segmentation.segment(view, Workspace()).masks, labels).found
