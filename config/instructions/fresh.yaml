@@ -1,221 +1,221 @@
 # Model-written, with no sight of the planners.
 scene: ../scenes/workshop.yaml
 cases:
-  - say: "Put the blue block in the red bowl."
+  - say: "Drop the purple star in the red bowl."
+    expect: [{item: purple_star, into: red_bowl}]
+  - say: "could you grab the yellow cylinder and stick it in the tray for me?"
+    expect: [{item: yellow_cylinder, into: white_tray}]
+  - say: "heart -> green bowl"
+    expect: [{item: pink_heart, into: green_bowl}]
+  - say: "PUT THE BLUE CUBE IN THE RED BOWL"
     expect: [{item: blue_block, into: red_bowl}]
-  - say: "could you pop the heart onto the tray for me?"
-    expect: [{item: pink_heart, into: white_tray}]
-  - say: "star -> green bowl"
+  - say: "The orange triangle belongs in the white tray."
+    expect: [{item: orange_triangle, into: white_tray}]
+  - say: "pick up the gren block and place it inside the red bowl"
+    expect: [{item: green_block, into: red_bowl}]
+  - say: "Hi! I'd like the purple one in the green bowl, thanks."
     expect: [{item: purple_star, into: green_bowl}]
-  - say: "STACK THE RED CUBE ON THE BLUE CUBE"
-    expect: [{item: red_block, onto: blue_block}]
-  - say: "Rotate the triangle 45 degrees"
-    expect: [{item: orange_triangle, turned: 45}]
-  - say: "put {a} into {b}"
-    photos: {a: orange_triangle}
-    clicks: {b: green_bowl}
+  - say: "Into the bowl on the right, place the heart-shaped piece."
+    expect: [{item: pink_heart, into: red_bowl}]
+  - say: "transfer the red cube to the rectangular container"
+    expect: [{item: red_block, into: white_tray}]
+  - say: "Use the suction cup to lift the triangle off the table and release it in the left bowl."
     expect: [{item: orange_triangle, into: green_bowl}]
+  - say: "put the biggest block in the green bowl"
+    expect: [{item: blue_block, into: green_bowl}]
+  - say: "Find the smallest of the three cubes and put it on the tray."
+    expect: [{item: red_block, into: white_tray}]
+  - say: "The medium-sized block goes in the red bowl"
+    expect: [{item: green_block, into: red_bowl}]
+  - say: "move the rightmost block into the leftmost bowl"
+    expect: [{item: green_block, into: green_bowl}]
+  - say: "Take whatever is closest to the red bowl and drop it in there."
+    expect: [{item: yellow_cylinder, into: red_bowl}]
+  - say: "put the block nearest the star into the tray"
+    expect: [{item: red_block, into: white_tray}]
+  - say: "Place the block that's to the left of the heart, the small one, in the red bowl."
+    expect: [{item: red_block, into: red_bowl}]
+  - say: "Which block is farthest from the green bowl? Put that one in the tray."
+    expect: [{item: green_block, into: white_tray}]
+  - say: "the thing between the red block and the green block should go in the red bowl"
+    expect: [{item: pink_heart, into: red_bowl}]
+  - say: "Put the block directly in front of the heart into the green bowl."
+    expect: [{item: blue_block, into: green_bowl}]
+  - say: "put the cylinder in whichever bowl is closer to it"
+    expect: [{item: yellow_cylinder, into: red_bowl}]
+  - say: "Grab the piece in the top right of the image, the orange one, and load it onto the tray"
+    expect: [{item: orange_triangle, into: white_tray}]
+  - say: "Put all the blocks in the tray."
+    expect: [{item: red_block, into: white_tray}, {item: blue_block, into: white_tray}, {item: green_block, into: white_tray}]
+  - say: "both the star and the heart into the green bowl pls"
+    expect: [{item: purple_star, into: green_bowl}, {item: pink_heart, into: green_bowl}]
+  - say: "Move every block except the blue one to the red bowl."
+    expect: [{item: red_block, into: red_bowl}, {item: green_block, into: red_bowl}]
+  - say: "put the cubes that aren't red on the tray"
+    expect: [{item: blue_block, into: white_tray}, {item: green_block, into: white_tray}]
+  - say: "Collect the two smallest blocks in the green bowl."
+    expect: [{item: red_block, into: green_bowl}, {item: green_block, into: green_bowl}]
+  - say: "Kit the tray with the cylinder, the triangle, and the red block."
+    expect: [{item: yellow_cylinder, into: white_tray}, {item: orange_triangle, into: white_tray}, {item: red_block, into: white_tray}]
+  - say: "Sort the red and green blocks into the bowls by colour."
+    expect: [{item: red_block, into: red_bowl}, {item: green_block, into: green_bowl}]
+  - say: "For each bowl, put the block of the same color in it."
+    expect: [{item: red_block, into: red_bowl}, {item: green_block, into: green_bowl}]
+  - say: "star in the red bowl, triangle in the green one, cylinder on the tray"
+    expect: [{item: purple_star, into: red_bowl}, {item: orange_triangle, into: green_bowl}, {item: yellow_cylinder, into: white_tray}]
+  - say: "Put the heart and the star in the red and green bowls respectively."
+    expect: [{item: pink_heart, into: red_bowl}, {item: purple_star, into: green_bowl}]
+  - say: "Leave the red block alone, but put the other two blocks in the tray."
+    expect: [{item: blue_block, into: white_tray}, {item: green_block, into: white_tray}]
+  - say: "put the star in the bowl that is not green"
+    expect: [{item: purple_star, into: red_bowl}]
+  - say: "Anything yellow or pink goes into the tray."
+    expect: [{item: yellow_cylinder, into: white_tray}, {item: pink_heart, into: white_tray}]
+  - say: "Put everything to the right of the green block into the tray, except the bowl."
+    expect: [{item: yellow_cylinder, into: white_tray}, {item: orange_triangle, into: white_tray}]
+  - say: "Stack the red block on the blue block."
+    expect: [{item: red_block, onto: blue_block}]
+  - say: "set the cylinder down on top of the largest cube, gently"
+    expect: [{item: yellow_cylinder, onto: blue_block}]
+  - say: "Build a tower: blue block at the bottom, green in the middle, red on top."
+    expect: [{item: green_block, onto: blue_block}, {item: red_block, onto: green_block}]
+  - say: "stack all three blocks from largest to smallest"
+    expect: [{item: green_block, onto: blue_block}, {item: red_block, onto: green_block}]
+  - say: "Can you balance the pink heart on the blue cube?"
+    expect: [{item: pink_heart, onto: blue_block}]
+  - say: "green block onto blue block, then the cylinder on top of that"
+    expect: [{item: green_block, onto: blue_block}, {item: yellow_cylinder, onto: green_block}]
+  - say: "Pick the leftmost block and plce it on the rightmost block."
+    expect: [{item: red_block, onto: green_block}]
+  - say: "Rotate the heart 90 degrees."
+    expect: [{item: pink_heart, turned: 90}]
+  - say: "turn the orange triangle 30 deg counterclockwise"
+    expect: [{item: orange_triangle, turned: -30}]
+  - say: "Give the pink piece a half turn."
+    expect: [{item: pink_heart, turned: 180}]
+  - say: "spin the big blue block by 30° clockwise, keep it where it is"
+    expect: [{item: blue_block, turned: 30}]
+  - say: "Please rotate the star twenty-five degrees"
+    expect: [{item: purple_star, turned: 25}]
+  - say: "Rotate both the heart and the triangle by 45 degrees."
+    expect: [{item: pink_heart, turned: 45}, {item: orange_triangle, turned: 45}]
+  - say: "twist the heart a quarter turn anticlockwise"
+    expect: [{item: pink_heart, turned: -90}]
   - say: "Swap the red block and the green block."
     expect: [{item: red_block, at: [0.32, 0.14]}, {item: green_block, at: [0.33, -0.22]}]
-  - say: "all the blocks go in the tray"
-    expect: [{item: red_block, into: white_tray}, {item: blue_block, into: white_tray}, {item: green_block, into: white_tray}]
-  - say: "Pick up the yellow cylinder and drop it in the green bowl"
-    expect: [{item: yellow_cylinder, into: green_bowl}]
-  - say: "I'd like the purple one in the red bowl, please."
-    expect: [{item: purple_star, into: red_bowl}]
-  - say: "move the smallest cube to the white tray"
-    expect: [{item: red_block, into: white_tray}]
-  - say: "Move {this} over to {here}."
-    clicks: {this: green_block, here: [0.45, 0.08]}
-    expect: [{item: green_block, at: [0.45, 0.08]}]
-  - say: "Place the cylinder to the left of the red block"
-    expect: [{item: yellow_cylinder, beside: red_block, side: left}]
-  - say: "give the heart a quarter turn counterclockwise"
-    expect: [{item: pink_heart, turned: -90}]
-  - say: "Sort the red and green blocks into the bowls of the same colour."
-    expect: [{item: red_block, into: red_bowl}, {item: green_block, into: green_bowl}]
-  - say: "put teh green block in the red bowl"
-    expect: [{item: green_block, into: red_bowl}]
-  - say: "First put the star on the tray, then the triangle, and finally the cylinder."
-    expect: [{item: purple_star, into: white_tray}, {item: orange_triangle, into: white_tray}, {item: yellow_cylinder, into: white_tray}]
-  - say: "This is a dax: {a}. Put the dax in the green bowl."
-    photos: {a: pink_heart}
-    expect: [{item: pink_heart, into: green_bowl}]
-  - say: "Every block except the blue one should go into the green bowl"
-    expect: [{item: red_block, into: green_bowl}, {item: green_block, into: green_bowl}]
-  - say: "push the blue block 10 cm to the right"
-    expect: [{item: blue_block, at: [0.47, 0.05]}]
-  - say: "Hi! Can you set the yellow thing on top of the biggest block? Thanks :)"
-    expect: [{item: yellow_cylinder, onto: blue_block}]
-  - say: "both the star and the heart in the red bowl pls"
-    expect: [{item: purple_star, into: red_bowl}, {item: pink_heart, into: red_bowl}]
-  - say: "Put the red block in the tray and then put it back where it was."
-    expect: [{item: red_block, at: [0.33, -0.22]}]
-  - say: "turn {a} by 30°"
-    clicks: {a: blue_block}
-    expect: [{item: blue_block, turned: 30}]
-  - say: "Take the triangle to the bowl on the left."
-    expect: [{item: orange_triangle, into: green_bowl}]
-  - say: "build a tower: blue at the bottom, green in the middle, red on top"
-    expect: [{item: green_block, onto: blue_block}, {item: red_block, onto: green_block}]
-  - say: "Move the heart to [0.50, 0.35]"
-    expect: [{item: pink_heart, at: [0.50, 0.35]}]
-  - say: "grab the block closest to the star and stick it in the red bowl"
-    expect: [{item: red_block, into: red_bowl}]
-  - say: "Before you put the heart in the tray, put the cylinder in the red bowl."
-    expect: [{item: yellow_cylinder, into: red_bowl}, {item: pink_heart, into: white_tray}]
-  - say: "Find the object in this photo {pic} and leave it on the tray"
-    photos: {pic: yellow_cylinder}
-    expect: [{item: yellow_cylinder, into: white_tray}]
-  - say: "red block next to the cylinder"
-    expect: [{item: red_block, beside: yellow_cylinder}]
-  - say: "Sweep the star into the empty space at (0.38, -0.35)."
-    expect: [{item: purple_star, at: [0.38, -0.35]}]
-  - say: "Into the green bowl, put the blue cube."
-    expect: [{item: blue_block, into: green_bowl}]
-  - say: "spin the pink heart 180"
-    expect: [{item: pink_heart, turned: 180}]
-  - say: "Gather up the three flat shapes and put them on the tray."
-    expect: [{item: purple_star, into: white_tray}, {item: pink_heart, into: white_tray}, {item: orange_triangle, into: white_tray}]
-  - say: "{a} on top of {b}"
-    photos: {a: red_block, b: green_block}
-    expect: [{item: red_block, onto: green_block}]
-  - say: "Let's call the yellow cylinder a blicket. Now move the blicket into the red bowl."
-    expect: [{item: yellow_cylinder, into: red_bowl}]
-  - say: "the star and the triangle need to trade places"
-    expect: [{item: purple_star, at: [0.36, 0.32]}, {item: orange_triangle, at: [0.48, -0.27]}]
-  - say: "Put the two smaller blocks in the red bowl"
-    expect: [{item: red_block, into: red_bowl}, {item: green_block, into: red_bowl}]
-  - say: "Would you mind placing the cylinder in whichever bowl is nearest to it?"
-    expect: [{item: yellow_cylinder, into: red_bowl}]
-  - say: "heart in green bowl, star in red bowl, triangle on tray"
-    expect: [{item: pink_heart, into: green_bowl}, {item: purple_star, into: red_bowl}, {item: orange_triangle, into: white_tray}]
-  - say: "drop the orange triangle right there {spot}"
-    clicks: {spot: [0.42, -0.15]}
-    expect: [{item: orange_triangle, at: [0.42, -0.15]}]
-  - say: "Twist the green cube 20 degrees anti-clockwise."
-    expect: [{item: green_block, turned: -20}]
-  - say: "put the block that's not red or green in the tray"
-    expect: [{item: blue_block, into: white_tray}]
-  - say: "After moving the star to the green bowl, stack the green block on the blue one."
-    expect: [{item: purple_star, into: green_bowl}, {item: green_block, onto: blue_block}]
-  - say: "Slide the red cube 8cm left"
-    expect: [{item: red_block, at: [0.33, -0.30]}]
-  - say: "the rightmost block belongs in the green bowl"
-    expect: [{item: green_block, into: green_bowl}]
-  - say: "Put these two, {a} and {b}, in the tray."
-    clicks: {a: purple_star, b: green_block}
-    expect: [{item: purple_star, into: white_tray}, {item: green_block, into: white_tray}]
-  - say: "plz put the yelow cylinder on the tray"
-    expect: [{item: yellow_cylinder, into: white_tray}]
-  - say: "Lay the heart down just right of the blue block."
-    expect: [{item: pink_heart, beside: blue_block, side: right}]
-  - say: "Rotate each of the blocks by 15 degrees."
-    expect: [{item: red_block, turned: 15}, {item: blue_block, turned: 15}, {item: green_block, turned: 15}]
-  - say: "See the orange piece? Put it in the red bowl."
-    expect: [{item: orange_triangle, into: red_bowl}]
-  - say: "clear everything that isn't a block onto the tray"
-    expect: [{item: yellow_cylinder, into: white_tray}, {item: purple_star, into: white_tray}, {item: pink_heart, into: white_tray}, {item: orange_triangle, into: white_tray}]
-  - say: "{a} is a wug and {b} is a zup. put the wug in the zup"
-    photos: {a: blue_block, b: red_bowl}
-    expect: [{item: blue_block, into: red_bowl}]
-  - say: "Transfer the medium-sized cube to the right-hand bowl."
-    expect: [{item: green_block, into: red_bowl}]
-  - say: "move the triangle to x=0.45, y=0.08 and rotate it 90 degrees"
-    expect: [{item: orange_triangle, at: [0.45, 0.08], turned: 90}]
-  - say: "Put the block to the left of the heart, the little red one, into the green bowl."
-    expect: [{item: red_block, into: green_bowl}]
-  - say: "Leave the star alone, just put the heart in the red bowl"
-    expect: [{item: pink_heart, into: red_bowl}]
-  - say: "1. blue block to tray 2. red block to green bowl 3. cylinder to red bowl"
-    expect: [{item: blue_block, into: white_tray}, {item: red_block, into: green_bowl}, {item: yellow_cylinder, into: red_bowl}]
-  - say: "switch {a} with {b} please"
-    clicks: {a: yellow_cylinder, b: pink_heart}
-    expect: [{item: yellow_cylinder, at: [0.33, -0.04]}, {item: pink_heart, at: [0.45, 0.22]}]
-  - say: "I want the red cube sitting directly south of the green cube."
-    expect: [{item: red_block, beside: green_block, side: south}]
-  - say: "toss the star in the bowl thats furthest from it"
-    expect: [{item: purple_star, into: red_bowl}]
-  - say: "Put the cylinder in the green bowl, put the heart on the tray, and afterwards return the cylinder to its original spot."
-    expect: [{item: pink_heart, into: white_tray}, {item: yellow_cylinder, at: [0.45, 0.22]}]
-  - say: "Fill the red bowl with the triangle and the small red cube"
-    expect: [{item: orange_triangle, into: red_bowl}, {item: red_block, into: red_bowl}]
-  - say: "nudge the green block 5 centimeters toward the front"
-    expect: [{item: green_block, at: [0.37, 0.14]}]
-  - say: "Can the thing that looks like {a} go next to the blue block?"
-    photos: {a: orange_triangle}
-    expect: [{item: orange_triangle, beside: blue_block}]
-  - say: "Take the largest block. Put it in the green bowl. That's all."
-    expect: [{item: blue_block, into: green_bowl}]
-  - say: "star: rotate 25 deg ccw"
-    expect: [{item: purple_star, turned: -25}]
-  - say: "Blocks in the tray; flat shapes stay put; cylinder in the green bowl."
-    expect: [{item: red_block, into: white_tray}, {item: blue_block, into: white_tray}, {item: green_block, into: white_tray}, {item: yellow_cylinder, into: green_bowl}]
-  - say: "pick up the green block and put it in the matching bowl"
-    expect: [{item: green_block, into: green_bowl}]
-  - say: "Stack all three cubes from largest to smallest, with the largest staying where it is as the base."
-    expect: [{item: green_block, onto: blue_block}, {item: red_block, onto: green_block}]
-  - say: "push the cylinder until it gets to {p}"
-    clicks: {p: [0.45, 0.10]}
-    expect: [{item: yellow_cylinder, at: [0.45, 0.10]}]
-  - say: "Put the pink one in the green bowl and the purple one too"
-    expect: [{item: pink_heart, into: green_bowl}, {item: purple_star, into: green_bowl}]
-  - say: "ok robot, bring the leftmost cube over to the tray"
-    expect: [{item: red_block, into: white_tray}]
-  - say: "The triangle goes in the green bowl, not the red one."
-    expect: [{item: orange_triangle, into: green_bowl}]
-  - say: "balance the heart on the big blue cube"
-    expect: [{item: pink_heart, onto: blue_block}]
-  - say: "Turn the heart and the triangle ninety degrees clockwise."
-    expect: [{item: pink_heart, turned: 90}, {item: orange_triangle, turned: 90}]
-  - say: "all cubes apart from {a} into the red bowl"
-    photos: {a: green_block}
-    expect: [{item: red_block, into: red_bowl}, {item: blue_block, into: red_bowl}]
-  - say: "A fep is a star-shaped piece. Please place the fep on the white tray."
-    expect: [{item: purple_star, into: white_tray}]
-  - say: "put the red block whre the cylinder is, but move the cylinder to the tray first"
-    expect: [{item: yellow_cylinder, into: white_tray}, {item: red_block, at: [0.45, 0.22]}]
-  - say: "Whatever is nearest the green bowl, put it in there."
-    expect: [{item: purple_star, into: green_bowl}]
-  - say: "Position the green cube on the north side of the purple star"
-    expect: [{item: green_block, beside: purple_star, side: north}]
-  - say: "get the star, heart and red block... put them all in the tray!!"
-    expect: [{item: purple_star, into: white_tray}, {item: pink_heart, into: white_tray}, {item: red_block, into: white_tray}]
-  - say: "In this one {c} I want the yellow cylinder."
-    clicks: {c: green_bowl}
-    expect: [{item: yellow_cylinder, into: green_bowl}]
-  - say: "Exchange the positions of the biggest and smallest blocks"
+  - say: "have the star and the cylinder trade places"
+    expect: [{item: purple_star, at: [0.45, 0.22]}, {item: yellow_cylinder, at: [0.48, -0.27]}]
+  - say: "Exchange the positions of the largest and smallest blocks."
     expect: [{item: blue_block, at: [0.33, -0.22]}, {item: red_block, at: [0.47, -0.05]}]
-  - say: "Put the blue block on the tray, then put the red block on top of that block."
-    expect: [{item: blue_block, into: white_tray}, {item: red_block, onto: blue_block}]
-  - say: "shove the triangle 0.1 m south"
-    expect: [{item: orange_triangle, at: [0.46, 0.32]}]
-  - say: "My kid left the heart lying out again, so when you get a sec please tidy it away into the red bowl."
-    expect: [{item: pink_heart, into: red_bowl}]
-  - say: "put the shape to the right of the cylinder in the tray"
+  - say: "Push the blue block 10 cm to the right."
+    expect: [{item: blue_block, at: [0.47, 0.05]}]
+  - say: "slide the yellow cylinder 8cm left without lifting it"
+    expect: [{item: yellow_cylinder, at: [0.45, 0.14]}]
+  - say: "Nudge the green cube 5 centimetres towards me."
+    expect: [{item: green_block, at: [0.37, 0.14]}]
+  - say: "push the red block left by 0.08 m"
+    expect: [{item: red_block, at: [0.33, -0.30]}]
+  - say: "Move the triangle 120 mm in the +x direction."
+    expect: [{item: orange_triangle, at: [0.48, 0.32]}]
+  - say: "shift the star two inches to the right"
+    expect: [{item: purple_star, at: [0.48, -0.219]}]
+  - say: "Move the green block 12 cm down and 5 cm to the left in the image."
+    expect: [{item: green_block, at: [0.44, 0.09]}]
+  - say: "move the heart to (0.45, 0.08)"
+    expect: [{item: pink_heart, at: [0.45, 0.08]}]
+  - say: "Place the yellow cylinder at x=0.30, y=-0.34."
+    expect: [{item: yellow_cylinder, at: [0.30, -0.34]}]
+  - say: "Put the red block next to the yellow cylinder."
+    expect: [{item: red_block, beside: yellow_cylinder}]
+  - say: "place the triangle just to the right of the blue block"
+    expect: [{item: orange_triangle, beside: blue_block, side: right}]
+  - say: "I need the heart on the left side of the cylinder."
+    expect: [{item: pink_heart, beside: yellow_cylinder, side: left}]
+  - say: "bring the cylinder over beside the red cube"
+    expect: [{item: yellow_cylinder, beside: red_block}]
+  - say: "First put the star in the tray, then put the heart in the red bowl, and finally stack the red block on the green one."
+    expect: [{item: purple_star, into: white_tray}, {item: pink_heart, into: red_bowl}, {item: red_block, onto: green_block}]
+  - say: "After you've put the blue block in the tray, move the cylinder to where the blue block was."
+    expect: [{item: blue_block, into: white_tray}, {item: yellow_cylinder, at: [0.47, -0.05]}]
+  - say: "Before putting the triangle in the red bowl, rotate the heart by 60 degrees."
+    expect: [{item: pink_heart, turned: 60}, {item: orange_triangle, into: red_bowl}]
+  - say: "put the green block in the tray and then put it back"
+    expect: []
+  - say: "Put the star and the cylinder on the tray. Then return the purple one to its original position."
+    expect: [{item: yellow_cylinder, into: white_tray}]
+  - say: "1. red block to green bowl 2. green block to red bowl 3. blue block to tray"
+    expect: [{item: red_block, into: green_bowl}, {item: green_block, into: red_bowl}, {item: blue_block, into: white_tray}]
+  - say: "Put the heart in the green bowl. Do the same with the triangle."
+    expect: [{item: pink_heart, into: green_bowl}, {item: orange_triangle, into: green_bowl}]
+  - say: "drop the cylinder in the red bowl and the star in the other bowl"
+    expect: [{item: yellow_cylinder, into: red_bowl}, {item: purple_star, into: green_bowl}]
+  - say: "Put the red block in the red bowl... actually no, make that the tray."
+    expect: [{item: red_block, into: white_tray}]
+  - say: "See the triangle and the cylinder? Put them in the red bowl."
+    expect: [{item: orange_triangle, into: red_bowl}, {item: yellow_cylinder, into: red_bowl}]
+  - say: "Stack the red cube on the blue one; afterwards take it off again and put it in the green bowl."
+    expect: [{item: red_block, into: green_bowl}]
+  - say: "Put {a} into {b}."
+    photos: {a: purple_star, b: red_bowl}
+    expect: [{item: purple_star, into: red_bowl}]
+  - say: "find the part that looks like {sample} and put it in the tray"
+    photos: {sample: orange_triangle}
     expect: [{item: orange_triangle, into: white_tray}]
-  - say: "Carry {a} to {p}, then turn it 60 degrees."
-    photos: {a: pink_heart}
-    clicks: {p: [0.50, 0.10]}
-    expect: [{item: pink_heart, at: [0.50, 0.10], turned: 60}]
-  - say: "Red Block In Green Bowl & Green Block In Red Bowl"
-    expect: [{item: red_block, into: green_bowl}, {item: green_block, into: red_bowl}]
-  - say: "rotate the blue blok 40 degrees, then put the star beside it"
-    expect: [{item: blue_block, turned: 40}, {item: purple_star, beside: blue_block}]
-  - say: "Move the two objects closest to the red bowl into it."
-    expect: [{item: yellow_cylinder, into: red_bowl}, {item: orange_triangle, into: red_bowl}]
-  - say: "Don't touch the blue block. The other two blocks can go on the tray."
-    expect: [{item: red_block, into: white_tray}, {item: green_block, into: white_tray}]
-  - say: "anything yellow or orange goes to the left bowl"
-    expect: [{item: yellow_cylinder, into: green_bowl}, {item: orange_triangle, into: green_bowl}]
-  - say: "put the block nearest {p} in the bowl that isn't green"
-    clicks: {p: [0.27, 0.22]}
-    expect: [{item: green_block, into: red_bowl}]
-  - say: "Temporarily park the star and the green cube on the tray, drop the triangle in the red bowl, then put the first two back."
-    expect: [{item: orange_triangle, into: red_bowl}, {item: purple_star, at: [0.48, -0.27]}, {item: green_block, at: [0.32, 0.14]}]
-  - say: "make it so the green block has the red block on top of it"
+  - say: "stack {top} on {base}"
+    photos: {top: red_block, base: green_block}
     expect: [{item: red_block, onto: green_block}]
-  - say: "Put the heart in the green bowl. Do the same with the cylinder. Finally, turn the star 30 degrees to the right."
-    expect: [{item: pink_heart, into: green_bowl}, {item: yellow_cylinder, into: green_bowl}, {item: purple_star, turned: 30}]
-  - say: "sweep both the red block and the heart 6 cm towards the back of the table"
-    expect: [{item: red_block, at: [0.27, -0.22]}, {item: pink_heart, at: [0.27, -0.04]}]
+  - say: "Rotate the {obj} by 120 degrees please"
+    photos: {obj: pink_heart}
+    expect: [{item: pink_heart, turned: 120}]
+  - say: "Put everything with the same shape as {a} on the tray."
+    photos: {a: green_block}
+    expect: [{item: red_block, into: white_tray}, {item: blue_block, into: white_tray}, {item: green_block, into: white_tray}]
+  - say: "Put the block that has the same colour as {a} into the tray."
+    photos: {a: green_bowl}
+    expect: [{item: green_block, into: white_tray}]
+  - say: "{a} and {b} go in {c}"
+    photos: {a: yellow_cylinder, b: pink_heart, c: green_bowl}
+    expect: [{item: yellow_cylinder, into: green_bowl}, {item: pink_heart, into: green_bowl}]
+  - say: "Put all the blocks other than {x} into the red bowl."
+    photos: {x: blue_block}
+    expect: [{item: red_block, into: red_bowl}, {item: green_block, into: red_bowl}]
+  - say: "pick this {a} and drop it in there {b}"
+    clicks: {a: green_block, b: white_tray}
+    expect: [{item: green_block, into: white_tray}]
+  - say: "Move the star over here: {spot}"
+    clicks: {spot: [0.46, 0.09]}
+    expect: [{item: purple_star, at: [0.46, 0.09]}]
+  - say: "Push {a} to {b}"
+    clicks: {a: yellow_cylinder, b: [0.45, 0.10]}
+    expect: [{item: yellow_cylinder, at: [0.45, 0.10]}]
+  - say: "switch {p} with {q}"
+    clicks: {p: pink_heart, q: orange_triangle}
+    expect: [{item: pink_heart, at: [0.36, 0.32]}, {item: orange_triangle, at: [0.33, -0.04]}]
+  - say: "Take the object in this photo {pic} and set it down where I clicked {pt}."
+    photos: {pic: red_block}
+    clicks: {pt: [0.49, 0.34]}
+    expect: [{item: red_block, at: [0.49, 0.34]}]
+  - say: "put the block closest to {here} in the green bowl"
+    clicks: {here: [0.28, 0.22]}
+    expect: [{item: green_block, into: green_bowl}]
+  - say: "This is a dax {a}. Put the dax in the green bowl."
+    photos: {a: yellow_cylinder}
+    expect: [{item: yellow_cylinder, into: green_bowl}]
+  - say: "{a} is a blicket and {b} is a wug. Put the wug into the blicket."
+    photos: {a: red_bowl, b: pink_heart}
+    expect: [{item: pink_heart, into: red_bowl}]
+  - say: "Let's call the red bowl the reject bin. The star is defective, so put it in the reject bin."
+    expect: [{item: purple_star, into: red_bowl}]
+  - say: "this one {a} is called the base. stack the smallest block on the base"
+    clicks: {a: blue_block}
+    expect: [{item: red_block, onto: blue_block}]
+  - say: "To zup something means to rotate it 40 degrees. Zup the triangle."
+    expect: [{item: orange_triangle, turned: 40}]
+  - say: "If there's a star on the table, put it in the tray; otherwise put the heart in the tray."
+    expect: [{item: purple_star, into: white_tray}]
+  - say: "We're resetting for the next trial, so when you get a chance just move the blue block into the green bowl and don't touch anything else."
+    expect: [{item: blue_block, into: green_bowl}]
+  - say: "ok now the round yellow thingy, chuck it in teh green bowl"
+    expect: [{item: yellow_cylinder, into: green_bowl}]
+  - say: "Swap the heart and the blue block, then put the pink one in the tray."
+    expect: [{item: blue_block, at: [0.33, -0.04]}, {item: pink_heart, into: white_tray}]

@@ -25,6 +25,7 @@ from i2a_ros.perception.segmentation.materials import (
 from i2a_ros.perception.segmentation.piles import hidden_part, reunited
 from i2a_ros.perception.segmentation.proposals import Blob
 from i2a_ros.perception.segmentation.regions import Window, count, grown, nearest_in
+from i2a_ros.perception.segmentation.shadows import inner_shadows
 from i2a_ros.perception.segmentation.surfaces import STEP, Surface, is_level
 
 _NECK = 0.72  # a waist narrower than this share of what lies on both sides may be a contact
@@ -67,11 +68,12 @@ def divide(blob: Blob, overhead: bool) -> Division:
         if piece.area > count(face) / 2 or regions.shrunk(np.pad(piece.mask, 1)).any()
     ] or [blob.mask]
     if len(cores) > 1:
-        links = _seen_through(cores, colors) if blob.surface is None else _floors_and_walls(cores, blob.surface, colors)
-        cores = regions.grouped(cores, links)
+        if blob.surface is None:
+            cores = regions.grouped(cores, [*_seen_through(cores, colors), *inner_shadows(cores, blob.rgb)])
+        else:
+            cores = regions.grouped(cores, _floors_and_walls(cores, blob.surface, colors))
     parts = reunited(share_out(cores, blob.mask, blob.pixel, colors, height), blob, colors)
-    if overhead:
-        parts = uncovered(parts, blob, colors, discs_only=True)
+    parts = uncovered(parts, blob, colors, discs_only=True)
     lobes = [_lobes(part, part | hidden_part(part, parts, blob), least) for part in parts]
     clear = [len(own) == 1 and _is_plain(part, blob, colors) for part, own in zip(parts, lobes, strict=True)]
     for a, b, near in regions.neighbours(parts, 1):

@@ -119,9 +119,7 @@ class Segmentation:
                 masks = [*division.sure, *settle(blob, division, view.rgb, self._segmenter)]
             else:
                 masks = [*division.sure, *division.doubtful]
-            masks = reunited(masks, blob, division.palette)
-            if view.calibrated:  # in a photo of unknown scale and origin, faint marks are as likely compression
-                masks = uncovered(masks, blob, division.palette)
+            masks = uncovered(reunited(masks, blob, division.palette), blob, division.palette)
             found += tidy(masks, blob, division.palette, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
 

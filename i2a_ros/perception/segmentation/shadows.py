@@ -1,6 +1,8 @@
-"""Grey things on a grey table, which by their colour alone are shadows."""
+"""Where colour alone does not tell a shadow from a thing."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -14,6 +16,8 @@ _SMALLEST = 0.014  # metres, the side of a square
 _FAINT_TINT = 0.36  # of the backdrop's tolerance; averaging over a patch takes the noise well below this
 _CRISP = 0.72  # the share of a step in brightness that falls within three pixels; a penumbra spreads it wider
 _CRISP_SHARE = 0.35  # of the outline; the rest may border on the thing's own shadow
+_DIMMED = 0.75  # the most of its floor's light that a wall's shadow keeps
+_CRESCENT = 0.6  # the most of its hull that a crescent or an angle fills
 
 
 def grey_things(rgb: Rgb, backdrop: Backdrop, patch: Region, tinted: Mask, ratio: Shares, pixel: float) -> Mask:
@@ -40,3 +44,19 @@ def grey_things(rgb: Rgb, backdrop: Backdrop, patch: Region, tinted: Mask, ratio
         if real or uncast:
             things |= dark & (thing | grown(thing, 3) & grown(tinted, 2) | grown(thing) & grown(free) & crisp)
     return things
+
+
+def inner_shadows(parts: Sequence[Mask], rgb: Rgb) -> Iterator[tuple[int, int]]:
+    """A dark crescent along the inside of the largest part, with that part. A palette or a lamp can shift its hue."""
+    host = max(range(len(parts)), key=lambda index: count(parts[index]))
+    inset, lit = regions.thickness(regions.hull(parts[host])), np.median(rgb[parts[host]], axis=0)
+    for index, part in enumerate(parts):
+        depths, color = inset[part], np.median(rgb[part], axis=0)
+        dimmed = (
+            color.max() < _DIMMED * lit.max() and color.argmax() == lit.argmax() and np.ptp(color) > np.ptp(lit) / 5
+        )
+        if index == host or not dimmed or depths.min() <= 0 or np.quantile(depths, 0.9) > inset.max() / 2:
+            continue
+        long = np.hypot(*regions.shape_of(regions.bounds(part))) > 1.5 * inset.max()
+        if long and regions.solidity(part) < _CRESCENT and not regions.holes(part).sum() > count(part):
+            yield index, host
