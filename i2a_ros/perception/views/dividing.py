@@ -99,7 +99,7 @@ def _within(example: Imprint, rgb: Rgb, piece: Piece, scale: float) -> Spot | No
     shape = example.laid(spot.at, spot.turn, rgb.shape, scale)
     variance = float(example.layers[example.shown][:, :3].var(axis=0).mean())
     stands_out = (~own[grown(shape, 2) & ~grown(shape, 1)]).mean() > _STANDS_OUT
-    by_print = spot.color < 0.5 * variance
+    by_print = spot.color < (0.8 if spot.cost < _MISSES / 2 else 0.5) * variance
     return spot if spot.cost < _MISSES and (by_print or (stands_out and spot.color < variance + 0.004)) else None
 
 

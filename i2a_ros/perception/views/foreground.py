@@ -22,6 +22,8 @@ class Backdrop:
     def __init__(self, view: View, workspace: Workspace | None) -> None:
         table = survey(view, workspace, min_height=0.0)
         self._model = table.backdrop
+        rim = np.concatenate([view.rgb[[0, -1]].reshape(-1, 3), view.rgb[:, [0, -1]].reshape(-1, 3)])
+        self._blank = bool(np.percentile(rim, 25) > _BLANK)
         unlike, shaded = self._classified(view)
         bare = ~unlike & ~shaded
         steps = np.abs(view.rgb - self._model.color).max(axis=-1)[bare]
@@ -37,11 +39,11 @@ class Backdrop:
 
     def covered(self, view: View) -> Mask:
         """The pixels that do not show the table, in light or in shadow."""
+        if self._blank:  # a cut-out has no table to cast a shadow on
+            return view.rgb.min(axis=-1) < 255 - _LEAST_STEP
         unlike, shaded = self._classified(view)
         change = view.rgb - self._model.color
         front = unlike | (change.max(axis=-1) > self.step)
-        if self._model.color.min() > _BLANK:  # a cut-out has no table to cast a shadow on
-            return front | (change.min(axis=-1) < -self.step)
         # Shade with an object on both sides of it is a dark part of that object.
         darker = shaded | (change.min(axis=-1) < -self.step)
         inside = front & self.extent

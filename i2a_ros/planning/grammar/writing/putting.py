@@ -41,7 +41,7 @@ def put(refs: References, step: Step) -> None:
     solid = target.value is not None and canonical(target.value.noun) in SOLIDS and goal.relation == "on"
     if several and target.value and goal.relation in ("in", "on") and (step.verb == "stack" or solid):
         pile_up(refs, joined([target.value, *subjects]), extra)
-    elif call == "pick_place" and _may_uncover(refs, step, goal):
+    elif _may_uncover(refs, step, goal):
         _until_none_left(refs, step, target, move)
     else:
         move_each(refs, subjects, move)
@@ -154,7 +154,7 @@ def _may_uncover(refs: References, step: Step, goal: Link) -> bool:
     thing = step.things[0]
     return (
         len(step.things) == 1
-        and thing.kind == "words"
+        and thing.kind in ("words", "picture")
         and thing.amount == "all"
         and not (thing.count or thing.other or thing.noun in ("one", "", "rest"))
         and all(link.relation in _STEADY and not link.earlier for link in thing.limits)
