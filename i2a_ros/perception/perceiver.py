@@ -29,6 +29,7 @@ from i2a_ros.perception.descriptions import describe, is_measurable, unmeasured,
 from i2a_ros.perception.encoders import Encoders
 from i2a_ros.perception.identity import identify
 from i2a_ros.perception.likeness import lenders, likeness, pair_up
+from i2a_ros.perception.lookalikes import with_lookalikes
 from i2a_ros.perception.memory import Memory
 from i2a_ros.perception.occlusion import around_riders, halves
 from i2a_ros.perception.segmentation import Segmentation
@@ -79,7 +80,7 @@ class TablePerceiver:
         survey.join(halves(survey.sightings, survey.as_one))
         known = self._memory.on_table()
         survey.rebuild([lenders(seen, known) for seen in survey.sightings])
-        found = survey.sightings or ([] if view.calibrated else [self._subject(picture)])
+        found = with_lookalikes(survey.sightings, known, view) or ([] if view.calibrated else [self._subject(picture)])
         found = supported([seen.having(id=self._memory.new_id(), picture=picture.name or "picture") for seen in found])
         for seen in found:
             self._memory.keep(seen)

@@ -24,6 +24,7 @@ _SMALLEST = 0.016  # metres, the side of a square
 _FAINTEST = 0.045  # the share of the light that a mark takes away, at least
 _DEVIATIONS = 4.0  # of the floor's own noise, likewise
 _EVEN = 0.45  # the least share of a floor that has no mark
+_SIDES = 0.3  # of its outline
 _ROUND = 0.045  # of the radius: how far an arc's pixels stray from its circle
 
 
@@ -54,7 +55,12 @@ def _things_on(host: Mask, blob: Blob, colors: Palette, discs_only: bool) -> lis
     even = floor & (np.abs(light - usual) < faintest)
     if count(even) < _EVEN * count(floor):  # a curved thing has shading of its own
         return []
-    marks = _without_walls(regions.without_specks(floor & (light < usual - faintest), 3), inset, blob.pixel)
+    dark = host & (light < usual - faintest)
+    if inset.max() * blob.pixel < _CONTAINER:  # the side walls of a solid run along much of its outline
+        for piece in regions.pieces(dark):
+            if count(piece.mask & ~shrunk(host, 2)[piece.window]) > _SIDES * count(host & ~shrunk(host, 2)):
+                dark[piece.window] &= ~piece.mask
+    marks = _without_walls(regions.without_specks(floor & dark, 3), inset, blob.pixel)
     guesses, loads = [], grown(blob.mask & ~host, 5)
     for piece in regions.pieces(grown(marks), np.sqrt(least) * 3):
         mark = piece.within(regions.whole(marks.shape)) & marks
