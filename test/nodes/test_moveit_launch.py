@@ -98,14 +98,9 @@ def test_a_cancel_stops_the_arm_and_a_stop_is_heard_while_moveit_is_busy(tmp_pat
         from action_msgs.srv import CancelGoal
 
         cancel = graph.link.node.create_client(CancelGoal, "instruct/_action/cancel_goal")
-        command = under_way(graph)
-        asked = graph.state().time
-        cancel.call_async(CancelGoal.Request())
-        assert result_of(command).status == "cancelled" and is_still(graph)
-        print(f"At rest {graph.state().last_motion - asked:.2f} s after the cancel")
-        assert graph.state().last_motion - asked < 1.0  # simulated seconds; the move had about 7 to go
 
-        # Frozen, MoveIt is as deaf as in its longest plan.
+        # Frozen, MoveIt is as deaf as in its longest plan. This comes first: from mid-move, a goal would
+        # plan its way to the rest pose before any rehearsal.
         stopped, moveit = graph.joints(), moveit_of(graph)
         os.kill(moveit, signal.SIGSTOP)
         try:
@@ -117,6 +112,14 @@ def test_a_cancel_stops_the_arm_and_a_stop_is_heard_while_moveit_is_busy(tmp_pat
         finally:
             os.kill(moveit, signal.SIGCONT)
         assert np.abs(graph.joints() - stopped).max() < 1e-3
+        assert "success=True" in graph.call("reset", "std_srvs/srv/Trigger")
+
+        command = under_way(graph)
+        asked = graph.state().time
+        cancel.call_async(CancelGoal.Request())
+        assert result_of(command).status == "cancelled" and is_still(graph)
+        print(f"At rest {graph.state().last_motion - asked:.2f} s after the cancel")
+        assert graph.state().last_motion - asked < 1.0  # simulated seconds; the move had about 7 to go
 
 
 @pytest.mark.parametrize(
