@@ -41,7 +41,7 @@ def test_wrong_labels_are_refused(tmp_path, entry, said):
 
 @pytest.mark.slow
 def test_the_real_photos_meet_the_target(photos):
-    segmentation = Segmentation(PerceptionSettings())
+    segmentation = Segmentation(PerceptionSettings(sam_precision="float32"))  # the same on every CPU
     total = sum((score_photo(photo, segmentation, depth=True)[0] for photo in read_photos(photos)), Tally())
     assert total.found >= 0.9 * total.objects
     assert total.extra <= 0.2 * total.objects
