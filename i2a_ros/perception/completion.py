@@ -14,6 +14,7 @@ _FITS = 0.06  # of a completed shape's area: how far it may contradict what is s
 _ON_EDGE = 1.7  # pixels between most seen points of an edge and a shape that explains them
 _ON_CIRCLE = 0.8  # the same for a disc; with more, a hexagon would pass
 _YAWS = np.radians(np.arange(0, 90, 1.5))
+_AXES = np.array([rotated(np.eye(2), yaw) for yaw in _YAWS])
 
 
 def completed(
@@ -59,13 +60,12 @@ def _guesses(
     centre = np.linalg.lstsq(np.column_stack([2 * offsets, np.ones(len(edge))]), (offsets**2).sum(axis=1), None)[0][:2]
     yield 0.0, _ON_CIRCLE, shapely.Point(middle + centre).buffer(float(np.linalg.norm(offsets - centre, axis=1).mean()))
 
-    def box(yaw: float) -> tuple[float, float, Floats, Floats]:
-        points, others = rotated(edge, -yaw), rotated(inside, -yaw)
-        low, high = np.percentile(points, (1, 99), axis=0)
-        low, high = np.minimum(low, others.min(axis=0)), np.maximum(high, others.max(axis=0))
-        return float(np.abs(np.minimum(points - low, high - points).min(axis=1)).mean()), yaw, low, high
-
-    _, yaw, low, high = min(map(box, _YAWS), key=lambda option: option[0])
+    points, others = _AXES @ edge.T, _AXES @ inside.T  # (yaws, 2, n)
+    lows, highs = np.percentile(points, (1, 99), axis=2)
+    lows, highs = np.minimum(lows, others.min(axis=2)), np.maximum(highs, others.max(axis=2))
+    gaps = np.minimum(points - lows[..., None], highs[..., None] - points).min(axis=1)
+    best = np.abs(gaps).mean(axis=1).argmin()
+    yaw, low, high = float(_YAWS[best]), lows[best], highs[best]
     lacking = (high - low).max() - (high - low)
     # What shows as a full box may stand beside the higher thing, and not under it.
     whole = visible.area > 0.8 * np.prod(high - low) and (high - low).min() > 10 * resolution

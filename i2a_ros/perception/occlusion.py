@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -146,9 +146,7 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
     # Without depth a wall cannot be told from a top, so a small part says little of where the whole is.
     scrap = not new.footprint.measured and new.footprint.material.area < 0.4 * area
     sliver = scrap or new.obj.width < _SLIVER * pixel or len(edge) < 12
-    guesses = [old.moved(belief.center, wrapped(belief.yaw - old.obj.yaw)), old]
-    guesses.append(old.moved((*new.obj.position, old.obj.center[2]), turn_between(old, new)))
-    for guess in guesses:
+    for guess in _poses(old, belief, new):
         shape = guess.footprint.material
         if sliver:
             shift, turn, misfit = np.zeros(2), 0.0, shape.distance(new.footprint.material) / 2
@@ -171,6 +169,15 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
         grasp = fitted.obj.grasp if sliver else new.obj.grasp
         return fitted.having(box=new.obj.box, pixel=new.obj.pixel, grasp=grasp)
     return None
+
+
+def _poses(old: Sighting, belief: SceneObject, new: Sighting) -> Iterator[Sighting]:
+    """Where a remembered object may be, the likeliest first."""
+    turn = wrapped(belief.yaw - old.obj.yaw)
+    if turn or belief.center != old.obj.center:
+        yield old.moved(belief.center, turn)
+    yield old
+    yield old.moved((*new.obj.position, old.obj.center[2]), turn_between(old, new))
 
 
 def _outer(edge: Floats, container: Sighting) -> Floats:

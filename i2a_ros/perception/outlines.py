@@ -181,4 +181,6 @@ def aligned(shape: shapely.Polygon, edge: Floats) -> tuple[Floats, float, float]
         errors = ((local[near] - points) * across).sum(axis=1)
         step = np.linalg.lstsq(np.column_stack([across, levers]), errors, rcond=0.2)[0]
         shift, turn = shift + rotated(step[:2], turn), turn + float(step[2]) / size
+        if np.abs(step).max() < 1e-3 * size:
+            break
     return shift, turn, float(np.percentile(gaps, 85))
