@@ -24,6 +24,8 @@ from i2a_ros.nodes.convert.values import raise_from_ros
 
 LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_RECENT = 1.0  # seconds; a node takes longer than this to restart
+_QUEUED = 24  # callbacks, more than wait on any link
 _POLL_SECONDS = 0.02  # the longest that a wait leaves its condition, such as a cancel, unread
 
 
@@ -76,7 +78,8 @@ class Peer:
         self.link, self.name = link, name
         self.session = 0  # 0 until it is first heard
         self._silence = silence
-        self._heard = -float("inf")
+        self._heard = -float("inf")  # when a heartbeat was last read
+        self._arrived = 0.0  # when that one came, on the system's clock
         self._offers: list[Callable[[], bool]] = []
         link.node.create_subscription(Heartbeat, f"{name}/heartbeat", self._hear, LATEST)
 
@@ -92,7 +95,7 @@ class Peer:
 
     def require(self) -> None:
         """Raise `Fault` unless a new heartbeat comes, and all that we are a client of is offered."""
-        self.link.drain(2)
+        self.link.drain(_QUEUED)  # a dead node's last heartbeat may still wait, behind those of other peers
         asked = time.monotonic()
         self.reach(lambda: self._heard > asked and self.ready())
 
@@ -148,8 +151,11 @@ class Peer:
         return answer.result
 
     def reach(self, ready: Callable[[], bool]) -> None:
-        self.link.drain(2)
-        if not self.link.wait(lambda: self.session and ready(), self._silence):
+        """A dead node's services are still listed for a while, so its last heartbeat must be recent too."""
+        self.link.drain(_QUEUED)
+        if not self.link.wait(lambda: time.time() - self._arrived < _RECENT and ready(), self._silence):
+            if self.session and ready():
+                raise self._silence_fault()
             raise Fault(f"The {self.name} node has not started yet, or cannot be reached. See its log.")
         self._heard = time.monotonic()  # nobody listened until now, so silence counts from here
 
@@ -168,14 +174,17 @@ class Peer:
                 raise Fault(f"The {self.name} node restarted before it answered. Try again.")
             self.link.drain(8)  # the silence may have been our own
             if self._silent() and not future.done():
-                raise Fault(
-                    f"The {self.name} node has been silent for {self._silence:g} s. "
-                    "Check that it runs, and the network to it."
-                )
+                raise self._silence_fault()
         raise Fault(f"The {self.name} node did not answer {what} within {seconds:g} s. See its log.")
 
     def _silent(self) -> bool:
         return time.monotonic() - self._heard > self._silence
 
-    def _hear(self, beat: Heartbeat) -> None:
+    def _silence_fault(self) -> Fault:
+        return Fault(
+            f"The {self.name} node has been silent for {self._silence:g} s. Check that it runs, and the network to it."
+        )
+
+    def _hear(self, beat: Heartbeat, info: dict[str, int]) -> None:
+        self._arrived = info["received_timestamp"] / 1e9 or time.time()  # not every middleware gives one
         self.session, self._heard = beat.session, time.monotonic()
