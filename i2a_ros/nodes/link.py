@@ -81,7 +81,8 @@ class Peer:
         self._heard = -float("inf")  # when a heartbeat was last read
         self._arrived = 0.0  # when that one came, on the system's clock
         self._offers: list[Callable[[], bool]] = []
-        link.node.create_subscription(Heartbeat, f"{name}/heartbeat", self._hear, LATEST)
+        hear: Callable[..., None] = self._hear  # rclpy's annotation omits the form that takes the message's info
+        link.node.create_subscription(Heartbeat, f"{name}/heartbeat", hear, LATEST)
 
     def client(self, kind: type, service: str) -> Client:
         client = self.link.node.create_client(kind, service)
