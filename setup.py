@@ -98,5 +98,5 @@ setup(
     ],
     install_requires=REQUIRED,
     extras_require={"ros": ROS_WHEELS, "dev": DEVELOPMENT, "vima": VIMA},
-    entry_points={"console_scripts": ["i2a = i2a_ros.cli.main:main", "i2a-node = i2a_ros.nodes.__main__:main"]},
+    entry_points={"console_scripts": ["i2a = i2a_ros.cli.main:main", "i2a-node = i2a_ros.ros.nodes.__main__:main"]},
 )

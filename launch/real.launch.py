@@ -1,6 +1,6 @@
 """The graph beside a real arm's and camera's drivers, which are started on their own. See docs/real-arm.md."""
 
-from i2a_ros.nodes.launching import LaunchDescription, describe
+from i2a_ros.ros.launching import LaunchDescription, describe
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -1,6 +1,6 @@
 """The simulated graph: the nodes of `i2a up`, with MoveIt, robot_state_publisher and, if asked for, RViz."""
 
-from i2a_ros.nodes.launching import LaunchDescription, describe
+from i2a_ros.ros.launching import LaunchDescription, describe
 
 
 def generate_launch_description() -> LaunchDescription:

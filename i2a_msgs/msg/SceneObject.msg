@@ -19,3 +19,6 @@ int32[4] box                # u0, v0, u1, v1 in the main view, ends excluded
 int32[2] pixel              # u, v of a pixel well inside it
 string picture              # the name of the picture that shows it; empty if it is on the table
 bool metric                 # if false, the geometry is in pixels of that picture
+string name                 # an everyday noun; empty where the measured shape says it all
+Cavity[] cavities           # the pockets within the opening; empty if it is undivided
+float32[] points            # the surface that was seen: x0, y0, z0, x1, ...; empty without depth

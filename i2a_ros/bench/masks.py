@@ -12,8 +12,8 @@ from i2a_ros.core.frames import Labels, Mask
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.models.segmenters import SharedSegmenter
 from i2a_ros.perception.segmentation import Segmentation
-from i2a_ros.perception.segmentation.models import SharedSegmenter
 from i2a_ros.sim.scene import Scene
 
 FOUND_IOU = 0.75

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 from shapely import affinity
 
+from i2a_ros import assembly
 from i2a_ros.bench.recognise_scenes import look_alike, scene_for, shape_word, shuffled
 from i2a_ros.core.frames import Frame, Labels, Mask, Picture, Rgb, View
 from i2a_ros.core.geometry import Workspace, planar_distance, wrapped
 from i2a_ros.core.objects import Observation, Query, SceneObject
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings import Settings
-from i2a_ros.perception.perceiver import TablePerceiver
 from i2a_ros.perception.photos import Still
 from i2a_ros.sim.photos import photograph
 from i2a_ros.sim.scene import Scene, SceneItem
@@ -63,7 +63,7 @@ def trials(seed: int, settings: Settings) -> Iterator[Trial]:
     second = shuffled(first, seed)
     (frame, labels), (later, later_labels) = shoot(first, settings, seed), shoot(second, settings, seed + 1)
     camera = Still(frame)
-    perceiver = TablePerceiver(camera, settings, _workspace(settings))
+    perceiver = assembly.perceiver(camera, settings, _workspace(settings))
     before = _by_name(first, labels, perceiver.look())
     ids, undersides = [obj.id for obj in before.values()], first.undersides()
     pictured = perceiver.read(_picture(later.main.rgb))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from i2a_ros import assembly
 from i2a_ros.bench.recognise import Trial, judged
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Intrinsics, Picture, View
@@ -72,7 +73,7 @@ def _look(folder: Path, frame: str, settings: Settings) -> tuple[TablePerceiver,
     except (OSError, ValueError, LookupError, TypeError, StopIteration) as error:
         raise BadInput(f"{folder} needs a labels.json with an entry for {frame}.") from error
     camera = Still(read_frame(folder / frame, folder / entry["depth"], Intrinsics(*entry["intrinsics"])))
-    perceiver = TablePerceiver(camera, settings)
+    perceiver = assembly.perceiver(camera, settings)
     seen = perceiver.look()
     hits = {name: int(seen.labels[v, u]) for name, (u, v) in entry["objects"].items()}
     own = {name: id_ if list(hits.values()).count(id_) == 1 else 0 for name, id_ in hits.items()}

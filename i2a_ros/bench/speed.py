@@ -11,9 +11,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from i2a_ros import assembly
+from i2a_ros.assembly import Simulation
+from i2a_ros.bench.frames.photos import Photo
 from i2a_ros.bench.masks_scenes import crowded_scene, moved_scene, rendered, sparse_scene
-from i2a_ros.bench.photos import Photo
-from i2a_ros.bench.simulation import Simulation
 from i2a_ros.bench.speed_moves import with_move, with_noise
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Frame, View
@@ -82,7 +83,7 @@ def relook_photo(photo: Photo, settings: Settings) -> Iterable[Ratio]:
         return
     camera, firsts, seconds = Still(Frame((segments.view,))), [], []
     for _ in range(3):
-        perceiver = TablePerceiver(camera, settings)
+        perceiver = assembly.perceiver(camera, settings)
         firsts.append(timed(perceiver.look)[1].cpu)
     for mask in segments.masks:
         moved = with_move(segments.view, mask, segments.masks, random)
@@ -133,7 +134,7 @@ def warm_up(settings: Settings) -> None:
 
 def _watching(view: View, settings: Settings) -> tuple[TablePerceiver, Still]:
     camera = Still(Frame((view,)))
-    return TablePerceiver(camera, settings, load_profile(settings.robot).workspace), camera
+    return assembly.perceiver(camera, settings, load_profile(settings.robot).workspace), camera
 
 
 def _cost(view: View, settings: Settings) -> tuple[float, float]:

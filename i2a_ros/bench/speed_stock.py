@@ -8,13 +8,13 @@ from functools import partial
 import torch
 from segment_anything import SamAutomaticMaskGenerator
 
+from i2a_ros.bench.frames.photos import Photo, score_photo
 from i2a_ros.bench.masks import Tally
-from i2a_ros.bench.photos import Photo, score_photo
 from i2a_ros.bench.speed import REPEATS, Seconds, timed
 from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.models.sam import choose_device
+from i2a_ros.perception.models.sam_weights import load_sam
 from i2a_ros.perception.segmentation import Segmentation
-from i2a_ros.perception.segmentation.sam import choose_device
-from i2a_ros.perception.segmentation.sam_weights import load_sam
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from typer import Option
 from i2a_ros.core.settings import load_settings
 
 if TYPE_CHECKING:
-    from i2a_ros.nodes.remote.cell import RemoteCell
+    from i2a_ros.ros.proxies.cell import RemoteCell
 
 Namespace = Annotated[str, Option("--namespace", metavar="NAME", help="The graph's ROS namespace.")]
 
 
 def connect(namespace: str, config: Path | None) -> RemoteCell:
-    from i2a_ros.nodes import client
+    from i2a_ros.ros import client
 
     return client.connect(namespace, load_settings(config))

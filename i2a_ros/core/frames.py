@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 
 Rgb = NDArray[np.uint8]  # (height, width, 3)
 Depth = NDArray[np.float32]  # (height, width), metres along the optical axis, 0 where missing
@@ -31,14 +32,6 @@ class Intrinsics:
 
 
 @dataclass(frozen=True, eq=False)
-class Pose:
-    """Where a camera's optical frame (x right, y down, z forward) is in the base frame."""
-
-    rotation: Floats  # (3, 3)
-    translation: Floats  # (3,)
-
-
-@dataclass(frozen=True, eq=False)
 class View:
     """One undistorted image, with depth aligned to it if the camera has any.
 
@@ -49,7 +42,7 @@ class View:
     rgb: Rgb
     depth: Depth | None = None
     intrinsics: Intrinsics | None = None
-    pose: Pose | None = None
+    pose: Pose | None = None  # of the optical frame: x right, y down, z forward
 
     @property
     def calibrated(self) -> bool:

@@ -3,15 +3,28 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from i2a_ros.core.frames import Click, Frame, Labels, Picture
 from i2a_ros.core.geometry import Polygon, Vec2, Vec3, as_polygon, rotated
+from i2a_ros.core.pose import Pose
 
 Aspect = Literal["all", "shape", "texture"]
+Cloud = NDArray[np.float32]  # (n, 3) points in the base frame
+
+NO_POINTS: Cloud = np.empty((0, 3), np.float32)
+
+
+@dataclass(frozen=True)
+class Cavity:
+    """One pocket of a container that is divided."""
+
+    opening: Polygon  # its edge, from above
+    floor: float  # the z at which something put into it comes to rest
 
 
 @dataclass(frozen=True)
@@ -42,14 +55,24 @@ class SceneObject:
     pixel: tuple[int, int] = (0, 0)  # u, v of a pixel well inside its mask
     picture: str = ""  # the name of the picture that shows it; empty if it is on the table
     metric: bool = True
+    name: str = ""  # an everyday noun, such as "banana"; empty where the measured shape says it all
+    cavities: tuple[Cavity, ...] = ()  # the pockets within `opening`; empty if it is undivided
+    # The surface that was seen, a point every few millimetres; none without depth.
+    points: Cloud = field(default_factory=lambda: NO_POINTS, compare=False, repr=False)
 
     @property
     def label(self) -> str:
+        if self.name:
+            return self.name
         return " ".join(word for word in (self.color, self.pattern, self.shape or "object") if word)
 
     @property
     def position(self) -> Vec2:
         return self.center[:2]
+
+    @property
+    def pose(self) -> Pose:
+        return Pose.upright(self.center, self.yaw)
 
     @property
     def top(self) -> float:
@@ -74,6 +97,8 @@ class SceneObject:
             opening=carried(self.opening),
             grasp=(*carried((self.grasp[:2],))[0], self.grasp[2] + rise),
             floor=self.floor + rise,
+            cavities=tuple(Cavity(carried(cavity.opening), cavity.floor + rise) for cavity in self.cavities),
+            points=Pose.upright(center, turn).apply(self.points - self.center).astype(np.float32),
             yaw=math.remainder(self.yaw + turn, math.tau),
         )
 
@@ -85,6 +110,8 @@ class Observation:
     frame: Frame
     objects: tuple[SceneObject, ...]
     labels: Labels  # ids by pixel of the main view
+    # All else that stands in view, which the arm must not touch. Their ids are negative, and last for one look.
+    obstacles: tuple[SceneObject, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,6 +132,7 @@ class Answer:
     fitting: tuple[int, ...]  # every object that fits, best first
     best: tuple[int, ...]
     scores: tuple[float, ...] = ()  # one for each of `fitting`, from 0 to 1
+    doubtful: tuple[int, ...] = ()  # objects outside `fitting` that may belong, and cannot be judged
 
 
 @dataclass(frozen=True)

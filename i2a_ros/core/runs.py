@@ -98,3 +98,4 @@ class Result:
     candidates: tuple[Candidate, ...] = ()
     notices: tuple[str, ...] = ()
     report: str = ""  # the path of the run's HTML report, if one was kept
+    answer: str = ""  # what the program gave to `answer`

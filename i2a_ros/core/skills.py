@@ -20,6 +20,7 @@ class PickPlace:
     to: Vec3
     turn: float = 0.0
     onto: int = 0  # the id of the object that receives it; 0 for the table or a named place
+    attempt: int = 0  # how often this move has failed; a retry takes another grasp
 
     @property
     def outcome(self) -> SceneObject:

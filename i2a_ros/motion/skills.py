@@ -15,7 +15,7 @@ from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.geometry import Floats, planar_distance, rotated
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.skills import PickPlace, Push, Trajectory
-from i2a_ros.motion.grasps import Grasp, cup_grasp, finger_grasps, push_contact
+from i2a_ros.motion.grasping.grasps import Grasp, cup_grasp, finger_grasps, push_contact
 from i2a_ros.motion.kinematics import ToolPose
 from i2a_ros.motion.moves import Load, Moves
 from i2a_ros.motion.solids import Solid, in_tool, region_of, solids_in, solids_of

@@ -22,22 +22,22 @@ from i2a_ros.core.objects import Answer, Aspect, ModelUse, Observation, Query, S
 from i2a_ros.core.pictures import pictures_in, read_picture
 from i2a_ros.core.protocols import Camera
 from i2a_ros.core.settings import Settings
-from i2a_ros.perception import words
-from i2a_ros.perception.answers import answer
-from i2a_ros.perception.captions import Captions
-from i2a_ros.perception.descriptions import describe, is_measurable, unmeasured, words_of
-from i2a_ros.perception.encoders import Encoders
-from i2a_ros.perception.identity import identify
-from i2a_ros.perception.likeness import lenders, likeness, pair_up
-from i2a_ros.perception.lookalikes import with_lookalikes
-from i2a_ros.perception.memory import Memory
-from i2a_ros.perception.occlusion import around_riders, halves
+from i2a_ros.perception.geometry.sightings import Sighting
+from i2a_ros.perception.geometry.survey import Survey, supported
+from i2a_ros.perception.geometry.turning import turn_between
+from i2a_ros.perception.models.encoders import Encoders
+from i2a_ros.perception.models.segmenters import SharedSegmenter
+from i2a_ros.perception.recognition import words
+from i2a_ros.perception.recognition.answers import answer
+from i2a_ros.perception.recognition.descriptions import describe, is_measurable, unmeasured, words_of
+from i2a_ros.perception.recognition.likeness import lenders, likeness, pair_up
+from i2a_ros.perception.recognition.lookalikes import with_lookalikes
+from i2a_ros.perception.recognition.subject import subject_of
+from i2a_ros.perception.recognition.text_matching import TextMatching
 from i2a_ros.perception.segmentation import Segmentation
-from i2a_ros.perception.segmentation.models import SharedSegmenter
-from i2a_ros.perception.sightings import Sighting
-from i2a_ros.perception.subject import subject_of
-from i2a_ros.perception.survey import Survey, supported
-from i2a_ros.perception.turning import turn_between
+from i2a_ros.perception.tracking.identity import identify
+from i2a_ros.perception.tracking.memory import Memory
+from i2a_ros.perception.tracking.occlusion import around_riders, halves
 
 _NEAR_MISS = 0.01  # of the picture's width: a click this close to an object means it
 _CLIP_TIE = 0.07  # of the best cosine: two views of one thing differ by about as much
@@ -52,7 +52,7 @@ class TablePerceiver:
         self._segmentation = Segmentation(settings.perception)
         self._segmenter = None if settings.perception.sam == "never" else SharedSegmenter(settings.perception)
         self._encoders = Encoders(settings.recognition, settings.perception.device)
-        self._captions = Captions(self._encoders)
+        self._text_matching = TextMatching(self._encoders)
         self._memory = Memory()
         self._survey: Survey | None = None
         self._last: Observation | None = None
@@ -192,7 +192,7 @@ class TablePerceiver:
         if model is None:
             raise NotFound(_unknown(wanted.unknown, {*self._taught, *files}))
         phrase = text if by_clip else unmeasured(text, wanted)
-        fits = self._captions.scores(model, phrase, [seen for seen in among if scores[seen.obj.id]])
+        fits = self._text_matching.scores(model, phrase, [seen for seen in among if scores[seen.obj.id]])
         scores = {id_: score * fits.get(id_, 0.0) for id_, score in scores.items()}
         return answer(scores if by_clip else words.compared(wanted, scores, among), _CLIP_TIE)
 

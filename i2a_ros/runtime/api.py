@@ -14,13 +14,13 @@ from i2a_ros.core.frames import Click, Picture
 from i2a_ros.core.geometry import Vec2, wrapped
 from i2a_ros.core.objects import Aspect, SceneObject
 from i2a_ros.core.resources import api_stubs
-from i2a_ros.runtime import arranging, pushing, relations
-from i2a_ros.runtime.goals import Goal, Place
 from i2a_ros.runtime.movers import Mover
 from i2a_ros.runtime.references import References
-from i2a_ros.runtime.relations import Measure, Relation, Side
 from i2a_ros.runtime.sandbox import Handle
-from i2a_ros.runtime.table import Snapshot
+from i2a_ros.skills import arranging, pushing, relations
+from i2a_ros.skills.goals import Goal, Place
+from i2a_ros.skills.relations import Measure, Relation, Side
+from i2a_ros.skills.table import Snapshot
 
 _NAMES = [node.name for node in ast.parse(api_stubs()).body if isinstance(node, ast.FunctionDef)]
 

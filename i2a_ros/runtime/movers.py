@@ -15,10 +15,10 @@ from i2a_ros.core.protocols import Arm, Perceiver
 from i2a_ros.core.runs import Stage
 from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.skills import Cell, PickPlace, Skill
-from i2a_ros.runtime import placing
-from i2a_ros.runtime.goals import NO_MOVE, Goal, Place, Tolerance, shortfall
 from i2a_ros.runtime.journal import Journal
-from i2a_ros.runtime.table import Table, is_deep
+from i2a_ros.skills import placing
+from i2a_ros.skills.goals import NO_MOVE, Goal, Place, Tolerance, shortfall
+from i2a_ros.skills.table import Table, is_deep
 
 
 class Unconfirmed(I2AError):

@@ -13,8 +13,8 @@ from i2a_ros.core.objects import Answer, Aspect, Observation, Query, SceneObject
 from i2a_ros.core.protocols import Perceiver
 from i2a_ros.core.runs import Request
 from i2a_ros.runtime.journal import Journal
-from i2a_ros.runtime.relations import ambiguous
-from i2a_ros.runtime.table import Snapshot
+from i2a_ros.skills.relations import ambiguous
+from i2a_ros.skills.table import Snapshot
 
 What = str | Picture | Click | Snapshot
 T = TypeVar("T")

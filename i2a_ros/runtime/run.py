@@ -16,13 +16,13 @@ from i2a_ros.core.runs import Brief, Progress, Rejection, Request, Stage
 from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.skills import Skill
 from i2a_ros.runtime.api import RobotApi, describe
-from i2a_ros.runtime.goals import Tolerance
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.movers import Mover, Performance, Rehearsal, Rig, company
-from i2a_ros.runtime.placing import check_heap
 from i2a_ros.runtime.references import References
 from i2a_ros.runtime.sandbox import Sandbox
-from i2a_ros.runtime.table import Table
+from i2a_ros.skills.goals import Tolerance
+from i2a_ros.skills.placing import check_heap
+from i2a_ros.skills.table import Table
 
 _STALE = 5.0  # seconds after which the table is looked at again before the first move
 _REHEARSAL_SECONDS = 10.0  # of one pass through a program, perception apart

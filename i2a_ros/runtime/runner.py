@@ -14,10 +14,10 @@ from i2a_ros.core.protocols import Arm, Footage, Perceiver, Planner
 from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Used
 from i2a_ros.core.settings import Settings
 from i2a_ros.runtime.journal import Journal
-from i2a_ros.runtime.recorder import Recorder
+from i2a_ros.runtime.records.recorder import Recorder
 from i2a_ros.runtime.requests import completed
 from i2a_ros.runtime.run import Run
-from i2a_ros.runtime.table import Table
+from i2a_ros.skills.table import Table
 
 _log = logging.getLogger(__name__)
 

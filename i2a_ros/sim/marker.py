@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from i2a_ros.calibration.marker import CARD, STANDOFF, card_image
 from i2a_ros.core.bullet import Robot, World
-from i2a_ros.core.calibration import transform
 from i2a_ros.core.frames import Depth, Rgb, View
 from i2a_ros.core.geometry import Floats
-from i2a_ros.core.marker import CARD, STANDOFF, card_image
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 
 _TEXELS = 4000  # a metre
@@ -29,14 +29,14 @@ class CarriedMarker:
         robot.pose([*profile.rest, *(0.0 for _ in robot.fingers)])
         tip = self._tip()
         heading = Rotation.from_euler("z", math.atan2(tip[1, 3], tip[0, 3]))
-        self._on_tip = np.linalg.inv(tip) @ transform(tip[:3, 3] + heading.apply((STANDOFF, 0, 0)), heading)
+        self._on_tip = np.linalg.inv(tip) @ Pose.of(tip[:3, 3] + heading.apply((STANDOFF, 0, 0)), heading).matrix
 
     def added_to(self, view: View) -> tuple[Rgb, Depth]:
         return with_card(view, self._tip() @ self._on_tip)
 
     def _tip(self) -> Floats:
         at, turn = self._world.getLinkState(self._robot.body, self._robot.tip, computeForwardKinematics=True)[4:6]
-        return transform(at, Rotation.from_quat(turn))
+        return Pose.of(at, Rotation.from_quat(turn)).matrix
 
 
 def with_card(view: View, card: Floats) -> tuple[Rgb, Depth]:

@@ -6,7 +6,6 @@ import math
 import os
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,8 @@ import pybullet
 
 from i2a_ros.core.bullet import Robot, World
 from i2a_ros.core.errors import BadInput, Fault, suggest
-from i2a_ros.core.geometry import Floats, Vec2, Vec3
+from i2a_ros.core.geometry import Floats, Vec2
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.core.skills import Trajectory
@@ -33,12 +33,6 @@ _FOLLOWING_ERROR = 0.1  # radians at which the controller stops, as a real one d
 _STILL = 0.002  # radians or metres a second
 _SHOVE_SPEED, _SHOVE_GAIN = 0.25, 10.0  # metres a second at most, and for each metre still to go
 _SHOVE_FORCE, _SHOVE_SECONDS, _SHOVE_TOLERANCE = 8.0, 6.0, 0.001  # newtons, seconds, metres
-
-
-@dataclass(frozen=True)
-class TruePose:
-    position: Vec3  # the centroid of the outline, at half height
-    yaw: float  # radians, counter-clockwise from above
 
 
 class Physics:
@@ -133,10 +127,10 @@ class Physics:
         poses = [sum(self._world.getBasePositionAndOrientation(body), ()) for body in self._bodies.values()]
         return Snapshot(self.time, self.joint_state()[0], np.reshape(poses, (-1, 7)))
 
-    def truth(self) -> dict[str, TruePose]:
-        """Where the objects really are. For scoring only."""
+    def truth(self) -> dict[str, Pose]:
+        """Where the objects really are: the centroid of each one's outline, at half height. For scoring only."""
         poses = {name: self._world.getBasePositionAndOrientation(body) for name, body in self._bodies.items()}
-        return {name: TruePose(at, pybullet.getEulerFromQuaternion(turn)[2]) for name, (at, turn) in poses.items()}
+        return {name: Pose.of_quaternion(at, turn) for name, (at, turn) in poses.items()}
 
     def settle(self, least: float = 0.0, most: float = 1.0) -> None:
         """Step until the objects lie still, within these bounds in seconds."""

@@ -16,8 +16,9 @@ import pybullet
 from numpy.typing import ArrayLike, NDArray
 
 from i2a_ros.core.bullet import Robot, World
-from i2a_ros.core.frames import Depth, Intrinsics, Labels, Pose, Rgb, View
+from i2a_ros.core.frames import Depth, Intrinsics, Labels, Rgb, View
 from i2a_ros.core.geometry import Floats, Workspace
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.sim.bullet import Snapshot, visual_shapes

@@ -10,16 +10,15 @@ from typing import Self
 from i2a_ros.core.errors import Cancelled, Fault
 from i2a_ros.core.frames import Frame, Labels
 from i2a_ros.core.geometry import Floats, Vec2
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import Trajectory
 from i2a_ros.sim.footage import SimFootage
-from i2a_ros.sim.physics import Physics, TruePose
+from i2a_ros.sim.physics import Physics
 from i2a_ros.sim.rendering import Renderer
 from i2a_ros.sim.scene import Scene
 from i2a_ros.sim.servo import STEP
-
-__all__ = ["Tabletop", "TruePose"]
 
 _BATCH = 4  # steps between looks at the cancel event
 
@@ -94,7 +93,7 @@ class Tabletop:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def truth(self) -> dict[str, TruePose]:
+    def truth(self) -> dict[str, Pose]:
         """Where the objects really are, by name. For scoring only."""
         return self.physics.truth()
 

@@ -4,7 +4,7 @@ import pytest
 from support.cameras import WristCamera, looking_pose, profile_file
 from support.graph import WITHOUT_MODELS
 
-from i2a_ros.bench.simulation import Simulation
+from i2a_ros.assembly import Simulation
 from i2a_ros.bench.tabletop.episodes import run_episode, scored
 from i2a_ros.bench.tabletop.tasks import draw
 from i2a_ros.core.frames import Frame

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from i2a_ros.bench.frames.photos import read_photos, score_photo
 from i2a_ros.bench.masks import Tally
-from i2a_ros.bench.photos import read_photos, score_photo
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.perception.segmentation import Segmentation

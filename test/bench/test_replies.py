@@ -6,7 +6,7 @@ import pytest
 from support.briefs import Table
 from support.cli import i2a_json
 
-from i2a_ros.bench.replies import Replies, fingerprint, keeping_prompts, replaying
+from i2a_ros.bench.harness.replies import Replies, fingerprint, keeping_prompts, replaying
 from i2a_ros.bench.tabletop.written import load_tasks
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.settings import Settings

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from i2a_ros.bench.simulation import Simulation
+from i2a_ros.assembly import Simulation
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
 from i2a_ros.sim.scene import demo_scene

@@ -3,8 +3,8 @@
 import numpy as np
 
 from i2a_ros.bench import speed
+from i2a_ros.bench.frames.photos import Photo
 from i2a_ros.bench.masks_scenes import rendered, sparse_scene
-from i2a_ros.bench.photos import Photo
 from i2a_ros.bench.speed_moves import with_move
 from i2a_ros.core.settings import Settings
 from i2a_ros.perception.segmentation import Segmentation, regions

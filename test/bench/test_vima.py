@@ -14,6 +14,8 @@ from support.cli import i2a_json
 from support.toy import block
 
 import i2a_ros
+from i2a_ros.bench.vima import catalog
+from i2a_ros.bench.vima.adapter.checkout import VARIABLE
 from i2a_ros.bench.vima.episodes import Episode, Job, run_episode
 from i2a_ros.bench.vima.report import write_report
 from i2a_ros.bench.vima.runs import RunFolder
@@ -21,8 +23,6 @@ from i2a_ros.bench.vima.summary import ALL, compared, rows_of
 from i2a_ros.core.errors import BadInput, EpisodeOver
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import PickPlace
-from i2a_ros.sim.vima import catalog
-from i2a_ros.sim.vima.checkout import VARIABLE
 
 WON = Episode("rotate", 1, 0, True, "succeeded", "")
 
@@ -115,8 +115,8 @@ def test_a_worker_that_dies_costs_one_episode(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_adapter_passes_on_only_pixels_text_and_the_tool(checkout):
     """With every other field of the benchmark's answers scrambled, the policy is handed the very same things."""
-    from i2a_ros.sim.vima.checkout import import_benchmark
-    from i2a_ros.sim.vima.world import VimaWorld
+    from i2a_ros.bench.vima.adapter.checkout import import_benchmark
+    from i2a_ros.bench.vima.adapter.world import VimaWorld
 
     def handed():
         with VimaWorld(checkout, "rotate", 1, 3) as world:
@@ -150,7 +150,7 @@ def test_the_adapter_passes_on_only_pixels_text_and_the_tool(checkout):
 
 @pytest.mark.slow
 def test_the_steps_are_limited_to_the_oracles_most_and_two(checkout):
-    from i2a_ros.sim.vima.world import VimaWorld
+    from i2a_ros.bench.vima.adapter.world import VimaWorld
 
     idle = PickPlace(block(1, "red", 0.3, 0.45), (0.3, 0.4, 0.02))
     with VimaWorld(checkout, "rotate", 1, 3) as world:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from support.cli import i2a_json
 
-from i2a_ros.runtime.record import load_record
-from i2a_ros.runtime.report import write_report
+from i2a_ros.runtime.records.report import write_report
+from i2a_ros.runtime.records.schema import load_record
 
 # Written by the release that brought format 1. Every later release must open it, so it is never made again.
 RECORD = Path(__file__).parents[1] / "fixtures" / "record-1"

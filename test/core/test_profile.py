@@ -6,7 +6,7 @@ from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.profile import load_profile, shipped_profiles
 from i2a_ros.core.settings import load_settings
 from i2a_ros.core.settings.robot import RobotSettings
-from i2a_ros.motion.builtin import BuiltinPlanner
+from i2a_ros.motion.builtin.planner import BuiltinPlanner
 
 
 def own_profile(folder, **changes):

@@ -5,7 +5,7 @@ import shapely
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings.robot import RobotSettings
-from i2a_ros.motion.builtin import BuiltinPlanner
+from i2a_ros.motion.builtin.planner import BuiltinPlanner
 from i2a_ros.motion.kinematics import Kinematics, ToolPose
 from i2a_ros.motion.solids import Solid, fixed_solids
 

@@ -7,7 +7,7 @@ from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Fault, Infeasible
 from i2a_ros.core.profile import Obstacle
-from i2a_ros.motion.builtin import BuiltinPlanner
+from i2a_ros.motion.builtin.planner import BuiltinPlanner
 from i2a_ros.motion.timing import slowed
 
 BLOCK = thing("a", "block", 0.45, -0.2)

@@ -12,8 +12,8 @@ from support.toy import VIEW, Toy, block, tray
 
 from i2a_ros.core.frames import Picture
 from i2a_ros.core.resources import api_stubs
-from i2a_ros.runtime import space
 from i2a_ros.runtime.api import RobotApi
+from i2a_ros.skills import space
 
 GOAL = {"pictures": {"goal": Picture("goal", (VIEW,))}}
 

@@ -7,7 +7,7 @@ from support.toy import Toy, block, tray
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
-from i2a_ros.runtime.record import load_record
+from i2a_ros.runtime.records.schema import load_record
 from i2a_ros.runtime.runner import Runner
 
 PUT = 'pick_place(find("block"), find("tray"))'

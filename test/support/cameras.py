@@ -6,15 +6,15 @@ import numpy as np
 import yaml
 from scipy.spatial.transform import Rotation
 
-from i2a_ros.core.calibration import transform
-from i2a_ros.core.frames import Frame, Intrinsics, Pose
+from i2a_ros.core.frames import Frame, Intrinsics
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile, shipped_profiles
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.motion.kinematics import Kinematics, ToolPose
 from i2a_ros.sim.rendering import Lens
 
 # Beside the flange and a little askew, in the frame of the tool's tip.
-ON_WRIST = transform((0.07, 0.01, -0.13), Rotation.from_euler("zyx", (90, -4, 2), degrees=True))
+ON_WRIST = Pose.of((0.07, 0.01, -0.13), Rotation.from_euler("zyx", (90, -4, 2), degrees=True)).matrix
 
 
 def profile_file(folder, robot="ur5e", **changes):
@@ -36,7 +36,7 @@ def looking_pose(robot="ur5e"):
 
 
 def matrix_of(pose):
-    return transform(pose.translation, Rotation.from_matrix(pose.rotation))
+    return Pose.of(pose.translation, Rotation.from_matrix(pose.rotation)).matrix
 
 
 def pose_of(matrix):

@@ -6,12 +6,12 @@ from support.cameras import matrix_of
 from support.graph import SCENE, written
 from support.ros import until
 
-from i2a_ros.core.calibration import Calibration
-from i2a_ros.core.cell_files import save_calibration
+from i2a_ros.calibration.cell_files import save_calibration
+from i2a_ros.calibration.files import Calibration
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.settings.sim import SimSettings
-from i2a_ros.nodes import client, network
-from i2a_ros.nodes.supervisor import Supervisor
+from i2a_ros.ros import client, network
+from i2a_ros.ros.supervisor import Supervisor
 from i2a_ros.sim.rendering import overhead_lens
 
 

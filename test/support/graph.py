@@ -13,9 +13,9 @@ from support.ros import SECONDS, in_background, own_domain, until
 
 from i2a_msgs.action import Instruct
 from i2a_ros.core.runs import Request
-from i2a_ros.nodes import client
-from i2a_ros.nodes.convert import runs
-from i2a_ros.nodes.link import Link, Peer
+from i2a_ros.ros import client
+from i2a_ros.ros.convert import runs
+from i2a_ros.ros.link import Link, Peer
 
 SCENE = {
     "table": "wood",

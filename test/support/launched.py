@@ -15,10 +15,10 @@ from support.ros import SECONDS, alive, descendants, running_ros, until
 
 from i2a_msgs.action import Instruct
 from i2a_msgs.srv import Truth
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.resources import share
 from i2a_ros.core.runs import Result, Used
-from i2a_ros.nodes.link import Link, Peer
-from i2a_ros.sim.physics import TruePose
+from i2a_ros.ros.link import Link, Peer
 
 PATIENT = {"ros": {"timeouts": {"heartbeat": 20, "joint_states": 10, "stall": 10, "camera": 60}}}
 QUICK = {**WITHOUT_MODELS, **PATIENT, "runtime": {"animation": False}}
@@ -64,7 +64,7 @@ class Launched:
     def truth(self):
         state = self.state()
         poses = zip(state.names, state.positions, state.yaws, strict=True)
-        return {name: TruePose((at.x, at.y, at.z), yaw) for name, at, yaw in poses}
+        return {name: Pose.upright((at.x, at.y, at.z), yaw) for name, at, yaw in poses}
 
     def interrupt(self):
         """Ctrl-C, which a terminal sends to the whole process group. Returns the exit code."""

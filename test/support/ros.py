@@ -10,7 +10,7 @@ from threading import Event, Thread
 
 import pytest
 
-from i2a_ros.nodes import network
+from i2a_ros.ros import network
 
 SECONDS = 240  # the longest wait for anything; a passing test never takes it
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from i2a_ros.core.errors import Cancelled, Infeasible
-from i2a_ros.core.frames import Frame, Intrinsics, Pose, View
+from i2a_ros.core.frames import Frame, Intrinsics, View
 from i2a_ros.core.geometry import Workspace, planar_distance, wrapped
 from i2a_ros.core.objects import Answer, ModelUse, Observation, SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import Cell, Execution

@@ -12,7 +12,7 @@ from i2a_ros.core.polygons import corners
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import PickPlace
 from i2a_ros.motion.arm import SkillArm
-from i2a_ros.motion.builtin import BuiltinPlanner
+from i2a_ros.motion.builtin.planner import BuiltinPlanner
 from i2a_ros.sim.forms import FLOOR, WALL
 from i2a_ros.sim.scene import CONTAINERS, Scene
 from i2a_ros.sim.tabletop import Tabletop

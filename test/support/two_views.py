@@ -4,13 +4,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver
 from i2a_ros.core.frames import Frame, Picture
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
 from i2a_ros.motion.arm import SkillArm
-from i2a_ros.motion.builtin import BuiltinPlanner
-from i2a_ros.perception.views.perceiver import TwoViewPerceiver
+from i2a_ros.motion.builtin.planner import BuiltinPlanner
 from i2a_ros.planning.choose import choose_planner
 from i2a_ros.runtime.runner import Runner
 from i2a_ros.sim.rendering import Lens

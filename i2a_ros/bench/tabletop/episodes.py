@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from i2a_ros.bench.simulation import Simulation
+from i2a_ros.assembly import Simulation
 from i2a_ros.bench.tabletop import scoring
 from i2a_ros.bench.tabletop.tasks import Task
 from i2a_ros.core.frames import Click, Picture, View

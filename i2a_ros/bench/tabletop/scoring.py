@@ -10,16 +10,16 @@ import numpy as np
 import shapely
 
 from i2a_ros.core.geometry import Vec2, planar_distance, wrapped
-from i2a_ros.runtime.relations import DIRECTIONS, Side
+from i2a_ros.core.pose import Pose
 from i2a_ros.sim.scene import Scene, SceneItem
-from i2a_ros.sim.tabletop import TruePose
+from i2a_ros.skills.relations import DIRECTIONS, Side
 
 DISTANCE = 0.01  # metres
 ANGLE = math.radians(5)
 _HEIGHT = 0.008  # metres
 _BESIDE = 0.1  # metres between edges
 
-Truth = Mapping[str, TruePose]
+Truth = Mapping[str, Pose]
 
 
 @dataclass(frozen=True)
@@ -122,5 +122,5 @@ def checks(scene: Scene, expected: Sequence[Expectation], truth: Truth) -> list[
     return [one.check(truth) for one in expected] + strays
 
 
-def _footprint(item: SceneItem, pose: TruePose) -> shapely.Geometry:
+def _footprint(item: SceneItem, pose: Pose) -> shapely.Geometry:
     return item.model_copy(update={"at": pose.position[:2], "yaw": math.degrees(pose.yaw)}).footprint

@@ -12,8 +12,8 @@ from i2a_ros.bench.tabletop.tasks import Task
 from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.geometry import Vec2
 from i2a_ros.core.yaml_files import FilePath, Section, load
-from i2a_ros.runtime.relations import Side
 from i2a_ros.sim.scene import Scene, SceneItem, load_scene
+from i2a_ros.skills.relations import Side
 
 _WITHIN = 0.015  # metres from a spot that a writer worked out from the scene file
 

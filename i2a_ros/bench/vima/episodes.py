@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
+from i2a_ros import assembly
+from i2a_ros.bench.vima.adapter.world import VimaWorld
+from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver
 from i2a_ros.bench.vima.prompts import Form, request_in
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.protocols import Arm, Camera
 from i2a_ros.core.runs import Request, Result
 from i2a_ros.core.settings import Settings
-from i2a_ros.perception.views.perceiver import TwoViewPerceiver
-from i2a_ros.planning.choose import choose_planner
-from i2a_ros.runtime.recorder import Recorder
+from i2a_ros.runtime.records.recorder import Recorder
 from i2a_ros.runtime.runner import Runner
-from i2a_ros.sim.vima.world import VimaWorld
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def crashed(job: Job, message: str) -> Episode:
 def policy(camera: Camera, arm: Arm, settings: Settings) -> Runner:
     """All that the policy is given, beside the request."""
     perceiver = TwoViewPerceiver(camera, settings, arm.cell().workspace)
-    return Runner(perceiver, arm, partial(choose_planner, settings.planning), settings)
+    return assembly.runner(perceiver, arm, settings)
 
 
 def run_episode(job: Job, settings: Settings, form: Form = "pictures", folder: Path | None = None) -> Episode:

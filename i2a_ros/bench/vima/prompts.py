@@ -7,9 +7,9 @@ from typing import Any, Literal
 import cv2
 import numpy as np
 
+from i2a_ros.bench.vima.adapter.world import VimaWorld
 from i2a_ros.core.frames import Click
 from i2a_ros.core.runs import Request
-from i2a_ros.sim.vima.world import VimaWorld
 
 Form = Literal["pictures", "words", "clicks"]
 

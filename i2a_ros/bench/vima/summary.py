@@ -8,8 +8,8 @@ from statistics import fmean
 
 from scipy.stats import binomtest
 
+from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.episodes import Episode
-from i2a_ros.sim.vima import catalog
 
 # Success in percent, by level. The first two are as the RoboMP2 paper cites them; MIDAS's are from its project page.
 PUBLISHED = {

@@ -13,8 +13,8 @@ from i2a_ros.core.errors import Cancelled, Fault
 from i2a_ros.core.runs import Progress
 
 if TYPE_CHECKING:
-    from i2a_ros.nodes.commissioning.calibrating import Report
-    from i2a_ros.nodes.commissioning.drivers import Drivers
+    from i2a_ros.calibration.procedure import Report
+    from i2a_ros.ros.commissioning.drivers import Drivers
 
 
 def command(
@@ -30,8 +30,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Find the camera's pose, by moving the arm with a printed marker. Ctrl-C stops the arm."""
-    from i2a_ros.core.cell_files import save_calibration
-    from i2a_ros.core.marker import save_sheet
+    from i2a_ros.calibration.cell_files import save_calibration
+    from i2a_ros.calibration.marker import save_sheet
 
     if marker:
         save_sheet(marker)
@@ -57,9 +57,9 @@ def command(
 
 
 def _measure(drivers: Drivers, wrist: bool, approved: bool) -> Report:
-    from i2a_ros.nodes.client import interruption
-    from i2a_ros.nodes.commissioning.calibrating import Calibrator
-    from i2a_ros.nodes.remote.feed import DriverCamera
+    from i2a_ros.calibration.procedure import Calibrator
+    from i2a_ros.ros.client import interruption
+    from i2a_ros.ros.drivers.camera_feed import DriverCamera
 
     profile = drivers.profile
     if drivers.publishers("executor/heartbeat"):
@@ -71,9 +71,9 @@ def _measure(drivers: Drivers, wrist: bool, approved: bool) -> Report:
     arm.require()
     speed = drivers.settings.robot.speed_scale or profile.speed_scale
     calibrator = Calibrator(profile, arm, camera, speed, wrist)
-    poses = len(calibrator.tour)
+    poses = len(calibrator.poses)
     plan = (
-        f"The arm will go through {poses} poses at {speed:.0%} speed, in about {calibrator.tour.seconds:.0f} s. "
+        f"The arm will go through {poses} poses at {speed:.0%} speed, in about {calibrator.poses.seconds:.0f} s. "
         "Nothing but the marker may be on the table: the arm avoids only its profile's obstacles. "
         "Keep the emergency stop in your hand."
     )

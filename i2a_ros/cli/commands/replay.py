@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from i2a_ros import assembly
 from i2a_ros.cli import options, output
 from i2a_ros.core.settings import load_settings
 
@@ -18,12 +19,11 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run perception and the program again on a record's frames. Exits 0 only if nothing differs."""
-    from i2a_ros.perception.perceiver import TablePerceiver
-    from i2a_ros.runtime.replay import replay
+    from i2a_ros.runtime.records.replay import replay
 
     settings = load_settings(config)
     folder = folder.parent if folder.is_file() else folder  # the path that a run prints is its report's
-    outcome = replay(folder, settings, lambda camera, workspace: TablePerceiver(camera, settings, workspace))
+    outcome = replay(folder, settings, lambda camera, workspace: assembly.perceiver(camera, settings, workspace))
     if as_json:
         output.print_json(asdict(outcome))
     else:

@@ -15,7 +15,7 @@ from i2a_ros.core.runs import Result
 from i2a_ros.core.settings import load_settings
 
 if TYPE_CHECKING:
-    from i2a_ros.sim.tabletop import TruePose
+    from i2a_ros.core.pose import Pose
 
 
 def command(
@@ -35,7 +35,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Do one instruction in the simulator. Exits 0 only if it succeeded."""
-    from i2a_ros.nodes.client import interruption, run_on_new_graph
+    from i2a_ros.ros.client import interruption, run_on_new_graph
     from i2a_ros.sim.scene import demo_scene, load_scene
     from i2a_ros.sim.tabletop import Tabletop
 
@@ -54,7 +54,7 @@ def command(
             )
         else:
             with interruption() as cancel:
-                from i2a_ros.bench.simulation import Simulation
+                from i2a_ros.assembly import Simulation
 
                 with Simulation(layout, settings, seed or 0, gui) as simulation:
                     approve = output.ask_approval if settings.runtime.approval else None
@@ -68,5 +68,5 @@ def command(
     raise typer.Exit(result.status != "succeeded")
 
 
-def _shown(pose: TruePose) -> dict[str, object]:
+def _shown(pose: Pose) -> dict[str, object]:
     return {"position": [round(value, 5) for value in pose.position], "yaw": round(math.degrees(pose.yaw), 2)}

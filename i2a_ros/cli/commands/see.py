@@ -12,6 +12,7 @@ from PIL import Image
 from rich.table import Table
 from typer import Argument, Option
 
+from i2a_ros import assembly
 from i2a_ros.cli import options, output
 from i2a_ros.core.errors import BadInput, NotFound
 from i2a_ros.core.frames import Intrinsics
@@ -39,7 +40,6 @@ def command(
 ) -> None:
     """Find and describe the objects in a picture. Nothing moves."""
     from i2a_ros.perception.drawing import annotate
-    from i2a_ros.perception.perceiver import TablePerceiver
     from i2a_ros.perception.photos import Still, read_frame
 
     if find and len(find) > MAX_INSTRUCTION_CHARS:
@@ -47,7 +47,7 @@ def command(
     _check_outputs(masks, out, inputs=[image, depth, like])
     lens = None if intrinsics is None else Intrinsics(*options.numbers("--intrinsics", _LENS, intrinsics))
     queries = [Query(what) for what in (find, read_picture("like", like) if like else None) if what is not None]
-    perceiver = TablePerceiver(Still(read_frame(image, depth, lens)), load_settings(config))
+    perceiver = assembly.perceiver(Still(read_frame(image, depth, lens)), load_settings(config))
     seen = perceiver.look()
     best, message = _sought(perceiver, queries, seen.objects)
     if masks:

@@ -27,7 +27,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Send an instruction to a running graph. Ctrl-C cancels it. Exits 0 only if it succeeded."""
-    from i2a_ros.nodes.client import interruption
+    from i2a_ros.ros.client import interruption
 
     request = options.make_request(text, image, point, planner, program, no_cache, dry_run)
     with interruption() as cancel, graph_options.connect(namespace, config) as cell:

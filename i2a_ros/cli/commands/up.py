@@ -30,7 +30,7 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Start the simulated ROS graph, and keep it running until Ctrl-C."""
-    from i2a_ros.nodes import client
+    from i2a_ros.ros import client
 
     chosen = client.simulated(
         scene=scene,

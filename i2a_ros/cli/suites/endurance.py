@@ -20,10 +20,10 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Goals in a row on one ROS graph: does any hang, does memory grow, how fast does a cancel stop the arm?"""
-    from i2a_ros.nodes import client
+    from i2a_ros.ros import client
 
     with client.interruption() as stop, client.private_graph(client.simulated(config=config), stop) as (cell, graph):
-        from i2a_ros.nodes.endurance import Summary, goals_in_a_row
+        from i2a_ros.bench.endurance import Summary, goals_in_a_row
 
         done = list(track(islice(goals_in_a_row(cell, graph, stop), goals), "Goals", goals, console=output.errors))
     if not done:

@@ -57,7 +57,7 @@ def command(
 def _planning(
     settings: Settings, planner: PlannerChoice | None, replies: Path | None, prompts: Path | None
 ) -> AbstractContextManager[Settings]:
-    from i2a_ros.bench.replies import keeping_prompts, replaying
+    from i2a_ros.bench.harness.replies import keeping_prompts, replaying
 
     if sum(option is not None for option in (planner, replies, prompts)) > 1:
         raise BadInput("Give only one of --planner, --replies and --prompts.")

@@ -21,8 +21,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Objects found and extra masks on real frames that have a labelled pixel on each object."""
+    from i2a_ros.bench.frames.photos import read_photos, score_photo
     from i2a_ros.bench.masks import Tally, variants
-    from i2a_ros.bench.photos import read_photos, score_photo
 
     segmentations = variants(load_settings(config).perception, ablation)
     totals: dict[tuple[str, bool], Tally] = defaultdict(Tally)

@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """What perception costs: against stock SAM, after one move, with more pixels and objects, and against the arm."""
     from i2a_ros.bench import speed
-    from i2a_ros.bench.photos import read_photos
+    from i2a_ros.bench.frames.photos import read_photos
 
     settings, scenes = load_settings(config), options.seed_range(seeds)
     photos = sorted(read_photos(path) if path else [], key=lambda photo: -len(photo.points))

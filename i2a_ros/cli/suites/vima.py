@@ -15,14 +15,14 @@ from rich.progress import track
 from rich.table import Table
 from typer import Exit, Option
 
+from i2a_ros.bench.vima import catalog
+from i2a_ros.bench.vima.adapter.checkout import find_checkout
 from i2a_ros.cli import options, output
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.resources import data_folder
 from i2a_ros.core.runs import PlannerChoice
 from i2a_ros.core.settings import Settings, load_settings
 from i2a_ros.core.yaml_files import read_small_file
-from i2a_ros.sim.vima import catalog
-from i2a_ros.sim.vima.checkout import find_checkout
 
 if TYPE_CHECKING:
     from i2a_ros.bench.vima.episodes import Episode, Job
@@ -116,7 +116,7 @@ class _Run:
         return [folder.episodes[job] for job in self.jobs]
 
     def _served(self, settings: Settings) -> AbstractContextManager[Settings]:
-        from i2a_ros.bench.replies import keeping_prompts, replaying
+        from i2a_ros.bench.harness.replies import keeping_prompts, replaying
 
         if self.replies:
             return replaying(self.replies, settings)

@@ -11,13 +11,13 @@ from i2a_ros.core.frames import Mask, View
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.limits import MAX_OBJECTS
 from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.models.segmenters import SharedSegmenter
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.camouflage import uncovered
 from i2a_ros.perception.segmentation.changes import Reference
 from i2a_ros.perception.segmentation.cleanup import disjoint, least_area, tidy
 from i2a_ros.perception.segmentation.closeups import filling
 from i2a_ros.perception.segmentation.following import follow
-from i2a_ros.perception.segmentation.models import SharedSegmenter
 from i2a_ros.perception.segmentation.parts import divide
 from i2a_ros.perception.segmentation.piles import reunited
 from i2a_ros.perception.segmentation.plane import fit_pose, usual_lens

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from i2a_ros.core.frames import Depth, Intrinsics, Mask, Pose, View
+from i2a_ros.core.frames import Depth, Intrinsics, Mask, View
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 from i2a_ros.perception.segmentation.regions import Window, resized
 
 _SAMPLES = 5000  # pixels that a fit looks at

@@ -6,8 +6,8 @@ from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.settings import load_settings
 from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.models.segmenters import SharedSegmenter
 from i2a_ros.perception.segmentation import Segmentation
-from i2a_ros.perception.segmentation.models import SharedSegmenter
 
 QUESTION = np.zeros((20, 20, 3), np.uint8), np.zeros((0, 2)), np.array([[2.0, 2, 18, 18]])
 

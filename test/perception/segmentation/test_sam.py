@@ -11,9 +11,10 @@ from i2a_ros.bench.masks import Tally, score
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.settings.perception import PerceptionSettings
-from i2a_ros.perception.segmentation import Segmentation, sam_weights
-from i2a_ros.perception.segmentation.sam import choose_device
-from i2a_ros.perception.segmentation.sam_encoder import encode
+from i2a_ros.perception.models import sam_weights
+from i2a_ros.perception.models.sam import choose_device
+from i2a_ros.perception.models.sam_encoder import encode
+from i2a_ros.perception.segmentation import Segmentation
 
 pytestmark = pytest.mark.slow
 

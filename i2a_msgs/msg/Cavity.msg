@@ -1,0 +1,3 @@
+# One pocket of a container that is divided.
+float64[] opening  # its edge from above: x0, y0, x1, y1, ...
+float64 floor      # the z at which something put into it comes to rest

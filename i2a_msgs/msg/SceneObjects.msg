@@ -1,0 +1,3 @@
+# What one look found.
+string frame_id  # the base frame
+SceneObject[] objects

@@ -1,0 +1,65 @@
+"""The only wiring: the commands, the nodes, the benchmarks and the Python API all get their parts here.
+
+A part's module is imported when the part is asked for, since each node needs one and would pay for all.
+"""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from i2a_ros.core.geometry import Workspace
+from i2a_ros.core.profile import Profile
+from i2a_ros.core.protocols import Arm, Camera, Driver, Footage, Perceiver
+from i2a_ros.core.settings import Settings
+
+if TYPE_CHECKING:
+    from i2a_ros.motion.arm import SkillArm
+    from i2a_ros.motion.planner import MotionPlanner
+    from i2a_ros.perception.perceiver import TablePerceiver
+    from i2a_ros.runtime.runner import Runner
+    from i2a_ros.sim.scene import Scene
+
+
+def perceiver(camera: Camera, settings: Settings, workspace: Workspace | None = None) -> TablePerceiver:
+    from i2a_ros.perception.perceiver import TablePerceiver
+
+    return TablePerceiver(camera, settings, workspace)
+
+
+def arm(
+    profile: Profile,
+    driver: Driver,
+    settings: Settings,
+    planner: MotionPlanner | None = None,
+    real: bool = False,
+    memory: Path | None = None,
+) -> SkillArm:
+    from i2a_ros.motion.arm import SkillArm
+    from i2a_ros.motion.builtin.planner import BuiltinPlanner
+
+    return SkillArm(profile, planner or BuiltinPlanner(profile), driver, settings.robot, real=real, memory=memory)
+
+
+def runner(perceiver: Perceiver, arm: Arm, settings: Settings, footage: Footage | None = None) -> Runner:
+    from i2a_ros.planning.choose import choose_planner
+    from i2a_ros.runtime.runner import Runner
+
+    return Runner(perceiver, arm, partial(choose_planner, settings.planning), settings, footage)
+
+
+class Simulation(ExitStack):
+    """The whole system in one process. `run` is `Runner.run`; `tabletop` holds the truth, for scoring only."""
+
+    def __init__(self, scene: Scene, settings: Settings, seed: int = 0, gui: bool = False) -> None:
+        from i2a_ros.sim.tabletop import Tabletop
+
+        super().__init__()
+        self.tabletop = self.enter_context(Tabletop(scene, settings, seed, gui))
+        profile = self.tabletop.profile
+        self.arm = arm(profile, self.tabletop.driver, settings)
+        self.perceiver = perceiver(self.tabletop.camera, settings, profile.workspace)
+        self.runner = runner(self.perceiver, self.arm, settings, self.tabletop.footage)
+        self.run = self.runner.run

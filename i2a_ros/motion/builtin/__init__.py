@@ -1,0 +1,1 @@
+"""The motion planner that needs no ROS."""

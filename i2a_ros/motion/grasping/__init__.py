@@ -1,0 +1,1 @@
+"""Where a tool can take hold of an object."""

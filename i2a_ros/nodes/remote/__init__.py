@@ -1,1 +1,0 @@
-"""The core's protocols, filled over ROS."""

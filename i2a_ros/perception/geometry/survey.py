@@ -1,0 +1,182 @@
+"""From the masks of a view to sightings, and what lies on what."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from i2a_ros.core.frames import Labels, Mask, View
+from i2a_ros.core.geometry import Floats
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.perception.geometry.footprints import LEVEL, measure
+from i2a_ros.perception.geometry.outlines import grown, hull_of, sampled
+from i2a_ros.perception.geometry.regions import Region
+from i2a_ros.perception.geometry.sightings import Sighting, sight
+from i2a_ros.perception.geometry.silhouettes import Build, estimate
+from i2a_ros.perception.recognition.likeness import measured_likeness
+
+_ENCLOSED = 0.6  # of a mask: with this much inside another's hull, it lies on or in that one
+_CARRIED = 0.25  # of an object's footprint: with this much over a lower object, it rests on it
+_MOST_ALIKES = 4
+_SAME_HEIGHT = 0.007  # metres between two measurements of one height
+
+
+@dataclass(frozen=True, eq=False)
+class _Measured:
+    region: Region
+    build: Build | None  # None where depth measured it
+    sighting: Sighting
+
+
+class Survey:
+    """The objects of one view. What has not changed since an `earlier` survey is not measured again."""
+
+    def __init__(self, view: View, masks: Sequence[Mask], earlier: Survey | None = None) -> None:
+        self.view = view
+        self.regions = [Region.of(view, mask) for mask in masks if mask.any()]
+        self._indices = np.full(view.rgb.shape[:2], -1, np.int32)
+        for index, region in enumerate(self.regions):
+            self._indices[region.window][region.mask] = index
+        known = {done.region.box: done for done in earlier._measured} if earlier else {}
+        self._enclosed: dict[int, list[int]] = {}
+        self._measured: list[_Measured] = []
+        for index, region in enumerate(self.regions):
+            done = known.get(region.box)
+            self._measured.append(done if done and region.looks_as(done.region) else self._measure(index, Build()))
+
+    @property
+    def sightings(self) -> list[Sighting]:
+        return [done.sighting for done in self._measured]
+
+    def labels(self, ids: Sequence[int]) -> Labels:
+        return np.array([*ids, 0], np.int32)[self._indices]
+
+    def join(self, groups: Sequence[Sequence[int]]) -> None:
+        """Make one object of each group of pieces."""
+        for first, *others in groups:
+            self._indices[np.isin(self._indices, others)] = first
+            self.regions[first] = Region.of(self.view, self._indices == first)
+        if gone := {index for group in groups for index in group[1:]}:
+            kept = [index for index in range(len(self.regions)) if index not in gone]
+            renumbered = np.full(len(self.regions) + 1, -1, np.int32)
+            renumbered[kept] = np.arange(len(kept))
+            self._indices, self._enclosed = renumbered[self._indices], {}
+            self.regions, self._measured = [self.regions[i] for i in kept], [self._measured[i] for i in kept]
+            for first, *_ in groups:
+                self._measured[renumbered[first]] = self._measure(int(renumbered[first]), Build())
+
+    def as_one(self, group: Sequence[int]) -> Sighting:
+        """What a group of pieces would be, if it were joined."""
+        region = Region.of(self.view, np.isin(self._indices, group))
+        return sight(
+            region, measure(region) if region.has_heights else estimate(region, np.zeros_like(region.mask), Build())
+        )
+
+    def free_edge(self, index: int) -> Floats:
+        """The points of an object's edge that no other object's mask comes near, and so are surely its own."""
+        region, seen = self.regions[index], self._measured[index].sighting
+        window = self._indices[region.window]
+        others, edge = grown((window >= 0) & (window != index), 3), seen.footprint.edge
+        for z in (seen.obj.top,) if seen.footprint.measured else (seen.obj.top, seen.obj.bottom):
+            edge = edge[sampled(others, region.to_pixels(edge, z)[None])[0] == 0] if len(edge) else edge
+        return edge
+
+    def rebuild(self, alikes: Sequence[Sequence[Sighting]], stands: Sequence[Build | None] = ()) -> None:
+        """Measure again what had no depth, given the known objects that each may be.
+
+        `stands` is for a live view, where each has one such object at most, and may have a known underside.
+        """
+        guessed = [index for index, done in enumerate(self._measured) if done.build and self.view.calibrated]
+        rests: dict[int, float] = {}
+        for index in sorted(guessed, key=lambda index: -_box_area(self.regions[index])):
+            stand = (stands[index] if stands else None) or Build(round(rests.get(index, 0.0), 3))
+            self._measured[index] = self._likeliest(index, alikes[index], stand, sure=bool(stands))
+            host = self._measured[index].sighting.obj
+            rests.update(dict.fromkeys(self._inside(index), host.floor if host.opening else host.top))
+
+    def _likeliest(self, index: int, alikes: Sequence[Sighting], stand: Build, sure: bool) -> _Measured:
+        """The measurement that agrees best with the object whose height it borrowed."""
+        done = self._measured[index]
+        trials = {done.build: done}
+
+        def trial(build: Build) -> _Measured:
+            if build not in trials:
+                trials[build] = self._measure(index, build)
+            return trials[build]
+
+        fits = []
+        for alike in alikes[:_MOST_ALIKES]:
+            height, floor = round(alike.obj.height, 3), round(alike.obj.floor - alike.obj.bottom, 3)
+            measured = trial(replace(stand, height=height, hollow=alike.hollow, floor=floor))
+            fits.append((1.0 if sure else measured_likeness(measured.sighting, alike), measured))
+        score, best = max(fits, key=lambda fit: fit[0], default=(0.0, done))
+        return best if score else trial(stand)
+
+    def _measure(self, index: int, build: Build) -> _Measured:
+        region = self.regions[index]
+        if region.has_heights:
+            return _Measured(region.detached(), None, sight(region, measure(region)))
+        hidden = np.isin(self._indices[region.window], self._inside(index))
+        return _Measured(region.detached(), build, sight(region, estimate(region, hidden, build), build.bottom))
+
+    def _inside(self, index: int) -> list[int]:
+        if index not in self._enclosed:
+            region = self.regions[index]
+            others, counts = np.unique(self._indices[region.window][hull_of(region.mask)], return_counts=True)
+            self._enclosed[index] = [
+                int(other)
+                for other, count in zip(others, counts, strict=True)
+                if other not in (-1, index)
+                and count > _ENCLOSED * self.regions[other].mask.sum()
+                and _box_area(self.regions[other]) < _box_area(region)
+            ]
+        return self._enclosed[index]
+
+
+def _box_area(region: Region) -> int:
+    return (region.box[2] - region.box[0]) * (region.box[3] - region.box[1])
+
+
+def supported(
+    seen: Sequence[Sighting], unseen: Sequence[SceneObject] = (), heights: Sequence[float | None] = ()
+) -> list[Sighting]:
+    """The sightings with their supports and undersides.
+
+    An object that is out of sight carries one that is seen only if that agrees with the seen one's known height.
+    """
+    hosts = [sighting.obj for sighting in seen] + list(unseen)
+    outlines = [shapely.Polygon(host.outline).buffer(0) for host in hosts]
+    tree, result = shapely.STRtree(outlines), []
+    for index, sighting in enumerate(seen):
+        obj, own = sighting.obj, outlines[index]
+        known = heights[index] if heights else None
+        rests = []
+        for other in tree.query(own):
+            level = _rest(obj, own, hosts[other], outlines[other]) if other != index else None
+            if level is None:
+                continue
+            if other < len(seen) or known is None or abs(obj.top - level - known) < _SAME_HEIGHT:
+                rests.append((round(level, 3), -outlines[other].area, level, hosts[other].id))
+        bottom, support = max(rests)[2:] if rests else (obj.bottom, 0)
+        if rests and known is not None and obj.top - known > bottom - _SAME_HEIGHT:
+            bottom = max(obj.top - known, 0.0)  # it may sit on a bowl's slope, above the floor
+        floor = obj.floor if sighting.hollow else bottom
+        center = (*obj.position, (obj.top + bottom) / 2)
+        result.append(sighting.having(center=center, height=obj.top - bottom, support=support, floor=floor))
+    return result
+
+
+def _rest(obj: SceneObject, own: shapely.Polygon, host: SceneObject, outline: shapely.Polygon) -> float | None:
+    """The height at which `obj` would lie on or in `host`, if it can."""
+    if own.intersection(outline).area < _CARRIED * min(own.area, outline.area):
+        return None
+    if not obj.metric:
+        return 0.0 if own.area < outline.area and outline.contains(own.centroid) else None
+    if host.opening and shapely.Polygon(host.opening).buffer(0).intersection(own).area > 0.85 * own.area:
+        return host.floor if obj.top > host.floor else None
+    if obj.opening and shapely.Polygon(obj.opening).buffer(0).intersection(outline).area > 0.85 * outline.area:
+        return None
+    return host.top if obj.top > host.top + LEVEL else None

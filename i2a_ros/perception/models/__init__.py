@@ -1,0 +1,1 @@
+"""The neural models, each behind a small adapter."""

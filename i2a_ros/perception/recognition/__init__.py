@@ -1,0 +1,1 @@
+"""Which objects a word or a picture means."""

@@ -1,0 +1,1 @@
+"""Which object is which, from one look to the next."""

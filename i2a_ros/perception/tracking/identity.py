@@ -1,0 +1,128 @@
+"""Which object is which, from one look to the next."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from i2a_ros.core.frames import Labels
+from i2a_ros.core.geometry import Floats, planar_distance, wrapped
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.perception.geometry.sightings import Sighting
+from i2a_ros.perception.geometry.silhouettes import Build
+from i2a_ros.perception.geometry.survey import Survey, supported
+from i2a_ros.perception.geometry.turning import turn_between
+from i2a_ros.perception.tracking.memory import Memory
+from i2a_ros.perception.tracking.occlusion import COVERED, around_riders, burdened, halves, is_wall, pieces, restored
+
+_NEW = 1.0  # the cost above which a sighting is of a new object
+_TRAVEL = 0.35  # the cost of a move by a metre. It grows as the root, so one long move beats two shorter ones.
+_UNEXPECTED = 0.15  # the cost of turning up when the caller believes it gone, or under something
+_PARALLAX = 0.5  # metres of apparent shift for a metre of height, at the edge of a usual view
+_AS_EXPECTED = 0.02  # metres from its expected place, within which an object has its expected underside
+
+
+def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) -> tuple[tuple[SceneObject, ...], Labels]:
+    """The survey's objects, with their ids and what earlier looks add to them, and the ids by pixel."""
+    known = memory.on_table()
+    beliefs = {obj.id: obj for obj in expected if obj.id in memory}
+    for id_ in beliefs:  # what lies under a stack may stay out of sight for any number of runs
+        memory.keep(memory[id_])
+    survey.join(pieces(survey.sightings, [(old, beliefs.get(old.obj.id, old.obj)) for old in known]))
+    survey.join(around_riders(survey.sightings))
+    survey.join(halves(survey.sightings, survey.as_one))
+    partners = _partners(survey.sightings, known, beliefs)
+    believed = [beliefs.get(old.obj.id, old.obj) if old else None for old in partners]
+    ids = {old.obj.id for old in partners if old}
+    unseen = {
+        obj.id: obj for obj in (beliefs.values() if expected else [old.obj for old in known]) if obj.id not in ids
+    }
+    stands = [_stand(new.obj, belief, unseen) for new, belief in zip(survey.sightings, believed, strict=True)]
+    survey.rebuild([[old] if old else [] for old in partners], stands)
+
+    seen: dict[int, Sighting] = {}
+    heights, burdens = [], burdened(survey.sightings)
+    for index, (new, old, belief) in enumerate(zip(survey.sightings, partners, believed, strict=True)):
+        whole = restored(new, survey.free_edge(index), old, belief) if old and belief and burdens[index] else None
+        if whole or not is_wall(new):
+            seen[index] = whole or (_continued(new, old) if old else new.having(id=memory.new_id()))
+            heights.append(old.obj.height if old else None)
+    found = supported(list(seen.values()), list(unseen.values()), heights)
+    for sighting in found:
+        memory.keep(sighting)
+    labels = survey.labels([seen[index].obj.id if index in seen else 0 for index in range(len(partners))])
+    return tuple(sighting.obj for sighting in found), labels
+
+
+def _stand(obj: SceneObject, belief: SceneObject | None, unseen: Mapping[int, SceneObject]) -> Build | None:
+    """The underside of an object that is where it was believed to be, for want of depth."""
+    if belief is None or planar_distance(belief.center, obj.center) > _AS_EXPECTED + _PARALLAX * belief.bottom:
+        return None
+    lowest = belief
+    while (below := unseen.get(lowest.support)) and below.color == obj.color and below.bottom < lowest.bottom:
+        lowest = below
+    return Build(round(belief.bottom, 3), skirt=round(belief.bottom - lowest.bottom, 3))
+
+
+def _partners(
+    seen: Sequence[Sighting], known: Sequence[Sighting], beliefs: Mapping[int, SceneObject]
+) -> list[Sighting | None]:
+    partners: list[Sighting | None] = [None] * len(seen)
+    if not seen or not known:
+        return partners
+    places = np.array([_place(sighting.obj) for sighting in seen])
+    weights = (1, 1, float(all(sighting.footprint.measured for sighting in seen)))  # a guessed height says nothing
+    believed = cdist(places, [_place(beliefs.get(old.obj.id, old.obj)) for old in known], w=weights)
+    last = cdist(places, [_place(old.obj) for old in known], w=weights)
+    scale = 1.0 if seen[0].obj.metric else 1e-3
+    travel = _TRAVEL * np.minimum(np.sqrt(believed * scale), np.sqrt(last * scale) + 0.15)
+    # A part of an object has any shape, but it lies where the object is believed to be.
+    reach = np.array([old.obj.length for old in known])
+    partial = np.array(burdened(seen))[:, None] | np.array([old.footprint.covered > COVERED for old in known])
+    unlike = np.where(partial & (np.minimum(believed, last) < reach), 0.2, 1.0) * np.minimum(
+        _unshaped(seen, known), 1.5
+    )
+    bearers = {obj.support for obj in beliefs.values()}
+    unlikely = [bool(beliefs) and (old.obj.id not in beliefs or old.obj.id in bearers) for old in known]
+    surprise = _UNEXPECTED * np.array(unlikely)
+    costs = np.minimum(_uncolored(seen, known) + unlike + travel + surprise, _NEW)
+    for row, column in zip(*linear_sum_assignment(costs), strict=True):
+        if costs[row, column] < _NEW:
+            partners[row] = known[column]
+    return partners
+
+
+def _place(obj: SceneObject) -> tuple[float, float, float]:
+    return (*obj.position, obj.top)
+
+
+def _uncolored(seen: Sequence[Sighting], known: Sequence[Sighting]) -> Floats:
+    overlap = np.stack([new.paint.histogram for new in seen]) @ np.stack([old.paint.histogram for old in known]).T
+    same_name = np.array([new.obj.color for new in seen])[:, None] == np.array([old.obj.color for old in known])
+    return (1 - overlap) * np.where(same_name, 0.45, 1.5)
+
+
+def _unshaped(seen: Sequence[Sighting], known: Sequence[Sighting]) -> Floats:
+    """About 0.1 between two sightings of one object, and 1 or more between different shapes or sizes."""
+    spectra = [[sighting.form.spectrum for sighting in group] for group in (seen, known)]
+    sizes = [[[math.log(sighting.footprint.material.area) / 2] for sighting in group] for group in (seen, known)]
+    names = [np.array([sighting.obj.shape for sighting in group]) for group in (seen, known)]
+    renamed = (names[0][:, None] != names[1]) & (names[0] != "")[:, None] & (names[1] != "")
+    return 1.5 * cdist(*spectra) + 2.0 * cdist(*sizes) + 0.4 * renamed
+
+
+def _continued(new: Sighting, old: Sighting) -> Sighting:
+    """The new sighting under the old id, with a yaw that has turned as the object has."""
+    if new.form is old.form:
+        return new.having(id=old.obj.id, yaw=old.obj.yaw)
+    yaw = old.obj.yaw + turn_between(old, new)
+    slip = wrapped(new.obj.yaw - yaw, 4)
+    if abs(slip) < math.radians(4) and new.obj.shape in ("block", "bar", "tray", "bin", "frame"):
+        yaw += slip  # straight sides give the direction afresh, so that errors do not add up
+    elif new.obj.shape != old.obj.shape or new.obj.symmetry != old.obj.symmetry:
+        yaw = new.obj.yaw
+    return new.having(id=old.obj.id, yaw=wrapped(yaw))

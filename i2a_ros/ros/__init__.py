@@ -1,0 +1,1 @@
+"""All that speaks ROS 2."""

@@ -1,0 +1,145 @@
+"""The checks of `i2a doctor` that need no ROS. Each returns what it found, or raises what is wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, cast
+
+import numpy as np
+
+from i2a_ros import assembly
+from i2a_ros.core.errors import BadInput, Fault, I2AError, Infeasible
+from i2a_ros.core.frames import View
+from i2a_ros.core.geometry import Floats, Workspace
+from i2a_ros.core.profile import Profile
+from i2a_ros.core.protocols import Camera
+from i2a_ros.core.settings import Settings
+from i2a_ros.motion.builtin.planner import BuiltinPlanner
+from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.motion.solids import fixed_solids
+from i2a_ros.planning.llm.client import Client, configured
+from i2a_ros.planning.llm.prompt import Message
+
+_RANGE = (0.15, 3.0)  # metres at which a camera may be from a table
+_SCALES = (0.001, 0.01, 0.1, 0.25, 4.0, 10.0, 100.0, 1000.0)  # by which drivers' depth units are off
+_WRONG_UNIT = 1.8  # a depth that is off by this factor is no error of calibration
+_FEW_READINGS = 0.5  # of the workspace
+_LEVEL, _ASKEW = 0.005, 0.025  # metres between the seen table and z = 0: what grasps absorb; what no camera explains
+_SAMPLES = 40  # along each side of the workspace
+
+
+class Doubt(I2AError):
+    """The cell can run, but not as well as it might."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Literal["ok", "warning", "failed", "skipped"]
+    message: str  # what was found and, if that is wrong, how to mend it
+
+
+def examine(check: str, look: Callable[[], str]) -> Finding:
+    try:
+        return Finding(check, "ok", look())
+    except I2AError as error:
+        return Finding(check, "warning" if isinstance(error, Doubt) else "failed", str(error))
+
+
+def check_profile(profile: Profile) -> str:
+    kinematics, planner = Kinematics(profile), BuiltinPlanner(profile)
+    links = kinematics.links(kinematics.rest[None])
+    if profile.base_link not in links or not np.allclose(links[profile.base_link][0], np.eye(4)):
+        raise BadInput(f"base_link must be the root link of {profile.urdf}, which is {next(iter(links))!r}.")
+    if not kinematics.points_down(kinematics.rest):
+        raise BadInput("The tool does not point straight down in the rest pose. Mend `rest`, or the tool's link.")
+    planner.set_scene(fixed_solids(profile))
+    for name, (x, y, z) in {"the workspace's middle": (*profile.workspace.center, 0.0), **profile.places}.items():
+        try:
+            planner.free(kinematics.rest, kinematics.reach(ToolPose((x, y, z + 0.1), kinematics.easy_yaw((x, y, z)))))
+        except Infeasible as reason:
+            raise BadInput(f"The arm cannot get from its rest pose to {name}. {reason}") from reason
+    return f"{profile.name}, {profile.tool.kind}; places: {', '.join(profile.places) or 'none'}."
+
+
+def check_depth(view: View, workspace: Workspace, scale: float) -> str:
+    """`scale` is the profile's, which the view has had applied."""
+    if view.depth is None:
+        return "The profile names no depth topic. Heights are estimated from the picture alone."
+    readings, expected = view.depth.ravel().astype(float), None
+    if view.pose and len((samples := _samples(view, workspace))[1]):
+        _, readings, expected = samples
+    if not (heard := readings > 0).any():
+        raise Fault("The depth image has no readings. Is the camera covered, or nearer than its least range?")
+    median = float(np.median(readings[heard]))
+    wanted = float(np.median(expected)) if expected is not None else median if _RANGE[0] < median < _RANGE[1] else 1.0
+    if not 1 / _WRONG_UNIT < wanted / median < _WRONG_UNIT:
+        factor = min(_SCALES, key=lambda one: abs(np.log(one * median / wanted)))
+        raise Fault(
+            f"The table reads as {median:.3g} m away, and should be at about {wanted:.2g} m. If the depth is in "
+            f"another unit, set camera.depth_scale to {scale * factor:g} in the profile; if not, calibrate again."
+        )
+    if heard.mean() < _FEW_READINGS:
+        raise Doubt(f"Only {heard.mean():.0%} of the depth image has readings. A matt, lighter table gives more.")
+    return f"The table is {median:.2f} m away, with readings on {heard.mean():.0%} of it."
+
+
+def check_calibration(view: View, workspace: Workspace) -> str:
+    assert view.pose
+    pixels, readings, _ = _samples(view, workspace)
+    where, seen = "The camera is at ({:.3f}, {:.3f}, {:.3f})".format(*view.pose.translation), len(pixels) / _SAMPLES**2
+    if not seen:
+        raise Fault(f"{where}, and the workspace is not in its view. Aim it, and run `i2a calibrate`.")
+    level = "without depth, the table's height cannot be checked"
+    if (readings > 0).sum() > _SAMPLES:
+        gap = _gap_to_table(view.to_points(pixels[readings > 0], readings[readings > 0]), workspace)
+        level = f"it sees the table within {gap * 1000:.0f} mm of z = 0"
+        if gap > _LEVEL:
+            raise (Fault if gap > _ASKEW else Doubt)(
+                f"{where}, but sees the table up to {gap * 1000:.0f} mm from z = 0. If it was moved, run "
+                "`i2a calibrate`. If the arm stands on a plate, give the URDF a root link on the table top."
+            )
+    if seen < 1:
+        raise Doubt(f"{where}, and sees only {np.floor(seen * 100):.0f}% of the workspace. Shrink that, or move it.")
+    return f"{where}, with all the workspace in view; {level}."
+
+
+def check_models(settings: Settings) -> str:
+    perceiver = assembly.perceiver(cast(Camera, None), settings)
+    perceiver.warm_up()
+    if notices := perceiver.use().notices:
+        raise Doubt(" ".join(notices))
+    return "Those that the settings ask for are on this machine, and load."
+
+
+def check_llm(settings: Settings) -> str:
+    planning = settings.planning
+    if planning.planner == "grammar" or (planning.planner == "auto" and not configured(planning)):
+        return "None is used: the offline grammar writes the programs. For one, set OPENAI_API_KEY or OPENAI_BASE_URL."
+    client = Client(planning)
+    client.ask([Message("user", "Answer with the word: ready")])
+    return f"{client.model} answers."
+
+
+def _samples(view: View, workspace: Workspace) -> tuple[Floats, Floats, Floats]:
+    """Of the workspace's points that are in view: their pixels, their depths (0: none) and the table's there."""
+    assert view.pose
+    x, y = np.meshgrid(np.linspace(*workspace.x, _SAMPLES), np.linspace(*workspace.y, _SAMPLES))
+    points = np.column_stack([x.ravel(), y.ravel(), np.zeros(x.size)])
+    expected = (points - view.pose.translation) @ view.pose.rotation[:, 2]
+    points, expected = points[expected > 0], expected[expected > 0]
+    pixels = view.to_pixels(points).round()
+    inside = ((pixels >= 0) & (pixels < view.rgb.shape[1::-1])).all(axis=1)
+    u, v = pixels[inside].astype(int).T
+    return pixels[inside], np.zeros(len(u)) if view.depth is None else view.depth[v, u].astype(float), expected[inside]
+
+
+def _gap_to_table(points: Floats, workspace: Workspace) -> float:
+    """A plane is fitted to the half of the points that suits it best, so that objects do not count."""
+    rows, kept = np.column_stack([points[:, :2], np.ones(len(points))]), np.ones(len(points), bool)
+    for _ in range(10):
+        plane = np.linalg.lstsq(rows[kept], points[kept, 2], rcond=None)[0]
+        misses = np.abs(rows @ plane - points[:, 2])
+        kept = misses <= np.median(misses)
+    return float(np.abs([(x, y, 1) for x in workspace.x for y in workspace.y] @ plane).max())

@@ -1,0 +1,1 @@
+"""Arms, tools and cameras, through the interfaces that their drivers offer."""

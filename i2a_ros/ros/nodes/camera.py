@@ -1,0 +1,39 @@
+"""The camera node: a driver's topics in, frames out on request."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from i2a_msgs.srv import Capture
+from i2a_ros.core.errors import Fault
+from i2a_ros.core.frames import Frame
+from i2a_ros.core.protocols import Camera
+from i2a_ros.ros.convert.values import frame_to_ros
+from i2a_ros.ros.drivers.camera_feed import connect_camera
+from i2a_ros.ros.nodes.shell import Shell
+from i2a_ros.ros.worlds import served
+
+_DARK = 24  # of 255: even a black table is brighter than this somewhere, under a camera's own exposure
+_HOT_PIXELS = 0.001  # the share of a dark frame that may be brighter
+_LEAST_TABLE = 0.05  # of the depth image; a shiny or black table gives few readings
+
+
+def start(shell: Shell) -> None:
+    camera: Camera
+    if shell.options.benchmark:
+        camera = served(shell.options.world).camera(shell)
+    else:
+        camera = connect_camera(shell.link("feed"), shell.profile(), shell.timeouts, shell.options.simulated)
+    shell.insist(camera.capture)
+    shell.serve(Capture, "camera/capture", lambda _: Capture.Response(frame=frame_to_ros(uncovered(camera.capture()))))
+    shell.announce()
+
+
+def uncovered(frame: Frame) -> Frame:
+    """A covered camera shows an empty table, which would confirm any move to a place out of view."""
+    view = frame.main
+    if np.mean(view.rgb > _DARK) < _HOT_PIXELS:
+        raise Fault("The camera's picture is black. Is the camera covered, or the light off?")
+    if view.depth is not None and view.pose and np.mean(view.depth > view.pose.translation[2] / 2) < _LEAST_TABLE:
+        raise Fault("The camera's depth does not reach the table. Is the camera covered, or something in front of it?")
+    return frame

@@ -1,0 +1,95 @@
+"""The perception node: the `Perceiver` protocol as services, and `see` for everybody else."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from i2a_msgs import msg, srv
+from i2a_ros import assembly
+from i2a_ros.core.errors import BadInput, Fault
+from i2a_ros.core.frames import Frame, View
+from i2a_ros.core.objects import Query
+from i2a_ros.core.pictures import as_picture
+from i2a_ros.core.protocols import Perceiver
+from i2a_ros.perception.drawing import annotate
+from i2a_ros.ros.convert import images, values
+from i2a_ros.ros.nodes.shell import Shell
+from i2a_ros.ros.proxies.camera import RemoteCamera
+from i2a_ros.ros.proxies.perceiver import SERVICES
+from i2a_ros.ros.worlds import served
+
+
+def start(shell: Shell) -> None:
+    camera, workspace = RemoteCamera(shell.peer("camera"), shell.timeouts), shell.profile().workspace
+    kind = served(shell.options.world).perceiver if shell.options.benchmark else assembly.perceiver
+    perceiver = kind(camera, shell.settings, workspace)
+    perceiver.warm_up()
+    shell.insist(camera.peer.require)
+
+    def see(request: srv.See.Request) -> srv.See.Response:
+        """With a perceiver of its own, so that it disturbs no run's ids."""
+        if not len(request.image.data):
+            return _see(kind(camera, shell.settings, workspace), request)
+        view = values.view_from_ros(msg.View(rgb=request.image, depth=request.depth, intrinsics=request.intrinsics))
+        return _see(assembly.perceiver(_Photo(view), shell.settings), request)
+
+    offer(shell, perceiver)
+    shell.serve(srv.See, "see", see)
+    shell.announce()
+
+
+def offer(shell: Shell, perceiver: Perceiver) -> None:
+    def serve(kind: type, answer: Callable[[Any], Any]) -> None:
+        def in_session(request: Any) -> Any:
+            if request.session != shell.session:
+                raise Fault("The perception node has restarted, and no longer knows the objects. Try again.")
+            return answer(request)
+
+        shell.serve(kind, SERVICES[kind], in_session)
+
+    def read(ask: srv.Read.Request) -> srv.Read.Response:
+        return srv.Read.Response(objects=values.objects_to_ros(perceiver.read(values.picture_from_ros(ask.picture))))
+
+    def match(ask: srv.Match.Request) -> srv.Match.Response:
+        return srv.Match.Response(partners=values.ints(perceiver.match(list(ask.wanted), list(ask.among))))
+
+    def teach(ask: srv.Teach.Request) -> None:
+        if ask.picture or ask.like:
+            perceiver.teach(ask.word, values.picture_from_ros(ask.picture[0]) if ask.picture else ask.like)
+        else:  # no example at all
+            perceiver.forget()
+
+    serve(srv.Look, lambda ask: values.observation_to_ros(perceiver.look(values.objects_from_ros(ask.expected))))
+    serve(srv.Read, read)
+    serve(srv.Find, lambda ask: values.answer_to_ros(perceiver.find(values.query_from_ros(ask), list(ask.among))))
+    serve(srv.Match, match)
+    serve(srv.Angle, lambda ask: srv.Angle.Response(angle=float(perceiver.angle(ask.start, ask.end))))
+    serve(srv.Teach, teach)
+    serve(srv.ModelUse, lambda _: values.use_to_ros(perceiver.use()))
+
+
+@dataclass(frozen=True)
+class _Photo:
+    view: View
+
+    def capture(self) -> Frame:
+        return Frame((self.view,))
+
+
+def _see(perceiver: Perceiver, request: srv.See.Request) -> srv.See.Response:
+    if request.find and len(request.like.data):
+        raise BadInput("Give either `find` or `like`, not both.")
+    like = as_picture("like", images.rgb_from_ros(request.like)) if len(request.like.data) else None
+    seen = perceiver.look()
+    wanted = like or request.find
+    best = perceiver.find(Query(wanted), [thing.id for thing in seen.objects]).best if wanted else ()
+    return srv.See.Response(
+        objects=values.objects_to_ros(seen.objects),
+        found=int(best[0]) if len(best) == 1 else 0,
+        candidates=values.ints(best) if len(best) > 1 else [],
+        labels=images.labels_to_ros(seen.labels),
+        annotated=images.rgb_to_ros(annotate(seen.frame.main.rgb, seen.labels, seen.objects, best)),
+        notices=[values.text(notice) for notice in perceiver.use().notices],
+    )

@@ -1,0 +1,105 @@
+"""The planner node: `instruct`, served by the same `Runner` as in one process."""
+
+from __future__ import annotations
+
+from functools import partial
+from threading import Event, Lock
+
+from rclpy.action.server import ServerGoalHandle
+from std_msgs.msg import Bool
+
+from i2a_msgs.action import Instruct
+from i2a_ros import assembly
+from i2a_ros.core.errors import I2AError
+from i2a_ros.core.runs import Progress, Result
+from i2a_ros.ros.convert import runs
+from i2a_ros.ros.displays.perceiver import ShownPerceiver
+from i2a_ros.ros.displays.topics import Displays
+from i2a_ros.ros.link import LATCHED
+from i2a_ros.ros.nodes.approval import Approval
+from i2a_ros.ros.nodes.environment_cache import EnvironmentCache
+from i2a_ros.ros.nodes.goals import Goals
+from i2a_ros.ros.nodes.shell import Shell, give_memory_back
+from i2a_ros.ros.proxies.arm import STOPPED, STOPPED_TOPIC, RemoteArm
+from i2a_ros.ros.proxies.camera import RemoteCamera
+from i2a_ros.ros.proxies.footage import RemoteFootage
+
+_BUSY = "The robot is busy with another goal. Wait for its end, or cancel it."
+_GLANCE_SECONDS = 1.0  # between looks for somebody who watches an empty display
+
+
+def start(shell: Shell) -> None:
+    PlannerNode(shell)
+
+
+class PlannerNode:
+    def __init__(self, shell: Shell) -> None:
+        settings, timeouts, simulated = shell.settings, shell.timeouts, shell.options.simulated
+        self._shell, self._busy, self._stopped = shell, Lock(), False
+        self._displays, self._looking = Displays(shell), Lock()
+        self._perceiver = ShownPerceiver(shell.peer("perception"), timeouts, self._displays)
+        arm = RemoteArm(shell.peer("executor"), timeouts, shell.session)
+        camera = RemoteCamera(shell.peer("camera"), timeouts)
+        footage = RemoteFootage(shell.peer("bridge"), timeouts) if simulated else None
+        self._new_runner = partial(assembly.runner, self._perceiver, arm, settings, footage)
+        self._runner = self._new_runner()
+        self._asks = not simulated if settings.runtime.approval is None else settings.runtime.approval
+        self._approval, self._cache = Approval(shell), EnvironmentCache(shell, camera)
+        shell.node.create_subscription(Bool, STOPPED_TOPIC, self._hear_stop, LATCHED, callback_group=shell.anytime)
+        for remote in (footage, camera, arm, self._perceiver):
+            if remote:
+                shell.insist(remote.peer.require)
+        self._goals = Goals(shell, Instruct, "instruct", self._instruct)
+        shell.repeat(self._glance)
+        shell.announce()
+
+    def _instruct(self, goal: ServerGoalHandle, cancel: Event) -> tuple[Instruct.Result, bool]:
+        if not self._busy.acquire(blocking=False):
+            return runs.result_to_ros(Result("refused", _BUSY)), False
+        try:
+            with self._looking:
+                result = self._run(goal, cancel)
+        except Exception as error:  # the runner raises nothing, so the arm has not moved
+            result = Result("refused", str(self._shell.explained(error)))
+        finally:
+            self._busy.release()
+        self._displays.tell(goal.request.instruction, result)
+        give_memory_back()
+        return runs.result_to_ros(result), result.status == "succeeded"
+
+    def _run(self, goal: ServerGoalHandle, cancel: Event) -> Result:
+        def tell(progress: Progress) -> None:
+            goal.publish_feedback(runs.progress_to_ros(progress))
+            self._displays.tell(goal.request.instruction, progress)
+
+        def approve(progress: Progress) -> bool:
+            return self._approval.ask(bytes(goal.goal_id.uuid), partial(tell, progress), cancel)
+
+        if self._stopped and not goal.request.dry_run:
+            return Result("refused", STOPPED)
+        request = self._cache.fill(runs.request_from_ros(goal.request))
+        if self._perceiver.renew():
+            self._runner = self._new_runner()  # what the old one remembers of the table is by void ids
+        return self._runner.run(
+            request,
+            cancel,
+            lambda progress: None if progress.stage == "approve" else tell(progress),
+            approve if self._asks else None,
+            self._shell.options.record or True,
+        )
+
+    def _glance(self) -> float:
+        """RViz needs objects to click on before the first goal."""
+        with self._looking:
+            try:
+                if self._displays.blank:
+                    self._perceiver.renew()
+                    self._perceiver.look()
+            except I2AError as error:
+                self._shell.log.warning(f"There is nothing to display yet. {error}", once=True)
+        return _GLANCE_SECONDS
+
+    def _hear_stop(self, stopped: Bool) -> None:
+        self._stopped = stopped.data
+        if stopped.data:
+            self._goals.cancel_all()

@@ -1,0 +1,1 @@
+"""The core's protocols, filled by asking another node."""

@@ -1,0 +1,93 @@
+"""A running graph, as its user meets it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from threading import Event
+from typing import Self
+from uuid import uuid4
+
+import rclpy
+from rclpy.signals import SignalHandlerOptions
+from std_srvs.srv import Trigger
+
+from i2a_msgs import srv
+from i2a_msgs.action import Instruct
+from i2a_ros.core.errors import Fault
+from i2a_ros.core.runs import Progress, Request, Result
+from i2a_ros.core.settings.ros import Timeouts
+from i2a_ros.ros.convert import runs
+from i2a_ros.ros.link import Link, Peer
+
+_DISCOVERY_SECONDS = 10.0  # for a process that has just started to find the graph
+_LONGEST_RUN = 24 * 3600.0  # seconds; the planner bounds each step, and its heartbeat shows that it lives
+
+
+class RemoteCell:
+    """Starts ROS in this process, with the environment as it is now, and ends it again."""
+
+    def __init__(self, namespace: str, timeouts: Timeouts) -> None:
+        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        self.link, self._timeouts = Link(f"i2a_client_{os.getpid()}", namespace), timeouts
+        self.planner, self.executor = (Peer(self.link, name, timeouts.heartbeat) for name in ("planner", "executor"))
+        self.bridge = Peer(Link(f"i2a_scorer_{os.getpid()}", namespace), "bridge", timeouts.heartbeat)
+        self._instruct = self.planner.action_client(Instruct, "instruct")
+        self._approve = self.planner.client(srv.Approve, "approve")
+        self._stop, self._reset = (self.executor.client(Trigger, name) for name in ("stop", "reset"))
+        self._truth = self.bridge.client(srv.Truth, "bridge/truth")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.link.close()
+        self.bridge.link.close()
+        rclpy.try_shutdown()
+
+    def send(
+        self,
+        request: Request,
+        cancel: Event,
+        on_progress: Callable[[Progress], None],
+        approve: Callable[[Progress], bool] | None = None,
+    ) -> Result:
+        """Without `approve`, approval is left to somebody else. Raises `Fault` if the goal was not sent."""
+        goal_id, steps = uuid4(), [0]
+
+        def hear(feedback: Instruct.Feedback) -> None:
+            progress = runs.progress_from_ros(feedback)
+            steps.append(progress.step)
+            on_progress(progress)
+            if progress.stage == "approve" and approve:
+                self._approve.call_async(srv.Approve.Request(approved=approve(progress), goal=list(goal_id.bytes)))
+
+        goal = runs.request_to_ros(request)
+        self.planner.require()
+        try:
+            return runs.result_from_ros(self.planner.act(self._instruct, goal, _LONGEST_RUN, cancel, hear, goal_id))
+        except Fault as fault:
+            if request.dry_run:
+                return Result("refused", str(fault))
+            return Result("failed", f"{fault} How far the goal got is unknown: look at the table.", motions=max(steps))
+
+    def approve(self, approved: bool) -> None:
+        self.link.wait(self.planner.ready, _DISCOVERY_SECONDS)
+        self.planner.call(self._approve, srv.Approve.Request(approved=approved), self._timeouts.answer)
+
+    def stop(self) -> str:
+        return self._trigger(self._stop)
+
+    def reset(self) -> str:
+        return self._trigger(self._reset)
+
+    def truth(self) -> srv.Truth.Response:
+        """For scoring only. Another thread may be inside `send` meanwhile."""
+        return self.bridge.call(self._truth, srv.Truth.Request(), self._timeouts.answer)
+
+    def _trigger(self, client: rclpy.client.Client) -> str:
+        self.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
+        answer = self.executor.call(client, Trigger.Request(), self._timeouts.answer)
+        if not answer.success:
+            raise Fault(answer.message)
+        return answer.message

@@ -1,0 +1,1 @@
+"""The robot API: finding, comparing, placing, pushing and arranging."""

@@ -1,0 +1,156 @@
+"""From a goal to the skill that reaches it: the exact spot, and the height of what is there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from i2a_ros.core.errors import Infeasible
+from i2a_ros.core.geometry import Vec2, Vec3, rotated
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.skills import Cell, PickPlace, Push, Skill
+from i2a_ros.skills import packing, space
+from i2a_ros.skills.goals import Goal, Place
+from i2a_ros.skills.table import Table
+
+FLAT = 0.004  # metres; anything lower is a mark on the table, and in nothing's way
+_MARGINS = {"gripper": (0.04, 0.03, 0.02, 0.012)}  # metres between neighbours, the roomiest first
+_CUP_MARGINS = (0.024, 0.016, 0.010, 0.006, 0.003)
+_GRAZE = 0.03  # share of a footprint; this much overlap is the error of two outlines
+_CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
+_DROP_POINT = 0.05  # metres; objects fall away from a named place this high, and pile up at a lower one
+_LOW_HEAP = 0.05  # metres; a heap this low needs no wall
+_ALIKE = 0.2  # the share by which two like containers may be measured apart: one is partly hidden
+_SCATTER = 0.035  # metres from a drop point, so that what falls there does not build a tower
+_GOLDEN_ANGLE = 2.4  # radians; its multiples spread evenly round a circle
+
+
+def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObject] = ()) -> Skill:
+    """`company` is what the program will send to the same target later, and needs room too."""
+    source = table.present(goal.source)
+    if riders := [obj for obj in table.riders(source) if not goal.pushed]:
+        where = "in" if source.opening else "on"
+        raise Infeasible(f"The {riders[0].label} is {where} the {source.label}. Move that one first.")
+    if goal.pushed and isinstance(goal.target, tuple):
+        return Push(source, goal.target)
+    turned = source.moved(source.center, goal.turn)
+    if isinstance(goal.target, Place):
+        x, y, z = _release_point(goal.target, table.left_at.get(goal.place, ()))
+        return PickPlace(source, (x, y, z + source.height / 2), goal.turn)
+    others = [obj for obj in table.scene if obj.id != source.id]
+    fitting = 0.0
+    if isinstance(goal.target, SceneObject):
+        target = table.present(goal.target)
+        if goal.offset is None:
+            spot, fitting = _spot_on(turned, target, company, table, cell, bool(goal.turn))
+        else:
+            spot = (target.position[0] + goal.offset[0], target.position[1] + goal.offset[1])
+    else:
+        spot = goal.target
+    if not cell.workspace.contains(spot):
+        raise Infeasible(
+            f"The {source.label} cannot go to ({spot[0]:.2f}, {spot[1]:.2f}): "
+            f"that is outside the arm's workspace, {cell.workspace}."
+        )
+    meant = {source.support}
+    if isinstance(goal.target, SceneObject):  # in a full container, things lie on each other as they fall
+        meant = {target.id, *(obj.id for obj in others if target.opening and _lies_in(obj, target))}
+    bearer, z = _bearer(turned.moved((*spot, source.center[2]), fitting), others, meant, source)
+    return PickPlace(source, (*spot, z + source.height / 2), goal.turn + fitting, bearer)
+
+
+def aimed(goal: Goal, skill: Skill, table: Table) -> Goal:
+    """The goal with its spot fixed. Anywhere in a container will do, but a stack must be true."""
+    if not isinstance(goal.target, SceneObject) or goal.target.opening or goal.offset is not None:
+        return goal
+    x, y = table.present(goal.target).position
+    return replace(goal, offset=(skill.to[0] - x, skill.to[1] - y))
+
+
+def check_heap(goal: Goal, skill: Skill, table: Table) -> None:
+    """A container's contents may be heaped a little above its rim, and no higher."""
+    if isinstance(goal.target, SceneObject) and goal.target.opening and isinstance(skill, PickPlace):
+        target, bearer = table.present(goal.target), table.objects.get(skill.onto)
+        if bearer is not None and bearer.bottom >= max(target.top, target.floor + _LOW_HEAP):
+            raise Infeasible(f"The {target.label} has no room left for the {skill.source.label}.")
+
+
+def in_the_way(placed: SceneObject, others: Sequence[SceneObject]) -> list[SceneObject]:
+    """The objects that a footprint would touch, but for those whose opening takes it whole."""
+    return [
+        obj
+        for obj in others
+        if obj.id != placed.id and obj.top > FLAT and space.overlap(placed, obj) > _GRAZE and not _inside(placed, obj)
+    ]
+
+
+def _release_point(place: Place, earlier: Sequence[SceneObject]) -> Vec3:
+    x, y, z = place.at
+    if not earlier:
+        return place.at
+    if z < _DROP_POINT:
+        return (x, y, earlier[-1].top)
+    dx, dy = rotated((_SCATTER, 0), _GOLDEN_ANGLE * len(earlier)).tolist()
+    return (x + dx, y + dy, z)
+
+
+def _inside(obj: SceneObject, container: SceneObject) -> bool:
+    return bool(container.opening) and space.share_within(obj, space.opening(container)) > 1 - 3 * _GRAZE
+
+
+def _lies_in(obj: SceneObject, container: SceneObject) -> bool:
+    return obj.id != container.id and space.share_within(obj, space.opening(container)) > 0.5
+
+
+def _spot_on(
+    obj: SceneObject, target: SceneObject, company: Sequence[SceneObject], table: Table, cell: Cell, turned: bool
+) -> tuple[Vec2, float]:
+    """Where the object goes, and the further turn that makes it fit. A `turned` one keeps its given angle."""
+    riders = table.riders(target)
+    present = [other for other in table.scene if other.id != obj.id and (other in riders or _inside(other, target))]
+    # A bowl is a container by its walls; a ring's hole is only a hole, and things can lie across it.
+    walled = bool(target.opening) and target.shape not in ("ring", "frame")
+    too_large = walled and space.centers_within(obj, space.opening(target)).is_empty
+    if present or company or too_large:
+        margins = _MARGINS.get(cell.tool, _CUP_MARGINS)
+        if found := packing.placed(obj, target, present, company, margins, may_turn=walled and not turned):
+            return found
+    if too_large:
+        raise Infeasible(f"The {obj.label} does not fit into the {target.label}.")
+    if not present:
+        return _same_seat(obj, table.objects.get(obj.support), target) or target.position, 0.0
+    if not target.opening:
+        raise Infeasible(f"The {present[0].label} is on the {target.label} already, and leaves no room.")
+    tops = [other for other in present if not table.riders(other)]  # the floor is full, so start another layer
+    for other in sorted(tops, key=lambda other: (other.top, -space.footprint(other).area)):
+        heaped, taller = space.at(obj, other.position), [one for one in present if one.top > other.top + FLAT]
+        if _inside(heaped, target) and all(space.gap(heaped, one) > 0 for one in taller):
+            return other.position, 0.0
+    return target.position, 0.0
+
+
+def _same_seat(obj: SceneObject, origin: SceneObject | None, target: SceneObject) -> Vec2 | None:
+    """From one container to another like it, an object keeps its place within: there it is known to fit."""
+    if origin is None or not (origin.opening and target.opening):
+        return None
+    if max(abs(origin.width / target.width - 1), abs(origin.length / target.length - 1)) > _ALIKE:
+        return None
+    x, y = (target.position[axis] + obj.position[axis] - origin.position[axis] for axis in (0, 1))
+    within = space.share_within(space.at(obj, (x, y)), space.opening(target))
+    return (x, y) if within > space.share_within(obj, space.opening(origin)) - _ALIKE else None
+
+
+def _bearer(
+    placed: SceneObject, others: Sequence[SceneObject], meant: set[int], source: SceneObject
+) -> tuple[int, float]:
+    """The id of what the object would come to rest on, and the height of that surface."""
+    surfaces = [(0, 0.0)]
+    surfaces += [(obj.id, obj.floor) for obj in others if _inside(placed, obj)]
+    surfaces += [(obj.id, obj.top) for obj in others if obj.top <= FLAT and space.overlap(placed, obj) > _CARRIED]
+    touched = sorted(in_the_way(placed, others), key=lambda obj: -obj.top)
+    if touched and touched[0].id not in meant and space.overlap(placed, touched[0]) < _CARRIED:
+        raise Infeasible(f"The {touched[0].label} is in the way of the {placed.label}. Move that one first.")
+    surfaces += [(obj.id, obj.top) for obj in touched]
+    if placed.position == source.position:  # turned in place: whatever bears it now does so again
+        surfaces.append((source.support, source.bottom))
+    return max(reversed(surfaces), key=lambda surface: surface[1])
