@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import threading
+from collections.abc import Iterable
+from typing import Protocol
 
 import numpy as np
 
@@ -12,10 +14,20 @@ from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.plugins import load_plugin
 from i2a_ros.core.settings.perception import PerceptionSettings
-from i2a_ros.perception.segmentation.settling import Segmenter
 
 _SAM = "i2a_ros.perception.models.sam:Sam"  # by name, because importing torch takes seconds
 _REMEMBERED = 16  # answers, each of which is some megabytes of masks
+
+
+class Segmenter(Protocol):
+    """What `perception.segmenter` names. It is made once, from the perception settings."""
+
+    def masks(self, rgb: Rgb, points: Floats, boxes: Floats) -> Iterable[tuple[Mask, float]]:
+        """Any number of masks as large as the image, each with a score from 0 to 1.
+
+        The prompts, each on its own, are pixels (n, 2) as u, v and boxes (m, 4) as u0, v0, u1, v1.
+        """
+
 
 _loaded: dict[tuple[str | None, ...], Segmenter] = {}
 _loading = threading.Lock()

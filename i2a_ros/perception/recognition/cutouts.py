@@ -11,8 +11,8 @@ from scipy.spatial import KDTree
 
 from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.perception.geometry.outlines import Shades, grown, hull_of, without_holes
+from i2a_ros.perception.models.segmenters import Segmenter
 from i2a_ros.perception.recognition.colors import tints
-from i2a_ros.perception.segmentation.settling import Segmenter
 
 OTHER_HUE = 0.15  # in chroma: more than the grain of wood or the weave of a cloth
 _LEAST_CONTRAST = 0.035  # in tint: less is noise or JPEG

@@ -12,9 +12,9 @@ from i2a_ros.perception.geometry.outlines import grown
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting, sight, top_face
 from i2a_ros.perception.geometry.silhouettes import Build, estimate
+from i2a_ros.perception.models.segmenters import Segmenter
 from i2a_ros.perception.recognition import cutouts
 from i2a_ros.perception.recognition.colors import tints
-from i2a_ros.perception.segmentation.settling import Segmenter
 
 _SIDE = 200  # pixels: the picture is scaled so that its object is about this wide
 _MOST_ZOOM = 1.5  # more would only widen the blur at the edges

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from i2a_ros.core.frames import View
+from i2a_ros.perception.models.segmenters import Segmenter
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.proposals import sharpness
 from i2a_ros.perception.segmentation.regions import Region
-from i2a_ros.perception.segmentation.settling import Segmenter
 
 _TRUSTED = 0.6  # SAM's score
 _FAINTEST_EDGE = 22.0  # grey levels across an outline; less is the table's own grain

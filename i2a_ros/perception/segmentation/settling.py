@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import Protocol
 
 import numpy as np
 
 from i2a_ros.core.frames import Mask, Rgb
-from i2a_ros.core.geometry import Floats
+from i2a_ros.perception.models.segmenters import Segmenter
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.choosing import WEAKEST, Option, choose
 from i2a_ros.perception.segmentation.parts import Division, share_out
@@ -23,16 +21,6 @@ _MOST_BOXES = 16
 _SMALLEST = 0.012  # metres, the side of the smallest square that is worth a prompt
 _SIZEABLE = 0.4  # the share of its neighbour's area past which a piece that SAM missed is a thing of its own
 _PART_SCORE = 0.75  # what a part from cheap evidence counts for
-
-
-class Segmenter(Protocol):
-    """What `perception.segmenter` names. It is made once, from the perception settings."""
-
-    def masks(self, rgb: Rgb, points: Floats, boxes: Floats) -> Iterable[tuple[Mask, float]]:
-        """Any number of masks as large as the image, each with a score from 0 to 1.
-
-        The prompts, each on its own, are pixels (n, 2) as u, v and boxes (m, 4) as u0, v0, u1, v1.
-        """
 
 
 def settle(blob: Blob, division: Division, rgb: Rgb, segmenter: Segmenter) -> list[Mask]:
