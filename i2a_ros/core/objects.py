@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import PlainSerializer, PlainValidator
 
 from i2a_ros.core.frames import Click, Frame, Labels, Picture
 from i2a_ros.core.geometry import Polygon, Vec2, Vec3, as_polygon, rotated
 from i2a_ros.core.pose import Pose
 
 Aspect = Literal["all", "shape", "texture"]
-Cloud = NDArray[np.float32]  # (n, 3) points in the base frame
+# (n, 3) points in the base frame. In JSON they are a list of lists.
+Cloud = Annotated[
+    NDArray[np.float32],
+    PlainValidator(lambda points: np.array(points, np.float32).reshape(-1, 3)),
+    PlainSerializer(lambda points: points.tolist()),
+]
 
 NO_POINTS: Cloud = np.empty((0, 3), np.float32)
 
