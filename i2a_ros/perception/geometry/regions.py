@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from i2a_ros.core.frames import Mask, Rgb, View
 from i2a_ros.core.geometry import Floats
+from i2a_ros.perception.geometry.clouds import attached, denoised, flying, noise_of
 from i2a_ros.perception.geometry.outlines import grown, inset
 
 _MARGIN = 0.8  # of the object's size on each side: room for the corner that something else hides
@@ -18,6 +19,7 @@ _MOST_MARGIN = 36  # pixels
 _SAME_MASK = 0.01  # of the area; a turn of one degree changes about as much of a square
 _SAME_LEVEL = 20  # grey levels, above a camera's noise
 _SAME_DEPTH = 0.002  # metres
+_OFF_TABLE = 0.002  # metres: a lower pixel of a mask shows the table beside the object
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,22 @@ class Region:
         assert self.view.depth is not None
         depth = self.view.depth[self.window]
         return np.where(depth > 0, self.view.to_points(self.pixels() + self.corner, depth)[..., 2], np.nan)
+
+    @cached_property
+    def points(self) -> Floats:
+        """Base-frame points (n, 3), one for each pixel whose depth is surely of the object."""
+        if not self.has_heights:
+            return np.empty((0, 3))
+        assert self.view.depth is not None and self.view.intrinsics is not None
+        raw, focal = self.view.depth[self.window], self.view.intrinsics.fx
+        noise = noise_of(raw)
+        depth = denoised(raw, noise)
+        sound = self.mask & (depth > 0) & ~flying(depth, focal, noise)
+        points = self.view.to_points(np.argwhere(sound)[:, ::-1] + self.corner, depth[sound])
+        if not len(points):
+            return points
+        raised = points[:, 2] > min(_OFF_TABLE + noise, np.median(points[:, 2]) - 2 * noise)
+        return points[raised][attached(points[raised], 3 * float(depth[sound].mean()) / focal)]
 
     @cached_property
     def inner_pixel(self) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from shapely import affinity
 from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.core.geometry import Floats, Vec3, as_polygon, rotated
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.perception.geometry.clouds import thinned
 from i2a_ros.perception.geometry.footprints import Footprint
 from i2a_ros.perception.geometry.outlines import (
     SPOKES,
@@ -136,6 +137,7 @@ def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting
         box=region.box,
         pixel=region.inner_pixel,
         metric=metric,
+        points=thinned(region.points),
     )
     return Sighting(obj, footprint, form, paint, marks, Crop.of(region))
 
