@@ -81,6 +81,11 @@ class SceneObject:
         return Pose.upright(self.center, self.yaw)
 
     @property
+    def size(self) -> float:
+        """The one measure of "large" and "small": the side of a square of its length times its width."""
+        return math.sqrt(self.length * self.width)
+
+    @property
     def top(self) -> float:
         return self.center[2] + self.height / 2
 

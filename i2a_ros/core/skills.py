@@ -48,6 +48,7 @@ class Execution:
 
     seconds: float  # arm time
     miss: str = ""  # set if the tool's own signal says that the grasp missed or was lost
+    held: bool = False  # that signal said that the tool held something until the release; False if there is none
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Cell:
     motion: str  # who plans the moves: "builtin", "moveit", or a benchmark's name
     retries: int | None = None  # the world's own cap on repeats of one skill
     places: Mapping[str, Vec3] = field(default_factory=dict)  # surfaces to set objects on, by name
+    avoids_objects: bool = True  # False for a benchmark whose own primitives take no heed of what else is there
 
 
 @dataclass(frozen=True, eq=False)

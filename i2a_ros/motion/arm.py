@@ -88,7 +88,8 @@ class SkillArm:
             miss = self._pick_place(plan, cancel)
         else:
             miss = self._slide(plan, cancel) if isinstance(plan, SlidePlan) else self._push(plan, cancel)
-        return Execution(self._seconds, miss)
+        sensed = not isinstance(plan, PushPlan) and self._driver.holding() is not None
+        return Execution(self._seconds, miss, held=sensed and not miss)
 
     def at_rest(self) -> bool:
         return self._near_rest(self._driver.positions()) and not self._holds()

@@ -32,9 +32,7 @@ _ELBOW_ROOM = {"suction": 0.015, "spatula": 0.015, "gripper": 0.035}  # metres l
 def measured(obj: SceneObject, measure: Measure) -> float:
     if measure in DIRECTIONS:
         return float(np.dot(obj.position, DIRECTIONS[measure]))
-    if measure == "size":
-        return math.sqrt(space.footprint(obj).convex_hull.area)
-    return {"height": obj.height, "length": obj.length, "brightness": obj.brightness}[measure]
+    return {"size": obj.size, "height": obj.height, "length": obj.length, "brightness": obj.brightness}[measure]
 
 
 def extreme(objects: Sequence[SceneObject], measure: Measure, sign: int) -> SceneObject:

@@ -250,6 +250,7 @@ def cell_to_ros(cell: Cell) -> msg.Cell:
         retries=[] if cell.retries is None else [int(cell.retries)],
         place_names=[text(name) for name in cell.places],
         places=[point_to_ros(place) for place in cell.places.values()],
+        avoids_objects=cell.avoids_objects,
     )
 
 
@@ -260,4 +261,5 @@ def cell_from_ros(cell: msg.Cell) -> Cell:
         cell.motion,
         cell.retries[0] if cell.retries else None,
         dict(zip(cell.place_names, map(point_from_ros, cell.places), strict=True)),
+        cell.avoids_objects,
     )

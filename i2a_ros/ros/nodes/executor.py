@@ -105,7 +105,7 @@ class Executor:
             done = self._move(goal.request, cancel)
         except Exception as error:
             return Execute.Result(error=values.error_to_ros(self._shell.explained(error))), False
-        return Execute.Result(seconds=float(done.seconds), miss=values.text(done.miss)), True
+        return Execute.Result(seconds=float(done.seconds), miss=values.text(done.miss), held=done.held), True
 
     def _move(self, goal: Execute.Goal, cancel: Event) -> Execution:
         scene = values.objects_from_ros(goal.scene)

@@ -51,4 +51,4 @@ class RemoteArm:
         )
         result = self.peer.act(self._execute, goal, self._timeouts.skill, cancel)
         values.raise_from_ros(result.error)
-        return Execution(result.seconds, result.miss)
+        return Execution(result.seconds, result.miss, result.held)

@@ -150,6 +150,7 @@ class StoredChoice(BaseModel):
 class StoredExecution(_Stored):
     seconds: float
     miss: str
+    held: bool = False
 
     def read(self) -> Execution:
         return _value(Execution, self)
@@ -177,6 +178,7 @@ class StoredCell(_Stored):
     motion: str
     retries: int | None
     places: dict[str, Vec3]
+    avoids_objects: bool = True
 
     def read(self) -> Cell:
         return _value(Cell, self, workspace=_value(Workspace, self.workspace))

@@ -34,7 +34,7 @@ class VimaArm:
         self._tool, self._step = tool, step
 
     def cell(self) -> Cell:
-        return Cell(WORKSPACE, self._tool, "vimabench", retries=1)
+        return Cell(WORKSPACE, self._tool, "vimabench", retries=1, avoids_objects=False)
 
     def check(self, skill: Skill, scene: Sequence[SceneObject]) -> None:
         self._action(skill)
