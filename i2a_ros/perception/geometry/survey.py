@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
+from i2a_ros.core import resting
 from i2a_ros.core.frames import Labels, Mask, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.objects import SceneObject
-from i2a_ros.perception.geometry.footprints import LEVEL, measure
+from i2a_ros.perception.geometry.footprints import measure
 from i2a_ros.perception.geometry.outlines import grown, hull_of, sampled
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting, sight
@@ -19,7 +20,6 @@ from i2a_ros.perception.geometry.silhouettes import Build, estimate
 from i2a_ros.perception.recognition.likeness import measured_likeness
 
 _ENCLOSED = 0.6  # of a mask: with this much inside another's hull, it lies on or in that one
-_CARRIED = 0.25  # of an object's footprint: with this much over a lower object, it rests on it
 _MOST_ALIKES = 4
 _SAME_HEIGHT = 0.007  # metres between two measurements of one height
 
@@ -148,14 +148,14 @@ def supported(
     An object that is out of sight carries one that is seen only if that agrees with the seen one's known height.
     """
     hosts = [sighting.obj for sighting in seen] + list(unseen)
-    outlines = [shapely.Polygon(host.outline).buffer(0) for host in hosts]
+    outlines = [resting.region(host.outline) for host in hosts]
     tree, result = shapely.STRtree(outlines), []
     for index, sighting in enumerate(seen):
         obj, own = sighting.obj, outlines[index]
         known = heights[index] if heights else None
         rests = []
         for other in tree.query(own):
-            level = _rest(obj, own, hosts[other], outlines[other]) if other != index else None
+            level = resting.level(obj, hosts[other])
             if level is None:
                 continue
             if other < len(seen) or known is None or abs(obj.top - level - known) < _SAME_HEIGHT:
@@ -167,16 +167,3 @@ def supported(
         center = (*obj.position, (obj.top + bottom) / 2)
         result.append(sighting.having(center=center, height=obj.top - bottom, support=support, floor=floor))
     return result
-
-
-def _rest(obj: SceneObject, own: shapely.Polygon, host: SceneObject, outline: shapely.Polygon) -> float | None:
-    """The height at which `obj` would lie on or in `host`, if it can."""
-    if own.intersection(outline).area < _CARRIED * min(own.area, outline.area):
-        return None
-    if not obj.metric:
-        return 0.0 if own.area < outline.area and outline.contains(own.centroid) else None
-    if host.opening and shapely.Polygon(host.opening).buffer(0).intersection(own).area > 0.85 * own.area:
-        return host.floor if obj.top > host.floor else None
-    if obj.opening and shapely.Polygon(obj.opening).buffer(0).intersection(outline).area > 0.85 * outline.area:
-        return None
-    return host.top if obj.top > host.top + LEVEL else None
