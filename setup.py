@@ -90,7 +90,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["i2a_ros*"]),
-    package_data={"": ["py.typed", "*.pyi", "*.j2", "*.txt", "*.yaml", "*.lark", "examples/*"]},
+    package_data={"": ["py.typed", "*.j2", "*.txt", "*.yaml", "*.lark", "examples/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/i2a_ros"]),
         ("share/i2a_ros", ["package.xml"]),

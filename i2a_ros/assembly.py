@@ -5,10 +5,11 @@ A part's module is imported when the part is asked for, since each node needs on
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.profile import Profile
@@ -43,17 +44,39 @@ def arm(
     return SkillArm(profile, planner or BuiltinPlanner(profile), driver, settings.robot, real=real, memory=memory)
 
 
-def runner(perceiver: Perceiver, arm: Arm, settings: Settings, footage: Footage | None = None) -> Runner:
+def runner(
+    perceiver: Perceiver,
+    arm: Arm,
+    settings: Settings,
+    footage: Footage | None = None,
+    skills: Iterable[Callable[..., Any]] = (),
+) -> Runner:
+    """`skills` are the user's own, beside those that the settings name."""
     from i2a_ros.planning.choose import choose_planner
     from i2a_ros.runtime.runner import Runner
+    from i2a_ros.skills.api import load_skills
 
-    return Runner(perceiver, arm, partial(choose_planner, settings.planning), settings, footage)
+    return Runner(
+        perceiver,
+        arm,
+        partial(choose_planner, settings.planning),
+        settings,
+        footage,
+        load_skills(settings.skills, skills),
+    )
 
 
 class Simulation(ExitStack):
     """The whole system in one process. `run` is `Runner.run`; `tabletop` holds the truth, for scoring only."""
 
-    def __init__(self, scene: Scene, settings: Settings, seed: int = 0, gui: bool = False) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        settings: Settings,
+        seed: int = 0,
+        gui: bool = False,
+        skills: Iterable[Callable[..., Any]] = (),
+    ) -> None:
         from i2a_ros.sim.tabletop import Tabletop
 
         super().__init__()
@@ -61,5 +84,5 @@ class Simulation(ExitStack):
         profile = self.tabletop.profile
         self.arm = arm(profile, self.tabletop.driver, settings)
         self.perceiver = perceiver(self.tabletop.camera, settings, profile.workspace)
-        self.runner = runner(self.perceiver, self.arm, settings, self.tabletop.footage)
+        self.runner = runner(self.perceiver, self.arm, settings, self.tabletop.footage, skills)
         self.run = self.runner.run

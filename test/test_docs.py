@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from i2a_ros.core.resources import api_stubs
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.yaml_files import Section
+from i2a_ros.skills.api import BUILT_IN
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,4 +36,4 @@ def test_every_setting_is_in_the_manual():
 
 def test_every_function_of_the_robot_api_is_in_the_manual():
     page = (ROOT / "docs" / "programs.md").read_text()
-    assert [name for name in re.findall(r"^def (\w+)", api_stubs(), flags=re.M) if f"`{name}" not in page] == []
+    assert [name for name in BUILT_IN if f"`{name}" not in page] == []

@@ -22,11 +22,11 @@ class ProgramError(I2AError):
     """A program is invalid, crashed, or went past a limit."""
 
 
-class NotFound(I2AError):
+class NotFound(I2AError, LookupError):
     """Nothing on the table fits a reference."""
 
 
-class Ambiguous(I2AError):
+class Ambiguous(I2AError, LookupError):
     """Several objects fit a reference equally well."""
 
     def __init__(self, message: str, candidates: Iterable[int] = ()) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from importlib.resources import files
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
@@ -17,11 +16,6 @@ def share() -> Path:
         if (folder / "package.xml").is_file():
             return folder
     raise Fault("The config and URDF files of i2a_ros are missing. Install the package again.")
-
-
-def api_stubs() -> str:
-    """The robot API, from which both the LLM's prompt and the type check are made."""
-    return files("i2a_ros.core").joinpath("robot_api.pyi").read_text(encoding="utf-8")
 
 
 def cache_folder() -> Path:

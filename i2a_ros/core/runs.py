@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from i2a_ros.core.frames import Click, Picture
-from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.objects import Observation, SceneObject
 from i2a_ros.core.skills import Cell, Skill
 
 Status = Literal["succeeded", "refused", "ambiguous", "failed", "cancelled"]
@@ -38,6 +38,16 @@ class Rejection:
 
 
 @dataclass(frozen=True)
+class Turn:
+    """An earlier goal of the conversation."""
+
+    instruction: str
+    program: str
+    status: Status
+    message: str
+
+
+@dataclass(frozen=True)
 class Brief:
     """All that a planner is told."""
 
@@ -45,6 +55,9 @@ class Brief:
     objects: tuple[SceneObject, ...]
     cell: Cell
     rejections: tuple[Rejection, ...] = ()
+    turns: tuple[Turn, ...] = ()  # the recent ones, oldest first
+    own_skills: tuple[str, ...] = ()  # the stubs of the user's
+    seen: Observation | None = None  # the look that `objects` come from
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from i2a_ros.core.errors import EpisodeOver, Infeasible
-from i2a_ros.core.objects import Observation, SceneObject
+from i2a_ros.core.objects import Answer, Observation, SceneObject
 from i2a_ros.core.runs import Rejection, Timings
 from i2a_ros.core.skills import Cell, Execution, Skill
 
@@ -37,6 +37,7 @@ class Journal:
     rejections: list[Rejection] = field(default_factory=list)
     looks: list[Look] = field(default_factory=list)
     choices: dict[tuple[str, int], SceneObject] = field(default_factory=dict)
+    weighings: list[tuple[str, Answer]] = field(default_factory=list)  # each reference, and what fitted it
     motions: list[Motion] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     going_home: bool = False  # on the way to the rest pose, before the first look
@@ -70,6 +71,9 @@ class Journal:
 
     def chose(self, reference: str, obj: SceneObject) -> None:
         self.choices.setdefault((reference, obj.id), obj)
+
+    def weighed(self, reference: str, answer: Answer) -> None:
+        self.weighings.append((reference, answer))
 
     @contextmanager
     def moving(self, said: str, skill: Skill) -> Iterator[Callable[[Execution], None]]:

@@ -17,6 +17,7 @@ from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.skills import Cell, PickPlace, Skill
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.skills import placing
+from i2a_ros.skills.conversation import Moved
 from i2a_ros.skills.goals import NO_MOVE, Goal, Place, Tolerance, shortfall
 from i2a_ros.skills.table import Table, is_deep
 
@@ -42,6 +43,7 @@ class Mover(ABC):
         self.asked = False  # for any move, needed or not
         self._settings, self._rehearsed, self._goals = settings, rehearsed, 0
         self._moved = 0
+        self.done: list[Moved] = []
 
     def holds(self, goal: Goal) -> bool:
         self.asked = True
@@ -53,7 +55,10 @@ class Mover(ABC):
             raise ProgramError(f"The program asks for more than {self._settings.max_moves} moves (runtime.max_moves).")
         if not self.holds(goal):
             self._moved += 1
+            before, key = self.table, goal.source.id
             self._move(goal)
+            turn = self.table.turned.get(key, 0.0) - before.turned.get(key, 0.0)
+            self.done.append(Moved(goal, before.objects[key], turn))
 
     @abstractmethod
     def _move(self, goal: Goal) -> None: ...

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
+import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
+from dataclasses import replace
 from threading import Event, Thread
 from typing import TypeVar
 
-from i2a_ros.core.errors import BadInput, Cancelled, Infeasible, NotFound, ProgramError
+from i2a_ros.core.errors import Ambiguous, BadInput, Cancelled, Infeasible, NotFound, ProgramError
 from i2a_ros.core.geometry import wrapped
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.protocols import Arm, Perceiver, Planner
 from i2a_ros.core.runs import Brief, Progress, Rejection, Request, Stage
 from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.skills import Skill
-from i2a_ros.runtime.api import RobotApi, describe
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.movers import Mover, Performance, Rehearsal, Rig, company
-from i2a_ros.runtime.references import References
 from i2a_ros.runtime.sandbox import Sandbox
+from i2a_ros.skills.api import BUILT_IN, STILL
+from i2a_ros.skills.conversation import Chosen, Conversation, Moved, Question
+from i2a_ros.skills.declaring import Declaration
 from i2a_ros.skills.goals import Tolerance
 from i2a_ros.skills.placing import check_heap
+from i2a_ros.skills.references import References
+from i2a_ros.skills.robot import Pass, Robot
 from i2a_ros.skills.table import Table
 
 _STALE = 5.0  # seconds after which the table is looked at again before the first move
@@ -46,6 +51,8 @@ class Run:
         approve: Callable[[Progress], bool] | None,
         remembered: Table,
         obstacles: Sequence[SceneObject],
+        skills: Mapping[str, Declaration],
+        conversation: Conversation,
     ) -> None:
         """`obstacles` is the table as it was last known, though the ids of its objects may be void."""
         self._rig = Rig(arm, perceiver, journal, cancel, self._tell)
@@ -54,6 +61,13 @@ class Run:
         self._performance: Performance | None = None
         self._sandbox: Sandbox | None = None
         self._planned: tuple[Skill, ...] = ()
+        self._skills, self._conversation = skills, conversation
+        self.last_pass: Pass | None = None
+        self.question: Question | None = None  # if the run ended with one
+
+    @property
+    def done(self) -> Sequence[Moved]:
+        return self._performance.done if self._performance else ()
 
     @property
     def table(self) -> Table:
@@ -64,8 +78,10 @@ class Run:
         journal, rig = self._journal, self._rig
         journal.planner = planner.name if planner else "file"
         cell = journal.cell = rig.arm.cell()
+        own = tuple(declared.stub for name, declared in self._skills.items() if name not in BUILT_IN)
+        brief = Brief(request, self._table.scene, cell, turns=self._conversation.turns, own_skills=own)
         if not rig.arm.at_rest():
-            self._come_to_rest(Brief(request, self._table.scene, cell), planner)
+            self._come_to_rest(brief, planner)
         self._tell("perceive", "looking at the table")
         rig.perceiver.forget()
         with journal.timing("perceive"):
@@ -79,7 +95,9 @@ class Run:
         tolerance = Tolerance.of(first.frame.main, cell.workspace.center)
 
         while True:
-            brief = Brief(request, self._table.scene, cell, tuple(journal.rejections))
+            brief = replace(
+                brief, request=request, objects=self._table.scene, rejections=tuple(journal.rejections), seen=first
+            )
             journal.program = request.program or ""
             try:
                 if planner:
@@ -88,6 +106,16 @@ class Run:
                         journal.program = self._unless_cancelled(planner.write, brief)
                 rehearsal = self._rehearse(brief, references, tolerance)
                 break
+            except Chosen as reply:
+                asked, planner = reply.question, None
+                request = replace(asked.request, program=asked.program, dry_run=request.dry_run)
+                replies = {**asked.earlier.replies, asked.call: reply.objects}
+                self._conversation = replace(asked.earlier, replies=replies)
+                references = References(rig.perceiver, request, first, journal)
+            except Ambiguous as error:
+                if self.last_pass and (call := self.last_pass.questions.get(error)):
+                    self.question = Question(request, journal.program, call, error.candidates, self._conversation)
+                raise
             except (ProgramError, NotFound, Infeasible) as error:
                 if planner is None or len(journal.rejections) + 1 >= planner.attempts:
                     raise
@@ -95,6 +123,8 @@ class Run:
 
         self._planned = tuple(move.skill for move in rehearsal.moves)
         plan = "; ".join(str(move.goal) for move in rehearsal.moves)
+        if not plan and (said := self._said()):
+            return said
         if request.dry_run:
             self._tell("rehearse", "passed")  # so that the planned moves reach the feedback, and RViz
             return (
@@ -112,13 +142,16 @@ class Run:
         self._performance.review()
         if planner:
             planner.remember(brief, journal.program)
-        return self._summary()
+        return f"{self._summary()} {self._said()}".strip()
 
     def _come_to_rest(self, brief: Brief, planner: Planner | None) -> None:
         if brief.request.dry_run:
             raise BadInput("The arm is not at its rest pose, and a dry run does not move it. Send a real goal first.")
-        if planner and planner.name == "grammar":  # it costs nothing to hear a refusal before moving
-            planner.write(brief)
+        # It costs nothing to hear the grammar's refusal before moving.
+        program = planner.write(brief) if planner and planner.name == "grammar" else brief.request.program or ""
+        called = self._skills.keys() & re.findall(r"\w+", program)
+        if "answer" in called and called <= STILL.keys() | {"it", "them"}:
+            raise BadInput('The arm is in the camera\'s way, and a question does not move it. Say "go home" first.')
         self._ask_approval("The arm must first go to its rest pose, out of the camera's way.")
         self._tell("perceive", "moving the arm out of the view")
         self._journal.going_home = True
@@ -132,7 +165,7 @@ class Run:
         with self._journal.timing("rehearse"):
             rehearsal = Rehearsal(self._table, brief.cell, tolerance, self._settings, ())
             self._run_program(rehearsal, references, _REHEARSAL_SECONDS)
-            if not rehearsal.asked:
+            if not rehearsal.asked and not self._said():
                 raise ProgramError("The program asks for no move. Say what should be moved, and where to.")
             moves = rehearsal.moves
             if any(company(move.goal, moves[index + 1 :]) for index, move in enumerate(moves)):
@@ -153,9 +186,15 @@ class Run:
             return time.monotonic() - self._journal.seconds("perceive")
 
         end = clock() + seconds
-        self._sandbox = Sandbox(RobotApi(mover, references).functions(), describe, self._settings, self._rig.cancel)
+        robot = Robot(self._skills, mover, references, self._conversation, self._rig.cancel)
+        self.last_pass, self._sandbox = robot.run, Sandbox(self._skills, robot, self._settings, self._rig.cancel)
         self._sandbox.run(self._journal.program, lambda: clock() > end)
         self._sandbox = None
+
+    def _said(self) -> str:
+        """What the program has to say for itself."""
+        last = self.last_pass
+        return "" if last is None else last.done if last.answer is None else f"The answer: {last.answer}"
 
     def _summary(self) -> str:
         motions = self._journal.motions

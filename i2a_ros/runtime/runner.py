@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
 from i2a_ros.core.errors import Ambiguous, Cancelled, Fault, I2AError
 from i2a_ros.core.objects import ModelUse, SceneObject
 from i2a_ros.core.protocols import Arm, Footage, Perceiver, Planner
-from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Used
+from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Turn, Used
 from i2a_ros.core.settings import Settings
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.records.recorder import Recorder
 from i2a_ros.runtime.requests import completed
 from i2a_ros.runtime.run import Run
+from i2a_ros.skills.api import BUILT_IN
+from i2a_ros.skills.conversation import Conversation
+from i2a_ros.skills.declaring import Declaration
 from i2a_ros.skills.table import Table
 
 _log = logging.getLogger(__name__)
@@ -30,7 +35,9 @@ class Runner:
         planners: Callable[[Request], Planner],
         settings: Settings,
         footage: Footage | None = None,
+        skills: Mapping[str, Declaration] = BUILT_IN,
     ) -> None:
+        self._skills, self._conversation, self._last_turn = skills, Conversation(), 0.0
         self._perceiver, self._arm, self._planners = perceiver, arm, planners
         self._settings, self._footage = settings, footage if settings.runtime.animation else None
         self._table = Table()  # kept between runs: only memory knows what lies under a stack
@@ -50,8 +57,20 @@ class Runner:
         journal = self.journal = Journal()
         recorder = Recorder(record, request, self._settings, self._footage)
         cancel = cancel or Event()
+        if time.monotonic() - self._last_turn >= settings.conversation_seconds:
+            self._conversation = Conversation()
         run = Run(
-            self._perceiver, self._arm, settings, journal, cancel, on_progress, approve, self._table, self._obstacles
+            self._perceiver,
+            self._arm,
+            settings,
+            journal,
+            cancel,
+            on_progress,
+            approve,
+            self._table,
+            self._obstacles,
+            self._skills,
+            self._conversation,
         )
         before = after = ModelUse()
         error: Exception | None = None
@@ -78,6 +97,13 @@ class Runner:
         status = _status(error, journal)
         if status in ("failed", "cancelled"):
             message = f"{message} {_where_things_stand(journal)}"
+        answered = run.last_pass if error is None else None
+        if isinstance(error, Fault):
+            self._conversation = Conversation()
+        elif not request.dry_run:  # a dry run is no turn: it changes nothing, not even what "it" means
+            turn = Turn(request.instruction, journal.program, status, message)
+            self._conversation = self._conversation.after(turn, run.done, answered.about if answered else (), run.table)
+            self._conversation, self._last_turn = replace(self._conversation, question=run.question), time.monotonic()
         shown = [run.table.objects.get(key) for key in error.candidates] if isinstance(error, Ambiguous) else []
         used = Used(
             journal.cell.motion if journal.cell else "",
@@ -96,6 +122,7 @@ class Runner:
                 journal.timings,
                 tuple(Candidate(obj.id, obj.label, obj.pixel, obj.center) for obj in shown if obj),
                 tuple(dict.fromkeys([*after.notices, *journal.notices])),
+                answer=(answered and answered.answer) or "",
             ),
         )
 

@@ -3,36 +3,28 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from threading import Event
 from typing import Any
 
+import numpy as np
 import pydantic_monty as monty
-from pydantic import ValidationError
 
 from i2a_ros.core.errors import Ambiguous, Cancelled, NotFound, ProgramError
 from i2a_ros.core.limits import MAX_PROGRAM_CHARS
-from i2a_ros.core.resources import api_stubs
 from i2a_ros.core.settings.runtime import RuntimeSettings
+from i2a_ros.skills.api import stubs
+from i2a_ros.skills.declaring import HANDLES, Declaration
+from i2a_ros.skills.robot import Robot
+from i2a_ros.skills.values import ATTRIBUTES, Obj
 
 _MAX_CALLS = 5_000  # of the robot API in one program; a hundred moves need a few hundred
 _MAX_ERROR_CHARS = 800
-# The program calls these directly, so that progress can name its line. The rest go through the
-# prelude, which turns what they return into objects.
-_DIRECT = frozenset({"pick_place", "push", "arrange"})
+_PLAIN_RETURNS = ("None", "bool", "int", "float", "str")
 _PRELUDE = files("i2a_ros.runtime").joinpath("prelude.txt").read_text(encoding="utf-8")
-
-
-@dataclass(frozen=True)
-class Handle:
-    """A host value as a program sees it: an instance of the prelude's class `kind`."""
-
-    value: object
-    kind: str
-    attributes: Mapping[str, object]
 
 
 class Sandbox:
@@ -43,14 +35,13 @@ class Sandbox:
     """
 
     def __init__(
-        self,
-        functions: Mapping[str, Callable[..., object]],
-        describe: Callable[[object], Handle],
-        settings: RuntimeSettings,
-        cancel: Event,
+        self, skills: Mapping[str, Declaration], robot: Robot, settings: RuntimeSettings, cancel: Event
     ) -> None:
         self.line = 0
-        self._functions, self._describe, self._settings, self._cancel = functions, describe, settings, cancel
+        self._skills, self._robot, self._settings, self._cancel = skills, robot, settings, cancel
+        # The program calls these directly, so that progress can name its line. The rest go through the
+        # prelude, which turns what they return into objects.
+        self._direct = {name for name, declared in skills.items() if declared.returns in _PLAIN_RETURNS}
         self._held: list[object] = []
         self._raised: dict[str, NotFound | Ambiguous] = {}
 
@@ -69,13 +60,13 @@ class Sandbox:
                 pool.checkout(
                     limits=limits,
                     type_check=True,
-                    type_check_stubs=api_stubs(),
+                    type_check_stubs=stubs(self._skills.values()),
                     type_check_format="concise",
                     # A fixed seed makes the live run take the path that was rehearsed.
                     os_policy={"sleep": "zero", "random_start": {"seed": 0}},
                 ) as session,
             ):
-                session.feed_run(_prelude(self._functions), skip_type_check=True)
+                session.feed_run(_prelude(self._skills.keys() - self._direct), skip_type_check=True)
                 step = session.feed_start(source, print_callback=lambda stream, text: None)
                 while not isinstance(step, monty.MontyComplete):
                     if self._cancel.is_set():
@@ -104,34 +95,39 @@ class Sandbox:
 
     def _answer(self, step: monty.SyncSnapshot, source: str) -> monty.SyncSnapshot:
         if isinstance(step, monty.NameLookupSnapshot):
-            known = step.variable_name in _DIRECT
-            return step.resume(value=self._functions[step.variable_name]) if known else step.resume()
+            known = step.variable_name in self._direct
+            return step.resume(value=self._function(step.variable_name)) if known else step.resume()
         if not isinstance(step, monty.FunctionSnapshot) or step.is_os_function:
             raise ProgramError("A program cannot use files, processes, the network or modules such as numpy.")
         name = step.function_name.removeprefix("_host_")
-        if name not in self._functions:
+        if name not in self._skills:
             raise ProgramError(f"The robot API has no function {name!r}.")
-        if name in _DIRECT:
+        if name in self._direct:
             self.line = source.encode()[: step.position.start].count(b"\n") + 1
         try:
             args, kwargs = self._to_host(step.args), {key: self._to_host(v) for key, v in step.kwargs.items()}
-            value = self._functions[name](*args, **kwargs)
+            value = getattr(self._robot, name)(*args, **kwargs)
         except (NotFound, Ambiguous) as error:
             self._raised[str(error)] = error
             return step.resume({"exc_type": "LookupError", "message": str(error)})
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise ProgramError(f"{name}() got a bad argument ({problem['loc'][0]}): {problem['msg']}.") from error
-        return step.resume({"return_value": self._to_program(value)})
+        return step.resume({"return_value": self._to_program(name, value)})
 
-    def _to_program(self, value: object) -> object:
-        if isinstance(value, list):
-            return [self._to_program(item) for item in value]
-        if value is None or isinstance(value, float | tuple):
+    def _function(self, name: str) -> Callable[..., object]:
+        """The sandbox knows a function of the host by its name alone."""
+        return inspect.unwrap(self._skills[name].function)
+
+    def _to_program(self, name: str, value: object) -> object:
+        if isinstance(value, list | tuple):
+            return (list if isinstance(value, list) else tuple)(self._to_program(name, item) for item in value)
+        if isinstance(value, np.generic):
+            return value.item()
+        if value is None or isinstance(value, int | float | str):
             return value
-        handle = self._describe(value)
-        self._held.append(handle.value)
-        return {"kind": handle.kind, "_key": len(self._held) - 1, **handle.attributes}
+        if type(value) not in HANDLES or name in self._direct:
+            raise ProgramError(f"The skill {name}() returned a {type(value).__name__}, which it does not declare.")
+        self._held.append(value)
+        attributes = {key: getattr(value, key) for key in ATTRIBUTES} if isinstance(value, Obj) else {}
+        return {"kind": HANDLES[type(value)], "_key": len(self._held) - 1, **attributes}
 
     def _to_host(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
@@ -143,9 +139,9 @@ class Sandbox:
         return value
 
 
-def _prelude(functions: Mapping[str, object]) -> str:
+def _prelude(names: Iterable[str]) -> str:
     wrapper = "def {0}(*args, **kwargs):\n    return _unpacked(_host_{0}(*args, **kwargs))\n"
-    return _PRELUDE + "".join(wrapper.format(name) for name in functions if name not in _DIRECT)
+    return _PRELUDE + "".join(wrapper.format(name) for name in names)
 
 
 def _with_main_called(program: str) -> str:

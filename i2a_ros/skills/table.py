@@ -11,19 +11,12 @@ from i2a_ros.core.errors import NotFound
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.skills import PickPlace, Skill
 from i2a_ros.skills.space import footprint, opening, overlap, share_within
+from i2a_ros.skills.values import Obj
 
 _HEIGHT_NOISE = 0.006  # metres; two surfaces closer than this may be touching
 _RESTS_ON = 0.15  # share of a footprint; less overlap than this is the error of two outlines
 _DEEP = 0.05  # metres from rim to floor; a wall this high can hide an object from the camera
 _HIDDEN = 0.5  # share of a footprint; with this much covered, not seeing an object is no surprise
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """An object as a program was given it."""
-
-    obj: SceneObject
-    turned: float = 0.0  # radians that this run had turned it by then
 
 
 @dataclass(frozen=True)
@@ -46,10 +39,10 @@ class Table:
             raise NotFound(f"The {obj.label} is no longer on the table.")
         return self.objects[obj.id]
 
-    def snapshot(self, obj: SceneObject) -> Snapshot:
-        return Snapshot(obj, self.turned.get(obj.id, 0.0))
+    def snapshot(self, obj: SceneObject) -> Obj:
+        return Obj(obj, self.turned.get(obj.id, 0.0))
 
-    def turn_since_seen(self, snapshot: Snapshot) -> float:
+    def turn_since_seen(self, snapshot: Obj) -> float:
         """How the snapshot is turned from the look that perception remembers."""
         return snapshot.turned - self.turned_when_seen.get(snapshot.obj.id, 0.0)
 

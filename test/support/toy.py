@@ -13,6 +13,7 @@ from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import Cell, Execution
 from i2a_ros.runtime.runner import Runner
+from i2a_ros.skills.api import BUILT_IN
 
 OVERHEAD = Pose(np.array([[0.0, 1, 0], [1, 0, 0], [0, 0, -1]]), np.array([0.5, 0, 1.0]))
 VIEW = View(
@@ -43,8 +44,12 @@ class Toy:
         self.known = {obj.id: obj for obj in (*objects, *pictured)}
         self.mishaps, self.pictured = list(mishaps), tuple(pictured)
         self.done, self.unreachable, self.resting = [], lambda skill: False, True
-        self.planner = None
-        self.runner = Runner(self, self, lambda request: self.planner, Settings(runtime=runtime))
+        self.planner, self.doubtful, self._runtime = None, {}, runtime
+        self.having(BUILT_IN)
+
+    def having(self, skills):
+        self.runner = Runner(self, self, lambda request: self.planner, Settings(runtime=self._runtime), skills=skills)
+        return self
 
     def run(self, program, record=False, cancel=None, on_progress=lambda progress: None, approve=None, **request):
         request = Request(request.pop("instruction", "Do it."), program=program, **request)
@@ -74,7 +79,7 @@ class Toy:
     def find(self, query, among):
         words = set(query.what.split()) if isinstance(query.what, str) else {"?"}
         fitting = tuple(key for key in among if words <= set(self.known[key].label.split()))
-        return Answer(fitting, fitting)
+        return Answer(fitting, fitting, doubtful=self.doubtful.get(query.what, ()))
 
     def match(self, wanted, among):
         left = list(among)

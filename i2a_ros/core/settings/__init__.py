@@ -19,6 +19,7 @@ from i2a_ros.core.yaml_files import FilePath, Section, load
 class Settings(Section):
     version: Literal[1] = 1
     pictures: FilePath | None = None  # a folder in which `{name}`s and taught words are looked up
+    skills: tuple[str, ...] = ()  # modules with the user's own skills
     perception: PerceptionSettings = PerceptionSettings()
     recognition: RecognitionSettings = RecognitionSettings()
     planning: PlanningSettings = PlanningSettings()

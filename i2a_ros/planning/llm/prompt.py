@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from i2a_ros.core.errors import BadInput
-from i2a_ros.core.resources import api_stubs
 from i2a_ros.core.runs import Brief, Rejection
 from i2a_ros.core.settings.planning import PlanningSettings
 from i2a_ros.planning.llm.examples import by_relevance, load_examples
+from i2a_ros.skills.api import BUILT_IN, stubs
 
 __all__ = ["Message", "messages", "render"]
 
@@ -53,7 +53,7 @@ class Message:
 def messages(brief: Brief, settings: PlanningSettings | None = None) -> tuple[Message, ...]:
     """Exactly what is sent for this brief."""
     settings = settings or PlanningSettings()
-    system = f"{_RULES}\n\n```python\n{_compact(api_stubs())}\n```"
+    system = f"{_RULES}\n\n```python\n{_compact(stubs(BUILT_IN.values()))}\n```"
     task = f"Instruction: {brief.request.instruction.strip()}"
     room = settings.prompt_tokens - _TEMPLATE_TOKENS - _tokens(system) - _tokens(task)
     if room < _REASON_TOKENS + _SCENE_TOKENS // 2:

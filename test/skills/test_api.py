@@ -1,5 +1,3 @@
-import ast
-import inspect
 import math
 from dataclasses import replace
 from itertools import combinations
@@ -11,8 +9,6 @@ from shapely import LineString
 from support.toy import VIEW, Toy, block, tray
 
 from i2a_ros.core.frames import Picture
-from i2a_ros.core.resources import api_stubs
-from i2a_ros.runtime.api import RobotApi
 from i2a_ros.skills import space
 
 GOAL = {"pictures": {"goal": Picture("goal", (VIEW,))}}
@@ -25,14 +21,6 @@ def three(**options):
 
 def pictured(obj, key, **more):
     return replace(obj, id=key, picture="goal", **more)
-
-
-def test_the_functions_take_the_arguments_that_the_stubs_promise():
-    for stub in (node for node in ast.parse(api_stubs()).body if isinstance(node, ast.FunctionDef)):
-        parameters = list(inspect.signature(getattr(RobotApi, stub.name)).parameters.values())[1:]
-        assert [p.name for p in parameters] == [argument.arg for argument in stub.args.args]
-        defaults = [p.default for p in parameters if p.default is not p.empty]
-        assert defaults == [ast.literal_eval(value) for value in stub.args.defaults]
 
 
 @pytest.mark.parametrize(

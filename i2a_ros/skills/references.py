@@ -4,26 +4,34 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from typing import Protocol, TypeVar
 
-from i2a_ros.core.errors import NotFound, suggest
+from i2a_ros.core.errors import Ambiguous, NotFound, suggest
 from i2a_ros.core.frames import Click, Picture
 from i2a_ros.core.geometry import Vec2
 from i2a_ros.core.objects import Answer, Aspect, Observation, Query, SceneObject
 from i2a_ros.core.protocols import Perceiver
 from i2a_ros.core.runs import Request
-from i2a_ros.runtime.journal import Journal
 from i2a_ros.skills.relations import ambiguous
-from i2a_ros.skills.table import Snapshot
+from i2a_ros.skills.values import Obj
 
-What = str | Picture | Click | Snapshot
+What = str | Picture | Click | Obj
 T = TypeVar("T")
+
+
+class Log(Protocol):
+    def chose(self, reference: str, obj: SceneObject) -> None: ...
+
+    def weighed(self, reference: str, answer: Answer) -> None: ...
+
+    def timing(self, stage: str) -> AbstractContextManager[None]: ...
 
 
 class References:
     """Keeps its answers, so that the live run means the same objects as the rehearsal did."""
 
-    def __init__(self, perceiver: Perceiver, request: Request, first: Observation, journal: Journal) -> None:
+    def __init__(self, perceiver: Perceiver, request: Request, first: Observation, journal: Log) -> None:
         self._perceiver, self._request, self._first, self._journal = perceiver, request, first, journal
         self._answers: dict[tuple[object, ...], Answer] = {}
         self._pictured: dict[str, tuple[SceneObject, ...]] = {}
@@ -49,7 +57,10 @@ class References:
         return (x, y)
 
     def one(self, what: What, aspect: Aspect, among: Sequence[SceneObject]) -> SceneObject:
-        best = [obj for obj in among if obj.id in self._answer(what, aspect, among).best]
+        answer = self._answer(what, aspect, among)
+        best = [obj for obj in among if obj.id in answer.best]
+        if not best and (maybe := [obj for obj in among if obj.id in answer.doubtful]):
+            raise ambiguous(f"I am not sure that anything here is {_said(what)}", maybe)
         if not best:
             raise NotFound(f"Nothing fits {_said(what)}. {_inventory(among)}")
         if len(best) > 1:
@@ -57,11 +68,22 @@ class References:
         self._journal.chose(_said(what), best[0])
         return best[0]
 
-    def all(self, what: What, aspect: Aspect, among: Sequence[SceneObject]) -> list[SceneObject]:
-        by_id = {obj.id: obj for obj in among}
-        return [by_id[key] for key in self._answer(what, aspect, among).fitting]
+    def all(
+        self, what: What, aspect: Aspect, among: Sequence[SceneObject], reply: Sequence[SceneObject] | None = None
+    ) -> list[SceneObject]:
+        """`reply` is those of the doubtful objects that belong, by the user's word."""
+        by_id, answer = {obj.id: obj for obj in among}, self._answer(what, aspect, among)
+        if answer.doubtful and reply is None:
+            unsure = [by_id[key] for key in answer.doubtful]
+            raise Ambiguous(
+                f"I cannot tell whether {_said(what)} takes in the {' or the '.join(obj.label for obj in unsure)}. "
+                "Say or point at what belongs, or name the objects one by one.",
+                answer.doubtful,
+            )
+        keys = dict.fromkeys([*answer.fitting, *(obj.id for obj in reply or ())])
+        return [by_id[key] for key in keys if key in by_id]
 
-    def chosen(self, how: str, snapshot: Snapshot) -> Snapshot:
+    def chosen(self, how: str, snapshot: Obj) -> Obj:
         self._journal.chose(how, snapshot.obj)
         return snapshot
 
@@ -80,7 +102,7 @@ class References:
             return ()
         partners = self._ask(lambda: self._perceiver.match([obj.id for obj in wanted], among))
         if missing := [obj for obj, partner in zip(wanted, partners, strict=True) if not partner]:
-            raise NotFound(f"Missing from the table: {_counted(missing)}.")
+            raise NotFound(f"Missing from the table: {counted(missing)}.")
         return partners
 
     def angle(self, start: int, end: int) -> float:
@@ -93,13 +115,14 @@ class References:
             self._answers.clear()
 
     def _answer(self, what: What, aspect: Aspect, among: Sequence[SceneObject]) -> Answer:
-        asked = what.obj.id if isinstance(what, Snapshot) else what
+        asked = what.obj.id if isinstance(what, Obj) else what
         ids = sorted(obj.id for obj in among if obj.id != asked)
         if isinstance(what, Click) and (hit := self.under(what)):
             return Answer((hit,), (hit,)) if hit in ids else Answer((), ())
         key = (asked, aspect, *ids)
         if key not in self._answers:
             self._answers[key] = self._ask(lambda: self._perceiver.find(Query(asked, aspect), ids))
+            self._journal.weighed(_said(what), self._answers[key])
         return self._answers[key]
 
     def _ask(self, question: Callable[[], T]) -> T:
@@ -120,13 +143,13 @@ def _said(what: What) -> str:
         return f"the picture {{{what.name}}}"
     if isinstance(what, Click):
         return f"the click at ({what.u:g}, {what.v:g})"
-    return f"the look of the {what.obj.label}" if isinstance(what, Snapshot) else repr(what)
+    return f"the look of the {what.obj.label}" if isinstance(what, Obj) else repr(what)
 
 
-def _counted(objects: Sequence[SceneObject]) -> str:
+def counted(objects: Sequence[SceneObject]) -> str:
     counts = Counter(obj.label for obj in objects).most_common(20)
     return ", ".join(label if count == 1 else f"{count} x {label}" for label, count in counts)
 
 
 def _inventory(objects: Sequence[SceneObject]) -> str:
-    return f"I see: {_counted(objects)}." if objects else "I see no object to choose from."
+    return f"I see: {counted(objects)}." if objects else "I see no object to choose from."
