@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from i2a_ros.core.geometry import Workspace
-from i2a_ros.core.profile import Profile
+from i2a_ros.core.profile import Profile, load_profile
 from i2a_ros.core.protocols import Arm, Camera, Driver, Footage, Perceiver
 from i2a_ros.core.settings import Settings
 
@@ -25,9 +25,11 @@ if TYPE_CHECKING:
 
 
 def perceiver(camera: Camera, settings: Settings, workspace: Workspace | None = None) -> TablePerceiver:
+    """With a workspace, the camera is that of the settings' cell, and may show its arm."""
+    from i2a_ros.perception.obstacles.resting_arm import RestingArm
     from i2a_ros.perception.perceiver import TablePerceiver
 
-    return TablePerceiver(camera, settings, workspace)
+    return TablePerceiver(camera, settings, workspace, RestingArm(load_profile(settings.robot)) if workspace else None)
 
 
 def arm(

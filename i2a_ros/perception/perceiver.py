@@ -27,6 +27,8 @@ from i2a_ros.perception.geometry.survey import Survey, supported
 from i2a_ros.perception.geometry.turning import turn_between
 from i2a_ros.perception.models.encoders import Encoders
 from i2a_ros.perception.models.segmenters import SharedSegmenter
+from i2a_ros.perception.obstacles.finding import find_obstacles
+from i2a_ros.perception.obstacles.resting_arm import RestingArm
 from i2a_ros.perception.recognition import words
 from i2a_ros.perception.recognition.answers import answer
 from i2a_ros.perception.recognition.descriptions import describe, is_measurable, unmeasured, words_of
@@ -34,7 +36,7 @@ from i2a_ros.perception.recognition.likeness import lenders, likeness, pair_up
 from i2a_ros.perception.recognition.lookalikes import with_lookalikes
 from i2a_ros.perception.recognition.subject import subject_of
 from i2a_ros.perception.recognition.text_matching import TextMatching
-from i2a_ros.perception.segmentation import Segmentation
+from i2a_ros.perception.segmentation import Segmentation, Segments
 from i2a_ros.perception.tracking.identity import identify
 from i2a_ros.perception.tracking.memory import Memory
 from i2a_ros.perception.tracking.occlusion import around_riders, halves
@@ -47,8 +49,10 @@ _log = logging.getLogger(__name__)
 
 
 class TablePerceiver:
-    def __init__(self, camera: Camera, settings: Settings, workspace: Workspace | None = None) -> None:
-        self._camera, self._settings, self._workspace = camera, settings, workspace
+    def __init__(
+        self, camera: Camera, settings: Settings, workspace: Workspace | None = None, arm: RestingArm | None = None
+    ) -> None:
+        self._camera, self._settings, self._workspace, self._arm = camera, settings, workspace, arm
         self._segmentation = Segmentation(settings.perception)
         self._segmenter = None if settings.perception.sam == "never" else SharedSegmenter(settings.perception)
         self._encoders = Encoders(settings.recognition, settings.perception.device)
@@ -69,13 +73,18 @@ class TablePerceiver:
 
     def look(self, expected: Sequence[SceneObject] = ()) -> Observation:
         frame = self._camera.capture()
-        self._survey = self._surveyed(frame.main, self._workspace, live=True)
-        self._last = Observation(frame, *identify(self._survey, self._memory, expected))
+        segments = self._segmentation.segment(frame.main, self._workspace, reuse=True)
+        self._survey = self._surveyed(segments, self._survey)
+        seen, labels = identify(self._survey, self._memory, expected)
+        obstacles = (
+            find_obstacles(segments.working, segments.table, labels, seen, self._arm) if frame.main.calibrated else ()
+        )
+        self._last = Observation(frame, tuple(sighting.obj for sighting in seen), labels, obstacles)
         return self._last
 
     def read(self, picture: Picture) -> tuple[SceneObject, ...]:
         view = self._placed(picture.views[0])
-        survey = self._surveyed(view, self._workspace if view.calibrated else None, live=False)
+        survey = self._surveyed(self._segmentation.segment(view, self._workspace))
         survey.join(around_riders(survey.sightings))
         survey.join(halves(survey.sightings, survey.as_one))
         known = self._memory.on_table()
@@ -117,11 +126,13 @@ class TablePerceiver:
         sam_calls = self._segmentation.sam_calls + (self._segmenter.calls if self._segmenter else 0)
         return ModelUse(sam_calls, self._encoders.clip_calls, tuple(self._encoders.notices))
 
-    def _surveyed(self, view: View, workspace: Workspace | None, live: bool) -> Survey:
-        segments = self._segmentation.segment(view, workspace, reuse=live)
+    def _surveyed(self, segments: Segments, earlier: Survey | None = None) -> Survey:
         if len(segments.masks) > MAX_OBJECTS:
             raise BadInput(f"The picture shows {len(segments.masks)} objects; the limit is {MAX_OBJECTS}.")
-        return Survey(segments.view, segments.masks, self._survey if live else None)
+        masks = segments.masks
+        if self._arm and segments.view.calibrated:
+            masks = self._arm.left_out(masks, segments.working)
+        return Survey(segments.view, masks, earlier)
 
     def _placed(self, view: View) -> View:
         """A picture of the live camera's proportions, and no calibration of its own, is taken to be from it."""

@@ -1,10 +1,10 @@
 """A perceiver in front of simulated tables that a test lays one after another."""
 
+from i2a_ros import assembly
 from i2a_ros.core.frames import Picture, View
 from i2a_ros.core.geometry import Workspace, planar_distance
 from i2a_ros.core.objects import Query
 from i2a_ros.core.settings import Settings
-from i2a_ros.perception.perceiver import TablePerceiver
 from i2a_ros.sim.photos import photograph
 from i2a_ros.sim.scene import Scene, SceneItem
 from i2a_ros.sim.tabletop import Tabletop
@@ -29,7 +29,7 @@ class Watcher:
 
     def __init__(self, *items, ground="wood", **settings):
         self.settings, self._ground = self.settings_with(**settings), ground
-        self.perceiver, self._shots = TablePerceiver(self, self.settings, Workspace()), 0
+        self.perceiver, self._shots = assembly.perceiver(self, self.settings, Workspace()), 0
         self.look(*items)
 
     def capture(self):
@@ -41,8 +41,12 @@ class Watcher:
             return table.camera.capture()
 
     def look(self, *items, expected=()):
-        self.frame = self.shoot(*items)
-        self.objects = self.perceiver.look(expected).objects
+        return self.look_at(self.shoot(*items), expected)
+
+    def look_at(self, frame, expected=()):
+        self.frame = frame
+        seen = self.perceiver.look(expected)
+        self.objects, self.obstacles = seen.objects, seen.obstacles
         self.ids = [obj.id for obj in self.objects]
         return self.objects
 

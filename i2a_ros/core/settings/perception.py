@@ -29,7 +29,7 @@ class PerceptionSettings(Section):
     min_size: float = Field(0.012, gt=0)  # metres: the side of a square with the smallest object's area
     max_size: float = Field(0.6, gt=0)  # metres, across
     min_height: float = Field(0.004, gt=0)  # metres; what is flatter is found by colour alone
-    max_height: float = Field(0.4, gt=0)  # metres; what reaches higher is taken for the arm
+    max_height: float = Field(0.6, gt=0)  # metres; what reaches higher is an obstacle, and no object
 
     @field_validator("sam_weights")
     @classmethod

@@ -39,6 +39,7 @@ class Footprint:
     covered: float = 0.0  # the share of `material` that something higher hides
     flat: bool = True  # whether the top is one level face
     measured: bool = False  # whether depth gave the heights
+    headroom: float = 0.0  # how much higher it may plausibly reach, where `top` is a guess
 
 
 def measure(region: Region) -> Footprint:

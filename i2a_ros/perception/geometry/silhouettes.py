@@ -22,6 +22,9 @@ from i2a_ros.perception.geometry.outlines import Grid, Shades, grown, hull_of, i
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.recognition.colors import paint_of, tints
 
+TALLEST = 0.35  # metres: a large bottle. What has no known height is taken to be no taller
+SLENDER = 4.0  # widths: the most that a thing is tall, if it stands without being fixed
+_DEEPEST = 0.12  # metres, of a container
 _NARROWEST_CONTAINER = 0.075  # metres
 _USUAL_HEIGHT = 0.5  # of the width, for a part of which nothing else is known
 _TALLEST_GUESS = 0.04  # metres
@@ -43,6 +46,7 @@ class Build:
     hollow: bool | None = None
     floor: float = _FLOOR  # above the underside
     skirt: float = 0.0  # how far its mask reaches below it: a stack of one colour is one mask
+    headroom: float = 0.0  # how much more than `height` is plausible
 
 
 def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
@@ -51,10 +55,16 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     width = _width(whole) * region.pixel_size(build.bottom)
     hollow = _looks_hollow(region, whole, width) if build.hollow is None else build.hollow
     round_ = _roundness(whole) > 0.9
-    top, sweep = 0.0, np.zeros(2)
+    top, headroom, sweep = 0.0, build.headroom, np.zeros(2)
     if region.view.calibrated:
         guess = min((0.2 if hollow and not round_ else _USUAL_HEIGHT) * width, _TALLEST_GUESS)
-        height = build.height or (guess if hollow else _height(region, whole, build.bottom, guess, width))
+        if not (height := build.height):
+            height, most = (
+                (guess, min(_USUAL_HEIGHT * width, _DEEPEST))
+                if hollow
+                else _height(region, whole, build.bottom, guess, width)
+            )
+            headroom = most - height
         top = build.bottom + height
     elif not hollow:
         sweep = _free_sweep(region, whole)
@@ -80,10 +90,11 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     free = material & ~covering
     x, y = grid.points(grasp_cell(grid, free if free.any() else material, shape)).tolist()
     if not hollow:
-        return Footprint(shape, top, (x, y, top), resolution, edge, covered=covered)
+        return Footprint(shape, top, (x, y, top), resolution, edge, covered=covered, headroom=headroom)
     floor = build.bottom + build.floor if region.view.calibrated else 0.0
     solid = largest(type(shape)(shape.exterior))
-    return Footprint(solid, top, (x, y, floor), resolution, edge, _WALL * width, floor, covered, flat=False)
+    wall = _WALL * width
+    return Footprint(solid, top, (x, y, floor), resolution, edge, wall, floor, covered, flat=False, headroom=headroom)
 
 
 def _walls_in_notches(region: Region, face: Mask, pixels: Floats, silhouette: Mask) -> Mask:
@@ -158,7 +169,8 @@ def _has_groove(brightness: Shades, own: Mask, radius: float) -> bool:
     return bool((lines[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]] > radius).any())
 
 
-def _height(region: Region, whole: Mask, bottom: float, guess: float, width: float) -> float:
+def _height(region: Region, whole: Mask, bottom: float, guess: float, width: float) -> tuple[float, float]:
+    """The likeliest height, and the greatest that is plausible."""
     middle = np.argwhere(whole).mean(axis=0)[::-1]
     step = (middle - region.to_pixels(region.to_table(middle, bottom), bottom + guess)) / guess  # pixels a metre
     speed = float(np.linalg.norm(step))
@@ -170,8 +182,16 @@ def _height(region: Region, whole: Mask, bottom: float, guess: float, width: flo
             break
         creases.append(crease)
     if creases and max(creases) > _CREASE:
-        return float(lengths[np.argmax(creases)] / speed)
-    return min(guess, float(lengths[len(creases)] / speed)) if len(creases) < len(lengths) else guess
+        height = float(lengths[np.argmax(creases)] / speed)
+        most = min(height + 1 / speed, max(height, SLENDER * width))  # a crease is placed to a pixel
+    else:
+        most = min(SLENDER * width, float(lengths[len(creases)] / speed) if len(creases) < len(lengths) else math.inf)
+        height = min(guess, most)
+    (du, dv), pixels = step / speed, np.argwhere(whole)[:, ::-1]
+    along, across = np.ptp(pixels @ np.array([[du, -dv], [dv, du]]), axis=0)
+    if along > SLENDER * across:  # a rod that stands looks like one that lies
+        most = max(most, float(along / speed))
+    return height, max(height, min(most, TALLEST))
 
 
 def _free_sweep(region: Region, whole: Mask) -> Floats:

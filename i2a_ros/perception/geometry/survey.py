@@ -110,7 +110,8 @@ class Survey:
         fits = []
         for alike in alikes[:_MOST_ALIKES]:
             height, floor = round(alike.obj.height, 3), round(alike.obj.floor - alike.obj.bottom, 3)
-            measured = trial(replace(stand, height=height, hollow=alike.hollow, floor=floor))
+            headroom = round(alike.footprint.headroom, 3)
+            measured = trial(replace(stand, height=height, hollow=alike.hollow, floor=floor, headroom=headroom))
             fits.append((1.0 if sure else measured_likeness(measured.sighting, alike), measured))
         score, best = max(fits, key=lambda fit: fit[0], default=(0.0, done))
         return best if score else trial(stand)

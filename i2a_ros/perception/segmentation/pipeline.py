@@ -37,6 +37,8 @@ class Segments:
 
     masks: tuple[Mask, ...]  # disjoint
     view: View  # with a lens and a pose from the fitted table, where it had depth but no pose
+    working: View  # the same, at the size at which `table` was learned
+    table: Table
 
 
 @dataclass(eq=False)
@@ -95,7 +97,7 @@ class Segmentation:
         stream.masks = {region: known[region] for region in found}
         if reuse:
             self._streams = dict([*self._streams.items(), (view.name, stream)][-_STREAMS:])
-        return Segments(tuple(stream.masks.values()), posed)
+        return Segments(tuple(stream.masks.values()), posed, small, stream.table)
 
     def _follow(self, stream: _Stream, view: View) -> list[Region] | None:
         settings = self._settings

@@ -26,7 +26,7 @@ _PARALLAX = 0.5  # metres of apparent shift for a metre of height, at the edge o
 _AS_EXPECTED = 0.02  # metres from its expected place, within which an object has its expected underside
 
 
-def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) -> tuple[tuple[SceneObject, ...], Labels]:
+def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) -> tuple[list[Sighting], Labels]:
     """The survey's objects, with their ids and what earlier looks add to them, and the ids by pixel."""
     known = memory.on_table()
     beliefs = {obj.id: obj for obj in expected if obj.id in memory}
@@ -55,7 +55,7 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
     for sighting in found:
         memory.keep(sighting)
     labels = survey.labels([seen[index].obj.id if index in seen else 0 for index in range(len(partners))])
-    return tuple(sighting.obj for sighting in found), labels
+    return found, labels
 
 
 def _stand(obj: SceneObject, belief: SceneObject | None, unseen: Mapping[int, SceneObject]) -> Build | None:

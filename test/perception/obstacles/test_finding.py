@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from support.looking import Watcher, item
+
+from i2a_ros.core.frames import Frame
+from i2a_ros.perception.obstacles.prisms import around
+
+BLOCK, BOWL = item("red block", 0.5, -0.2), item("green bowl", 0.55, 0.22)
+ROD = item("gray cylinder", 0.52, 0.0, size=0.01, height=0.2)
+
+
+def height_over(things, spot):
+    """How high the arm must stay there."""
+    over = [thing.top for thing in things if shapely.Polygon(thing.outline).dwithin(shapely.Point(spot), 0.002)]
+    return max(over, default=0.0)
+
+
+def test_a_tall_thing_is_an_object_up_to_max_height_and_an_obstacle_above():
+    tall = item("blue cylinder", 0.52, 0.0, size=0.08, height=0.41)
+    table = Watcher(tall)
+    assert [obj.height for obj in table.objects] == [pytest.approx(0.41, abs=0.002)]
+    assert not table.obstacles
+    table = Watcher(tall, perception={"sam": "never", "max_height": 0.4})
+    assert not table.objects
+    assert height_over(table.obstacles, tall.at) == pytest.approx(0.41, abs=0.005)
+
+
+@pytest.mark.parametrize(("robot", "tilt"), [("ur5e", 0), ("ur5e", 45), ("fr3", 45)])
+def test_what_the_filters_drop_is_an_obstacle_and_the_arm_is_none(robot, tilt):
+    speck = item("red block", 0.4, 0.1, size=0.008)
+    table = Watcher(BLOCK, BOWL, ROD, speck, sim={"camera_tilt": tilt}, robot={"profile": robot})
+    things = [*table.objects, *table.obstacles]
+    assert height_over(things, ROD.at) == pytest.approx(0.2, abs=0.006)
+    assert height_over(things, speck.at) == pytest.approx(0.008, abs=0.004)
+    assert len(things) == 4
+    assert all(thing.id < 0 and thing.length < 0.025 for thing in table.obstacles)
+
+
+@pytest.mark.parametrize(("spot", "tilt"), [((0.25, 0.52), 30), ((0.4, 0.49), 0)], ids=["whole", "its foot"])
+def test_a_thing_outside_the_workspace_is_no_lower_than_it_is(spot, tilt):
+    post = item("blue cylinder", *spot, size=0.07, height=0.25)
+    table = Watcher(BLOCK, post, sim={"camera_tilt": tilt})
+    assert height_over([*table.objects, *table.obstacles], (spot[0] + 0.005, spot[1] - 0.033)) > 0.245
+
+
+@pytest.mark.parametrize(("thing", "tilt"), [(item("blue cylinder", 0.52, 0.0, size=0.05, height=0.12), 0), (ROD, 30)])
+def test_without_depth_a_height_that_does_not_show_is_the_worst_plausible(thing, tilt):
+    table = Watcher(BLOCK, thing, sim={"depth": False, "camera_tilt": tilt})
+    assert thing.height <= height_over(table.obstacles, thing.at) <= 0.35
+    assert height_over(table.obstacles, BLOCK.at) < 0.06  # its wall shows how high it is
+
+
+def test_a_thing_that_returns_no_depth_is_as_tall_as_its_picture_allows():
+    table = Watcher(sim={"camera_tilt": 30})
+    bottle = item("black cylinder", 0.5, 0.1, size=0.05, height=0.15)
+    bare, view = table.frame.main, table.shoot(bottle).main
+    table.look_at(Frame((replace(view, depth=np.where(bare.depth - view.depth > 0.006, 0, view.depth)),)))
+    assert 0.145 < height_over([*table.objects, *table.obstacles], bottle.at) <= 0.35
+
+
+@pytest.mark.parametrize("tilt", [0, 45])
+def test_noise_and_holes_in_the_depth_make_no_obstacles(tilt):
+    stack = item("blue block", 0.5, -0.2, on=BLOCK.name)
+    table = Watcher(BLOCK, stack, BOWL, ground="cloth", sim={"depth_noise": 0.004, "camera_tilt": tilt})
+    assert not table.obstacles
+    depth = table.frame.main.depth.copy()
+    depth[300:330, 310:340] = 0
+    table.look_at(Frame((replace(table.frame.main, depth=depth),)))
+    assert not table.obstacles
+
+
+def test_a_fence_leaves_the_table_within_it_free_and_a_low_thing_beside_it_stays_low():
+    fence = shapely.get_coordinates(shapely.box(0.2, -0.3, 0.8, 0.3).exterior.segmentize(0.002))
+    low = np.mgrid[0.204:0.26:0.002, 0:0.05:0.002].reshape(2, -1).T
+    found = list(around(np.r_[np.insert(fence, 2, 0.3, axis=1), np.insert(low, 2, 0.03, axis=1)], 0.002))
+    assert [height_over(found, spot) for spot in ((0.5, 0), (0.24, 0.02), (0.8, 0.1), (0.2, 0))] == [0, 0.03, 0.3, 0.3]
