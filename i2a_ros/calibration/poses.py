@@ -20,9 +20,9 @@ from i2a_ros.core.protocols import Driver
 from i2a_ros.core.skills import Trajectory
 from i2a_ros.motion.builtin.planner import BuiltinPlanner
 from i2a_ros.motion.guards import Guards
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
-from i2a_ros.motion.moves import Load, Moves
-from i2a_ros.motion.solids import Solid
+from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.motion.moves import Moves
+from i2a_ros.motion.solids import Load, Solid
 
 _POSES = 24  # a third may be out of reach, out of view or hidden by the arm
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # successive tilts never share an axis
@@ -95,7 +95,7 @@ class CalibrationPoses:
             radius = float(np.linalg.norm(marker))
             x, y = marker * max(radius - STANDOFF, _NEAREST) / radius
             tip = (float(x), float(y), _HEIGHTS[index >= _POSES / 2])
-            upright = ToolPose(tip, math.atan2(y, x) - outwards + twist)
+            upright = Pose.downward(tip, math.atan2(y, x) - outwards + twist)
             with suppress(Infeasible):
                 yield from self._turned(kinematics.reach(upright), upright.matrix, tilt, np.array(tip))
 

@@ -69,6 +69,13 @@ class Pose:
         matrix[:3, :3], matrix[:3, 3] = self.rotation, self.translation
         return matrix
 
+    def at(self, position: ArrayLike) -> Pose:
+        """Turned the same way, somewhere else."""
+        return Pose(self.rotation, np.array(position, dtype=float))
+
+    def at_height(self, z: float) -> Pose:
+        return self.at((*self.translation[:2], z))
+
     def apply(self, points: ArrayLike) -> Floats:
         """Points (..., 3) of this frame, in the outer one."""
         return np.asarray(points, dtype=float) @ self.rotation.T + self.translation
@@ -78,3 +85,6 @@ class Pose:
 
     def __matmul__(self, inner: Pose) -> Pose:
         return Pose(self.rotation @ inner.rotation, self.apply(inner.translation))
+
+    def __str__(self) -> str:
+        return "({:.3f}, {:.3f}, {:.3f})".format(*self.position)

@@ -19,7 +19,7 @@ from i2a_ros.core.skills import Cell, Execution, PickPlace, Skill, Trajectory
 from i2a_ros.motion.guards import Guards
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.memory import HoldMemory
-from i2a_ros.motion.moves import Load, Moves
+from i2a_ros.motion.moves import Moves
 from i2a_ros.motion.planner import MotionPlanner
 from i2a_ros.motion.skills import (
     Hold,
@@ -33,6 +33,7 @@ from i2a_ros.motion.skills import (
     plan_put_back,
     plan_slide,
 )
+from i2a_ros.motion.solids import Load
 
 _AT_REST = 0.02  # radians from the rest pose
 
@@ -72,7 +73,7 @@ class SkillArm:
             plan = self._plan(self._kinematics.rest, skill, scene)
             after = [*(thing for thing in scene if thing.id != skill.source.id), skill.outcome]
             end = plan.place.end if isinstance(plan, PickPlacePlan) else plan.up.positions[-1]
-            opening = plan.opening if isinstance(plan, PushPlan) else plan.hold.grasp.opening
+            opening = plan.opening if isinstance(plan, PushPlan) else plan.hold.grasp.width
             self._moves.free(end, self._kinematics.rest, after, Load(opening=opening))
 
     def execute(self, skill: Skill, scene: Sequence[SceneObject], cancel: Event) -> Execution:
@@ -100,7 +101,7 @@ class SkillArm:
         if hold is None and self._driver.holding():
             raise Fault("The tool holds something, and it is not known where that belongs. Take it out by hand.")
         if hold is not None and self._driver.holding() is False:
-            self._release(hold.grasp.opening)  # it never took hold, or has lost it since
+            self._release(hold.grasp.width)  # it never took hold, or has lost it since
         elif hold is not None:
             scene = self._put_back(hold, scene, cancel)
         start, load = self._driver.positions(), Load(opening=self._opening)
@@ -125,7 +126,7 @@ class SkillArm:
         return plan_push(self._moves, start, skill, scene)
 
     def _pick_place(self, plan: PickPlacePlan, cancel: Event) -> str:
-        label, opening = plan.hold.thing.label, plan.hold.grasp.opening
+        label, opening = plan.hold.thing.label, plan.hold.grasp.width
         self._take(plan.hold, plan.pick, cancel)
         self._follow(cancel, plan.pick.up)
         if self._driver.holding() is False:
@@ -145,17 +146,17 @@ class SkillArm:
         self._take(plan.hold, plan.pick, cancel)
         if self._driver.holding() is False:
             self._slipped = plan.hold.thing.id
-            self._release(plan.hold.grasp.opening)
+            self._release(plan.hold.grasp.width)
             self._follow(cancel, plan.pick.up)
             return f"The tool did not get hold of the {plan.hold.thing.label}."
         self._follow(cancel, plan.slide)
         lost = self._driver.holding() is False
-        self._release(plan.hold.grasp.opening)
+        self._release(plan.hold.grasp.width)
         self._follow(cancel, plan.up)
         return f"The {plan.hold.thing.label} came off the tool on the way." if lost else ""
 
     def _take(self, hold: Hold, visit: Visit, cancel: Event) -> None:
-        self._part_fingers(hold.grasp.opening, cancel)
+        self._part_fingers(hold.grasp.width, cancel)
         self._follow(cancel, visit.over, visit.down)
         _heed(cancel)
         self._memory.keep(hold)
@@ -184,7 +185,7 @@ class SkillArm:
         except Infeasible as reason:
             raise Fault(f"Cannot put back the {thing.label}, which the tool still holds. {reason}") from reason
         self._follow(cancel, *rise, visit.over, visit.down)
-        self._release(hold.grasp.opening)
+        self._release(hold.grasp.width)
         self._follow(cancel, visit.up)
         return [*others, thing]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from xml.etree import ElementTree
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from i2a_ros.core.errors import BadInput, Infeasible, suggest
 from i2a_ros.core.geometry import Floats, Vec3
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 
 _TOLERANCE = 1e-5  # metres and radians between the asked and the reached pose
@@ -20,25 +21,6 @@ _LARGEST_STEP = 0.4  # radians in one iteration; more would hop to another elbow
 _DAMPING = 1e-5
 _LIMIT_MARGIN = 0.02  # radians kept from each joint limit
 _UPRIGHT = 0.02  # radians of tilt up to which the tool counts as pointing down
-
-
-@dataclass(frozen=True)
-class ToolPose:
-    """The tool's tip, pointing straight down, with its x axis at `yaw`."""
-
-    position: Vec3
-    yaw: float
-
-    def at_height(self, z: float) -> ToolPose:
-        return replace(self, position=(*self.position[:2], z))
-
-    @property
-    def matrix(self) -> Floats:
-        (x, y, z), cos, sin = self.position, math.cos(self.yaw), math.sin(self.yaw)
-        return np.array([[cos, sin, 0, x], [sin, -cos, 0, y], [0, 0, -1, z], [0, 0, 0, 1]])
-
-    def __str__(self) -> str:
-        return "({:.3f}, {:.3f}, {:.3f})".format(*self.position)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,18 +70,18 @@ class Kinematics:
         """The tool's transforms (n, 4, 4)."""
         return self._frames(self._chain, positions)[self._profile.tool.link]
 
-    def tool_pose(self, positions: Floats) -> ToolPose:
-        tip = self.tips(np.asarray(positions)[None])[0]
-        return ToolPose((float(tip[0, 3]), float(tip[1, 3]), float(tip[2, 3])), math.atan2(tip[1, 0], tip[0, 0]))
+    def tool_pose(self, positions: Floats) -> Pose:
+        return Pose.of_matrix(self.tips(np.asarray(positions)[None])[0])
 
     def points_down(self, positions: Floats) -> bool:
-        return bool(self.tips(positions[None])[0, 2, 2] < -math.cos(_UPRIGHT))
+        return self.tool_pose(positions).tilt > math.pi - _UPRIGHT
 
-    def easy_yaw(self, position: Vec3) -> float:
-        """The tool's yaw over a point when the wrist is turned as it is at rest."""
-        return self.home.yaw + self._swing(position)
+    def easy_yaw(self, position: Vec3, wrist: float | None = None) -> float:
+        """The tool's yaw over a point when the wrist is at this angle, or else turned as it is at rest."""
+        twist = 0.0 if wrist is None else float(self._turns[1] * (wrist - self.rest[-1]))
+        return self.home.yaw + self._swing(position) + twist
 
-    def reach(self, pose: ToolPose, wrist: float | None = None) -> Floats:
+    def reach(self, pose: Pose, wrist: float | None = None) -> Floats:
         """Joint positions for a pose, in the posture of the rest pose.
 
         Of the wrist's angles that are whole turns apart, it takes the one nearest to `wrist`.

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.skills import Trajectory
-from i2a_ros.motion.kinematics import ToolPose
-from i2a_ros.motion.solids import Solid
+from i2a_ros.motion.solids import EMPTY, Load, Solid
 
 
 class MotionPlanner(Protocol):
@@ -22,16 +22,14 @@ class MotionPlanner(Protocol):
     def name(self) -> str:
         """What results call it: "builtin" or "moveit"."""
 
-    def set_scene(self, obstacles: Sequence[Solid], held: Sequence[Solid] = (), opening: float = 0.0) -> None:
+    def set_scene(self, obstacles: Sequence[Solid], load: Load = EMPTY) -> None:
         """Replace all that the next moves must avoid, the table and the profile's obstacles included.
 
-        The skills leave out what a move is meant to touch. `held` moves with the tool, and is given
-        as `solids.in_tool` gives it: half a turn about x from the tool link's frame. `opening` is
-        the gap between the fingers, in metres. Links that never move may touch anything.
+        The skills leave out what a move is meant to touch. Links that never move may touch anything.
         """
 
     def free(self, start: Floats, goal: Floats) -> Trajectory:
         """Any clear way between two joint positions."""
 
-    def straight(self, start: Floats, goal: ToolPose) -> Trajectory:
-        """Move the tool's tip along a straight line. The goal's yaw is the start's."""
+    def straight(self, start: Floats, goal: Pose) -> Trajectory:
+        """Move the tool's tip along a straight line. The goal is turned as the start is, and may be tilted."""

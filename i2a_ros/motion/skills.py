@@ -14,11 +14,11 @@ import shapely
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.geometry import Floats, planar_distance, rotated
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.skills import PickPlace, Push, Trajectory
 from i2a_ros.motion.grasping.grasps import Grasp, cup_grasp, finger_grasps, push_contact
-from i2a_ros.motion.kinematics import ToolPose
-from i2a_ros.motion.moves import Load, Moves
-from i2a_ros.motion.solids import Solid, in_tool, region_of, solids_in, solids_of
+from i2a_ros.motion.moves import Moves
+from i2a_ros.motion.solids import Load, Solid, region_of, shrunk, solids_in, solids_of
 from i2a_ros.motion.timing import backwards, joined, slowed
 
 _SIDE_SLACK = 0.002  # metres by which measured outlines may overlap while the objects only touch
@@ -98,7 +98,7 @@ def plan_pick_place(moves: Moves, start: Floats, skill: PickPlace, scene: Sequen
 
     # A free move that fails is slow to do so, and another grasp would hardly help it.
     hold, pick_down, place_down = _first(_grasps(moves, skill), with_grasp)
-    empty = Load(opening=hold.grasp.opening)
+    empty = Load(opening=hold.grasp.width)
     pick = Visit(moves.free(start, pick_down.positions[0], [*others, source], empty), pick_down)
     place = Visit(moves.free(pick.end, place_down.positions[0], staying, carrying(hold)), place_down)
     return PickPlacePlan(hold, pick, place)
@@ -121,18 +121,18 @@ def plan_slide(moves: Moves, start: Floats, skill: Push, scene: Sequence[SceneOb
     in_the_way = solids_in(thing for thing in others if thing not in riders)
 
     def with_grasp(grasp: Grasp) -> tuple[Hold, Trajectory, Trajectory, Trajectory]:
-        hold, empty = Hold(source, grasp), Load(opening=grasp.opening)
+        hold, empty = Hold(source, grasp), Load(opening=grasp.width)
         down = _reaching_for(moves, hold, others)
         x, y = np.subtract(skill.to, source.position) + grasp.pose.position[:2]
-        end = replace(grasp.pose, position=(float(x), float(y), grasp.pose.position[2]))
-        load = Load(in_tool(source, grasp.pose, _SIDE_SLACK, _HEIGHT_SLACK), grasp.opening)
+        end = grasp.pose.at((x, y, grasp.pose.position[2]))
+        load = Load(shrunk(solids_of(source), _SIDE_SLACK, _HEIGHT_SLACK), grasp.width, grasp.pose)
         slide = moves.straight(down.positions[-1], end, in_the_way, load)
         hovers = moves.hovers(end, [*others, skill.outcome], Load())
         up = _first(hovers, lambda hover: moves.straight(slide.positions[-1], hover, in_the_way, empty))
         return hold, down, slide, up
 
     hold, down, slide, up = _first(_grasps(moves, PickPlace(source, skill.outcome.center)), with_grasp)
-    over = moves.free(start, down.positions[0], [*others, source], Load(opening=hold.grasp.opening))
+    over = moves.free(start, down.positions[0], [*others, source], Load(opening=hold.grasp.width))
     return SlidePlan(hold, Visit(over, down), slide, up)
 
 
@@ -148,20 +148,20 @@ def plan_push(moves: Moves, start: Floats, skill: Push, scene: Sequence[SceneObj
     run_up, empty = rotated((_RUN_UP, 0), heading), Load(opening=opening)
 
     def at_height(z: float) -> PushPlan:
-        def pose(point: Floats) -> ToolPose:
-            return ToolPose((float(point[0]), float(point[1]), z), yaw)
+        def pose(point: Floats) -> Pose:
+            return Pose.downward((float(point[0]), float(point[1]), z), yaw)
 
         x, y = (contact + travel / 2).tolist()
         easy = moves.kinematics.easy_yaw((x, y, z))
         yaw = easy if profile.tool.kind == "suction" else easy + math.remainder(heading - easy, math.pi)
         behind, end = pose(contact - run_up), pose(contact + travel)
-        hovers = moves.hovers(behind, [*others, source], Load(in_tool(source, behind)))
+        hovers = moves.hovers(behind, [*others, source], Load(solids_of(source), opening, behind))
         down = _first(hovers, lambda hover: _descent(moves, hover, behind, solids_in([*others, source]), empty))
-        pushed = Load(in_tool(source, pose(contact), _SIDE_SLACK, _HEIGHT_SLACK), opening)
+        pushed = Load(shrunk(solids_of(source), _SIDE_SLACK, _HEIGHT_SLACK), opening, pose(contact))
         slide = moves.straight(down.positions[-1], end, in_the_way, pushed)
         away = pose(contact + travel - run_up / 2)
         back_off = moves.straight(slide.positions[-1], away, in_the_way, empty)
-        hovers = moves.hovers(away, [*others, skill.outcome], Load(in_tool(source, behind)))
+        hovers = moves.hovers(away, [*others, skill.outcome], Load(solids_of(source), opening, behind))
         up = _first(hovers, lambda hover: moves.straight(back_off.positions[-1], hover, in_the_way, empty))
         over = moves.free(start, down.positions[0], [*others, source], empty)
         return PushPlan(opening, Visit(over, down), slowed(slide, _PUSH_SLOWDOWN), back_off, up)
@@ -174,7 +174,7 @@ def plan_push(moves: Moves, start: Floats, skill: Push, scene: Sequence[SceneObj
 
 
 def carrying(hold: Hold) -> Load:
-    return Load(in_tool(hold.thing, hold.grasp.pose), hold.grasp.opening)
+    return Load(solids_of(hold.thing), hold.grasp.width, hold.grasp.pose)
 
 
 def _grasps(moves: Moves, skill: PickPlace) -> Iterator[Grasp]:
@@ -184,11 +184,11 @@ def _grasps(moves: Moves, skill: PickPlace) -> Iterator[Grasp]:
     twist = math.remainder(skill.turn - (easy_yaw(skill.to) - easy), math.tau)  # of the wrist, from pick to place
     if moves.profile.tool.kind == "suction":
         grasp = cup_grasp(source, moves.profile)
-        yield replace(grasp, pose=replace(grasp.pose, yaw=easy - twist / 2))
+        yield replace(grasp, pose=Pose.downward(grasp.pose.position, easy - twist / 2))
         return
     for grasp in islice(finger_grasps(source, moves.profile), _MOST_GRASPS):
         yaw = easy - twist / 2 + math.remainder(grasp.pose.yaw - easy + twist / 2, math.pi)
-        yield replace(grasp, pose=replace(grasp.pose, yaw=yaw))
+        yield replace(grasp, pose=Pose.downward(grasp.pose.position, yaw))
 
 
 def _reaching_for(moves: Moves, hold: Hold, others: Sequence[SceneObject]) -> Trajectory:
@@ -198,7 +198,7 @@ def _reaching_for(moves: Moves, hold: Hold, others: Sequence[SceneObject]) -> Tr
     inside = moves.profile.tool.kind == "suction" and source.grasp[2] < source.top - 2 * _HEIGHT_SLACK
     around = [*solids_in(others), *(solids_of(source)[:1] if inside and source.opening else ())]
     hovers = moves.hovers(grasp.pose, others, carrying(hold))
-    return _first(hovers, lambda hover: _descent(moves, hover, grasp.pose, around, Load(opening=grasp.opening)))
+    return _first(hovers, lambda hover: _descent(moves, hover, grasp.pose, around, Load(opening=grasp.width)))
 
 
 def _setting_down(
@@ -208,8 +208,8 @@ def _setting_down(
     source, grasp = hold.thing, hold.grasp
     x, y = rotated(np.subtract(grasp.pose.position[:2], source.position), skill.turn) + skill.to[:2]
     z = grasp.pose.position[2] + skill.to[2] - source.center[2] + _RELEASE_GAP[moves.profile.tool.kind]
-    target = ToolPose((float(x), float(y), max(z, moves.profile.lowest_height)), grasp.pose.yaw + skill.turn)
-    load = Load(in_tool(source, grasp.pose, _SIDE_SLACK, _HEIGHT_SLACK), grasp.opening)
+    target = Pose.downward((float(x), float(y), max(z, moves.profile.lowest_height)), grasp.pose.yaw + skill.turn)
+    load = Load(shrunk(solids_of(source), _SIDE_SLACK, _HEIGHT_SLACK), grasp.width, grasp.pose)
 
     def dropping(drop: float) -> Trajectory:
         pose = target.at_height(target.position[2] + drop)
@@ -223,7 +223,7 @@ def _setting_down(
 
 
 def _descent(
-    moves: Moves, hover: ToolPose, pose: ToolPose, obstacles: list[Solid], load: Load, wrist: float | None = None
+    moves: Moves, hover: Pose, pose: Pose, obstacles: list[Solid], load: Load, wrist: float | None = None
 ) -> Trajectory:
     return moves.straight(moves.kinematics.reach(hover, wrist), pose, obstacles, load)
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import shapely
 
-from i2a_ros.core.geometry import Floats, Polygon, rotated
+from i2a_ros.core.geometry import Floats, Polygon
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.polygons import convex_pieces, corners
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
-from i2a_ros.motion.kinematics import ToolPose
 
 _DETAIL = 0.0004  # metres by which a measured outline may be simplified
 _THINNEST = 0.002  # metres; a frame's floor is the table, and no solid of its own
@@ -31,6 +31,23 @@ class Solid:
     def pieces(self) -> list[Floats]:
         """The corners (n, 2) of convex polygons that make up the region."""
         return [corners(piece) for piece in convex_pieces(self.region)]
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    """What the tool carries during a move, and how far its fingers are parted."""
+
+    held: Sequence[Solid] = ()  # as it lay when it was taken
+    opening: float = 0.0
+    taken_at: Pose = field(default_factory=lambda: Pose.downward((0, 0, 0)))  # where the tool's tip was then
+
+    @property
+    def hang(self) -> float:
+        """How far it reaches below the tip."""
+        return max([0.0, *(self.taken_at.position[2] - solid.bottom for solid in self.held)])
+
+
+EMPTY = Load()
 
 
 def region_of(outline: Polygon) -> shapely.Geometry:
@@ -63,16 +80,9 @@ def fixed_solids(profile: Profile) -> list[Solid]:
     return solids
 
 
-def in_tool(thing: SceneObject, grasp: ToolPose, sides: float = 0.0, underside: float = 0.0) -> list[Solid]:
-    """A held object as it would lie if the tool's tip were at the origin, pointing down, at yaw 0.
-
-    It is made smaller by `sides` and `underside` metres, for moves in which it is meant to touch things.
-    """
-    x, y, z = grasp.position
-    carried = []
-    for solid in solids_of(thing):
-        region = solid.region.buffer(-sides, join_style="mitre") if sides else solid.region
-        region = shapely.transform(region, lambda points: rotated(points - (x, y), -grasp.yaw))
-        if not region.is_empty and solid.top > solid.bottom + underside:
-            carried.append(replace(solid, region=region, bottom=solid.bottom + underside - z, top=solid.top - z))
-    return carried
+def shrunk(solids: Iterable[Solid], sides: float, underside: float) -> list[Solid]:
+    """Smaller by so many metres, for moves in which they are meant to touch things."""
+    smaller = (
+        replace(s, region=s.region.buffer(-sides, join_style="mitre"), bottom=s.bottom + underside) for s in solids
+    )
+    return [solid for solid in smaller if not solid.region.is_empty and solid.top > solid.bottom]

@@ -3,18 +3,19 @@ import pytest
 import shapely
 
 from i2a_ros.core.errors import Infeasible
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.motion.builtin.planner import BuiltinPlanner
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
-from i2a_ros.motion.solids import Solid, fixed_solids
+from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.motion.solids import Load, Solid, fixed_solids
 
 PROFILE = load_profile(RobotSettings())
 KINEMATICS = Kinematics(PROFILE)
 
 
 def pose(*point):
-    return ToolPose(point, KINEMATICS.easy_yaw(point))
+    return Pose.downward(point, KINEMATICS.easy_yaw(point))
 
 
 def at(*point):
@@ -23,7 +24,7 @@ def at(*point):
 
 def planner_among(*solids, held=()):
     planner = BuiltinPlanner(PROFILE)
-    planner.set_scene([*fixed_solids(PROFILE), *solids], held)
+    planner.set_scene([*fixed_solids(PROFILE), *solids], Load(held))
     return planner
 
 
@@ -64,6 +65,6 @@ def test_an_arm_folded_into_itself_is_no_goal():
 
 
 def test_a_wall_with_no_way_round_is_named():
-    wall = Solid("the wall", shapely.box(0.28, -0.005, 1.5, 0.005), 0, 1.5)
+    wall = Solid("the wall", shapely.box(0.24, -0.005, 1.5, 0.005), 0, 1.5)
     with pytest.raises(Infeasible, match="would hit the wall, and no way round"):
         planner_among(wall).free(KINEMATICS.rest, at(0.3, -0.5, 0.1))

@@ -5,9 +5,10 @@ import pytest
 
 from i2a_ros.core.bullet import Robot, World
 from i2a_ros.core.errors import Infeasible
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings.robot import RobotSettings
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.motion.kinematics import Kinematics
 
 
 @pytest.fixture(params=["ur5e", "fr3"])
@@ -45,7 +46,7 @@ def test_inverse_kinematics_covers_the_workspace_within_the_limits(profile):
     for x, y, z, twist in np.random.default_rng(2).uniform((0.25, -0.4, 0, -2), (0.75, 0.4, 0.15, 2), (100, 4)):
         if profile.name == "fr3" and not 0.3 < math.hypot(x, y) < 0.78:  # its elbow folds and stretches no further
             continue
-        pose = ToolPose((x, y, z), kinematics.easy_yaw((x, y, z)) + twist)
+        pose = Pose.downward((x, y, z), kinematics.easy_yaw((x, y, z)) + twist)
         positions = kinematics.reach(pose)
         assert kinematics.tips(positions[None])[0] == pytest.approx(pose.matrix, abs=1e-4)
         assert (kinematics.lower < positions).all() and (positions < kinematics.upper).all()
@@ -53,4 +54,4 @@ def test_inverse_kinematics_covers_the_workspace_within_the_limits(profile):
 
 def test_a_far_point_is_out_of_reach(profile):
     with pytest.raises(Infeasible, match="reach"):
-        Kinematics(profile).reach(ToolPose((1.2, 0, 0.1), 0))
+        Kinematics(profile).reach(Pose.downward((1.2, 0, 0.1), 0))

@@ -13,12 +13,13 @@ from support.ros import own_domain
 from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Cancelled, Fault, Infeasible
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.skills import Push
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.moveit.planner import MoveItPlanner
-from i2a_ros.motion.solids import Solid, fixed_solids
+from i2a_ros.motion.solids import Load, Solid, fixed_solids
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("moveit"), reason="MoveIt comes with stock ROS 2")]
 one_arm = pytest.mark.parametrize("arm", ["ur5e"], indirect=True)
@@ -31,14 +32,14 @@ class Arm:
         self.kinematics, self.planner = Kinematics(self.profile), MoveItPlanner(self.profile)
 
     def pose(self, *point):
-        return ToolPose(point, self.kinematics.easy_yaw(point))
+        return Pose.downward(point, self.kinematics.easy_yaw(point))
 
     def at(self, *point):
         return self.kinematics.reach(self.pose(*point))
 
     def among(self, *solids, held=()):
         self.planner.heed(Event())
-        self.planner.set_scene([*fixed_solids(self.profile), *solids], held)
+        self.planner.set_scene([*fixed_solids(self.profile), *solids], Load(held))
         return self.planner
 
     def tips(self, move):
@@ -71,14 +72,14 @@ def test_a_goal_out_of_reach_gives_neither_the_last_goal_nor_half_a_line(arm):
     planner, start = arm.among(), arm.at(0.6, 0, 0.2)
     planner.straight(start, arm.pose(0.6, 0, 0.1))
     with pytest.raises(Infeasible, match="straight line"):
-        planner.straight(start, ToolPose((1.4, 0, 0.2), arm.pose(0.6, 0, 0.2).yaw))
+        planner.straight(start, Pose.downward((1.4, 0, 0.2), arm.pose(0.6, 0, 0.2).yaw))
 
 
 def test_a_line_does_not_pass_through_a_sheet_that_lies_between_the_points_of_pilz(arm):
     for x in (0.495, 0.5, 0.505, 0.51):
         sheet = Solid("the sheet", shapely.box(x, -0.1, x + 0.001, 0.1), 0, 0.025)
         with pytest.raises(Infeasible, match="would hit the sheet"):
-            arm.among(sheet).straight(arm.at(0.4, 0, 0.02), ToolPose((0.6, 0, 0.02), arm.pose(0.4, 0, 0).yaw))
+            arm.among(sheet).straight(arm.at(0.4, 0, 0.02), Pose.downward((0.6, 0, 0.02), arm.pose(0.4, 0, 0).yaw))
 
 
 def test_the_table_counts_and_a_held_object_does_until_it_is_let_go(arm):

@@ -6,8 +6,9 @@ import pytest
 from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Fault
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.skills import Trajectory
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.sim.servo import STEP
 
 
@@ -19,7 +20,9 @@ def move(tabletop, goal, seconds=2.0):
 def go(tabletop, *points):
     for point in points:
         kinematics = Kinematics(tabletop.profile)
-        tabletop.driver.follow(move(tabletop, kinematics.reach(ToolPose(point, kinematics.easy_yaw(point)))), Event())
+        tabletop.driver.follow(
+            move(tabletop, kinematics.reach(Pose.downward(point, kinematics.easy_yaw(point)))), Event()
+        )
 
 
 @pytest.mark.parametrize("robot", ["ur5e", "fr3"])

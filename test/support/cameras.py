@@ -10,7 +10,7 @@ from i2a_ros.core.frames import Frame, Intrinsics
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile, shipped_profiles
 from i2a_ros.core.settings.robot import RobotSettings
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.sim.rendering import Lens
 
 # Beside the flange and a little askew, in the frame of the tool's tip.
@@ -32,7 +32,7 @@ def looking_pose(robot="ur5e"):
     """Joint positions from which the wrist camera sees the workspace."""
     kinematics = Kinematics(load_profile(RobotSettings(profile=robot)))
     tip = (0.45, 0.0, 0.52)
-    return kinematics.reach(ToolPose(tip, 0.0)).round(4).tolist()
+    return kinematics.reach(Pose.downward(tip, 0.0)).round(4).tolist()
 
 
 def matrix_of(pose):

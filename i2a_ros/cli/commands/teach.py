@@ -21,7 +21,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Save where the tool's tip is now as a named place. First guide it to the surface that objects are to stand on."""
-    from i2a_ros.motion.kinematics import Kinematics, ToolPose
+    from i2a_ros.core.pose import Pose
+    from i2a_ros.motion.kinematics import Kinematics
 
     name = " ".join(name.split())
     if not _NAME.fullmatch(name):
@@ -33,7 +34,7 @@ def command(
     x, y, z = (round(value, 4) for value in kinematics.tool_pose(state.positions).position)
     if z < (lowest := drivers.profile.lowest_height) - 0.01:
         raise BadInput(f"The tip is at z = {z:g} m, below the profile's lowest_height of {lowest:g} m.")
-    kinematics.reach(ToolPose((x, y, z), kinematics.easy_yaw((x, y, z))))  # skills come with the tool pointing down
+    kinematics.reach(Pose.downward((x, y, z), kinematics.easy_yaw((x, y, z))))  # as most skills come
     drivers.files.teach(name, (x, y, z))
     if as_json:
         output.print_json({"name": name, "position": [x, y, z], "file": str(drivers.files.places)})

@@ -16,12 +16,11 @@ from i2a_ros.core.bullet import Robot, World
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.profile import Profile
 from i2a_ros.motion.kinematics import Kinematics
-from i2a_ros.motion.solids import Solid
+from i2a_ros.motion.solids import EMPTY, Load, Solid
 
 _HULL_MARGIN = 0.001  # metres that Bullet adds round a convex hull
 _MOST_SHAPES = 2000  # PyBullet frees shapes only with their world, which is made anew past this many
 _SELF_EVERY = 5  # the links are thick, so fewer poses need checking against one another
-_FLIP = np.diag([1.0, -1.0, -1.0, 1.0])  # from the tool link's frame to that of a held solid
 
 
 class CollisionWorld:
@@ -29,19 +28,20 @@ class CollisionWorld:
         self._profile, self._kinematics = profile, kinematics
         self._load()
         self._measure_links()
-        self.set_scene((), (), 0.0)
+        self.set_scene((), EMPTY)
 
-    def set_scene(self, obstacles: Sequence[Solid], held: Sequence[Solid], opening: float) -> None:
+    def set_scene(self, obstacles: Sequence[Solid], load: Load) -> None:
         if self._shape_count > _MOST_SHAPES:
             self._world.close()
             self._load()
-        self._obstacles, self._held, self._opening = list(obstacles), list(held), opening
-        self._obstacle_boxes, self._held_boxes = _boxes(obstacles), _boxes(held)
+        self._obstacles, self._held, self._opening = list(obstacles), list(load.held), load.opening
+        self._carriage = load.taken_at.inverse().matrix
+        self._obstacle_boxes, self._held_boxes = _boxes(obstacles), _boxes(load.held)
 
     def first_hit(self, path: Floats, clearance: float = 0.0) -> str:
         """What comes nearer than `clearance` at any of the joint positions (n, joints), in words; empty if nothing."""
         frames = self._kinematics.links(path, self._opening)
-        carried = frames[self._profile.tool.link] @ _FLIP
+        carried = frames[self._profile.tool.link] @ self._carriage
         links = _moved(np.stack([frames[name] for name in self._names], axis=1), self._centres, self._spans)
         held = _moved(carried[:, None], self._held_boxes[0], self._held_boxes[1][:, None] * np.eye(3))
         self._posed = -1

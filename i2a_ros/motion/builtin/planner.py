@@ -11,13 +11,14 @@ import numpy as np
 
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.skills import Trajectory
 from i2a_ros.motion.builtin import sampling
 from i2a_ros.motion.builtin.collision import CollisionWorld
 from i2a_ros.motion.guards import tool_bounds
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
-from i2a_ros.motion.solids import Solid
+from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.motion.solids import EMPTY, Load, Solid
 from i2a_ros.motion.timing import PEAK_SPEED, curve, joined, timed
 
 _CLEARANCE = 0.008  # metres that a free move keeps from everything
@@ -38,8 +39,8 @@ class BuiltinPlanner:
         self._world = CollisionWorld(profile, self._kinematics)
         self._bounds = tool_bounds(profile, self._kinematics)
 
-    def set_scene(self, obstacles: Sequence[Solid], held: Sequence[Solid] = (), opening: float = 0.0) -> None:
-        self._world.set_scene(obstacles, held, opening)
+    def set_scene(self, obstacles: Sequence[Solid], load: Load = EMPTY) -> None:
+        self._world.set_scene(obstacles, load)
 
     def free(self, start: Floats, goal: Floats) -> Trajectory:
         ends = np.array([start, goal])
@@ -61,7 +62,7 @@ class BuiltinPlanner:
             return self._timed(np.array(found))
         return joined([self._timed(np.array(leg)) for leg in pairwise(found)])  # too tight to round the corners
 
-    def straight(self, start: Floats, goal: ToolPose) -> Trajectory:
+    def straight(self, start: Floats, goal: Pose) -> Trajectory:
         origin = self._kinematics.tips(start[None])[0]
         distance = math.dist(origin[:3, 3], goal.position)
         count = math.ceil(distance / _LINE_STEP) + 2
@@ -101,12 +102,13 @@ class BuiltinPlanner:
                 yield np.vstack([start, lifted, goal])
 
     def _samples(self, start: Floats, goal: Floats) -> Iterator[Floats]:
-        """Poses with the tool pointing down, so that nothing is spilt. The same request gets the same ones."""
+        """Poses with the tool tilted as at the start, so that nothing is spilt. The same request gets the same ones."""
         random = np.random.default_rng(0)
         low, high = self._bounds
+        tool = self._kinematics.tool_pose(start)
         for _ in range(_SAMPLES):
             x, y, z = random.uniform((*low[:2], _SAMPLE_HEIGHTS[0]), (*high[:2], _SAMPLE_HEIGHTS[1])).tolist()
             with suppress(Infeasible):
-                sample = self._kinematics.reach(ToolPose((x, y, z), self._kinematics.easy_yaw((x, y, z))))
-                sample[-1] = start[-1] + random.random() * (goal[-1] - start[-1])
-                yield sample
+                wrist = start[-1] + random.random() * (goal[-1] - start[-1])
+                turn = Pose.upright((0, 0, 0), self._kinematics.easy_yaw((x, y, z), wrist) - tool.yaw)
+                yield self._kinematics.reach((turn @ tool).at((x, y, z)), wrist)

@@ -12,8 +12,8 @@ import shapely
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.geometry import Floats, Vec2, rotated
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile, ToolProfile
-from i2a_ros.motion.kinematics import ToolPose
 from i2a_ros.motion.solids import region_of, solids_of
 
 _FINGER_ROOM = 0.005  # metres between each open finger and the object
@@ -28,10 +28,11 @@ _SHAKY = 0.2  # the cost, in metres of width, of a pinch that may turn the objec
 _OFF_CENTRE = 2.0  # a metre from the centre is as bad as this many metres of width
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grasp:
-    pose: ToolPose
-    opening: float = 0.0  # metres between the fingers on the way down
+    pose: Pose  # of the tool's tip
+    width: float = 0.0  # metres between the fingers on the way in
+    score: float = 1.0  # from 0 to 1; a higher one is surer to hold
 
 
 def cup_grasp(thing: SceneObject, profile: Profile) -> Grasp:
@@ -39,7 +40,7 @@ def cup_grasp(thing: SceneObject, profile: Profile) -> Grasp:
     x, y, z = thing.grasp
     if z < profile.lowest_height:
         raise Infeasible(f"Its top is below the tool's lowest height, {profile.lowest_height:g} m.")
-    return Grasp(ToolPose((x, y, max(z - profile.tool.cup_press, profile.lowest_height)), 0.0))
+    return Grasp(Pose.downward((x, y, max(z - profile.tool.cup_press, profile.lowest_height)), 0.0))
 
 
 def finger_grasps(thing: SceneObject, profile: Profile) -> list[Grasp]:
@@ -58,7 +59,7 @@ def finger_grasps(thing: SceneObject, profile: Profile) -> list[Grasp]:
         for x, y, width, cost in _pinches(local, tool):
             at = rotated((x, y), yaw) + thing.position
             opening = min(width + 2 * _FINGER_ROOM, tool.max_opening)
-            found.append((cost, Grasp(ToolPose((float(at[0]), float(at[1]), z), yaw), opening)))
+            found.append((cost, Grasp(Pose.downward((float(at[0]), float(at[1]), z), yaw), opening)))
     if not found:
         raise Infeasible(f"The fingers, which open to {tool.max_opening * 1000:.0f} mm, find no hold on it.")
     return [grasp for _, grasp in sorted(found, key=lambda pair: pair[0])]

@@ -11,19 +11,19 @@ from threading import Event
 
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
-from scipy.spatial.transform import Rotation
 
 from i2a_ros.core.errors import Fault, Infeasible
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.skills import Trajectory
 from i2a_ros.motion.guards import tool_bounds
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.moveit.description import write_setup
 from i2a_ros.motion.moveit.meshes import mesh_of
 from i2a_ros.motion.moveit.process import PlanningProcess
 from i2a_ros.motion.moveit.requests import Check, Corridor, Plan, Planned, Scene
-from i2a_ros.motion.solids import Solid
+from i2a_ros.motion.solids import EMPTY, Load, Solid
 from i2a_ros.motion.timing import PEAK_SPEED, curve, timed
 
 _CLEARANCES = (0.008, 0.002, 0.0)  # metres that a free move keeps from everything: the most that its ends allow
@@ -35,6 +35,7 @@ _KNOT_GAP = 0.002  # metres from a line's ends within which a point holds more o
 _OFF_LINE = 0.001  # metres
 _DETOUR = 1.0  # radians that a joint may stray past its start and goal; unbounded, OMPL flings the arm about
 _TILT = 0.25  # radians that a sampled path may tilt the tool, so that nothing is spilt
+_SIDEWAYS = 1.0  # radians of tilt past which the tool is in no skill's hands, and need not be kept level
 _CEILING = 3.0  # metres
 _INSET = 0.01  # metres inside the guards' bounds, for the rounding of corners
 _ATTEMPTS = 4  # sampled paths to try; rounding its corners can spoil one
@@ -80,8 +81,8 @@ class MoveItPlanner:
         self.process.close()
         self._folder.cleanup()
 
-    def set_scene(self, obstacles: Sequence[Solid], held: Sequence[Solid] = (), opening: float = 0.0) -> None:
-        self._content = (tuple(obstacles), tuple(map(mesh_of, held)), opening)
+    def set_scene(self, obstacles: Sequence[Solid], load: Load = EMPTY) -> None:
+        self._content = (tuple(obstacles), load)
         self._scenes: dict[float, Scene] = {}
 
     def free(self, start: Floats, goal: Floats) -> Trajectory:
@@ -105,12 +106,12 @@ class MoveItPlanner:
                 return self._trajectory(around)
         raise Infeasible(f"On the direct way {blocked}, and MoveIt found no way round.")
 
-    def straight(self, start: Floats, goal: ToolPose) -> Trajectory:
+    def straight(self, start: Floats, goal: Pose) -> Trajectory:
         origin = np.array(self._kinematics.tool_pose(start).position)
         distance = math.dist(origin, goal.position)
         way, error = np.array([start, start]), ""
         if distance > _NO_TRAVEL:
-            pose = np.r_[goal.position, Rotation.from_matrix(goal.matrix[:3, :3]).as_quat()]
+            pose = np.r_[goal.position, goal.quaternion]
             line = self._plan(Plan("straight", start, pose), 0.0)
             if len(line.times) < 2:
                 raise Infeasible(f"The straight line to {goal} leaves the arm's reach (MoveIt: {line.error}).")
@@ -134,8 +135,9 @@ class MoveItPlanner:
 
     def _scene(self, clearance: float) -> Scene:
         if clearance not in self._scenes:
-            obstacles, held, opening = self._content
-            self._scenes[clearance] = Scene(tuple(mesh_of(solid, clearance) for solid in obstacles), held, opening)
+            obstacles, load = self._content
+            around, held = tuple(mesh_of(solid, clearance) for solid in obstacles), tuple(map(mesh_of, load.held))
+            self._scenes[clearance] = Scene(around, held, load.opening, load.taken_at.inverse())
         return self._scenes[clearance]
 
     def _fault_in(self, planned: Planned, clearance: float) -> str:
@@ -154,9 +156,9 @@ class MoveItPlanner:
         high = np.minimum(ends.max(axis=0) + _DETOUR, kinematics.upper)
         box = np.vstack([self._bounds[0] + _INSET, np.minimum(self._bounds[1] - _INSET, _CEILING)])
         box = np.vstack([box, tips - _OFF_LINE, tips + _OFF_LINE])
-        # A stop in the middle of a sampled path leaves the tool tilted, and it must be able to go on from there.
+        # A grasp may be tilted, and so may a tool that was stopped in the middle of a sampled path.
         tilt = math.acos(np.clip(-kinematics.tips(ends)[:, 2, 2].max(), -1, 1))
-        return Corridor((low, high), (box.min(axis=0), box.max(axis=0)), _TILT + tilt if tilt < 2 * _TILT else None)
+        return Corridor((low, high), (box.min(axis=0), box.max(axis=0)), _TILT + tilt if tilt < _SIDEWAYS else None)
 
     def _poses(self, trajectory: Trajectory, step: float) -> Floats:
         """Closely spaced poses on the cubic that a controller lays through the points."""

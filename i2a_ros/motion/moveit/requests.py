@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 
 GROUP = "arm"  # as the files in config/moveit call it
 
@@ -35,8 +36,9 @@ class Mesh:
 @dataclass(frozen=True, eq=False)
 class Scene:
     obstacles: tuple[Mesh, ...]
-    held: tuple[Mesh, ...]  # half a turn about x from the tip's frame
+    held: tuple[Mesh, ...]
     opening: float
+    carriage: Pose  # the frame of the held meshes, in the tip's
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy
 from itertools import combinations
 
-from geometry_msgs.msg import Point, Pose, Quaternion
+from geometry_msgs import msg as geometry
 from moveit.core.collision_detection import AllowedCollisionMatrix, CollisionRequest, CollisionResult
 from moveit.core.planning_scene import PlanningScene
 from moveit.core.robot_state import RobotState
@@ -15,15 +15,16 @@ from std_msgs.msg import Header
 
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 from i2a_ros.motion.moveit.requests import GROUP, Mesh, Scene, Setup
 
-_HALF_TURN_ABOUT_X = Quaternion(x=1.0, w=0.0)
+_HERE = Pose.of((0, 0, 0))
 
 
 class CollisionScene:
     def __init__(self, setup: Setup, scene: PlanningScene) -> None:
         self._setup, self._scene = setup, scene
-        self._content = Scene((), (), 0.0)
+        self._content = Scene((), (), 0.0, _HERE)
         self._excuse_touching_links()
 
     def fill(self, content: Scene) -> None:
@@ -34,7 +35,7 @@ class CollisionScene:
         scene.current_state = state
         self._set_obstacles(content.obstacles)
         for index, mesh in enumerate(content.held):
-            thing = _object(f"held {index}", mesh, setup.tip, _HALF_TURN_ABOUT_X)
+            thing = _object(f"held {index}", mesh, setup.tip, content.carriage)
             held = AttachedCollisionObject(link_name=setup.tip, object=thing, touch_links=setup.wrist_links)
             if not scene.process_attached_collision_object(held):
                 raise Fault(f"MoveIt could not attach {mesh.label} to {setup.tip}.")
@@ -73,7 +74,7 @@ class CollisionScene:
         scene = self._scene
         scene.remove_all_collision_objects()
         for index, mesh in enumerate(obstacles):
-            scene.apply_collision_object(_object(_name(index, mesh), mesh, scene.planning_frame, Quaternion()))
+            scene.apply_collision_object(_object(_name(index, mesh), mesh, scene.planning_frame, _HERE))
             if not scene.knows_frame_transform(_name(index, mesh)):  # a rejected object is only logged
                 raise Fault(f"MoveIt did not take {mesh.label} into its planning scene.")
 
@@ -100,16 +101,18 @@ def _name(index: int, mesh: Mesh) -> str:
     return f"{mesh.label} ({index})"  # two objects can have one label
 
 
-def _object(name: str, mesh: Mesh, frame: str, turn: Quaternion) -> CollisionObject:
+def _object(name: str, mesh: Mesh, frame: str, pose: Pose) -> CollisionObject:
+    at = geometry.Point(**dict(zip("xyz", pose.position, strict=True)))
+    turn = geometry.Quaternion(**dict(zip("xyzw", pose.quaternion.tolist(), strict=True)))
     shape = shapes.Mesh(
-        vertices=[Point(x=x, y=y, z=z) for x, y, z in mesh.vertices.tolist()],
+        vertices=[geometry.Point(x=x, y=y, z=z) for x, y, z in mesh.vertices.tolist()],
         triangles=[shapes.MeshTriangle(vertex_indices=triangle) for triangle in mesh.triangles.astype("uint32")],
     )
     return CollisionObject(
         header=Header(frame_id=frame),
         id=name,
-        pose=Pose(orientation=turn),
+        pose=geometry.Pose(position=at, orientation=turn),
         meshes=[shape],
-        mesh_poses=[Pose()],
+        mesh_poses=[geometry.Pose()],
         operation=CollisionObject.ADD,
     )

@@ -12,11 +12,12 @@ from i2a_ros import assembly
 from i2a_ros.core.errors import BadInput, Fault, I2AError, Infeasible
 from i2a_ros.core.frames import View
 from i2a_ros.core.geometry import Floats, Workspace
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.protocols import Camera
 from i2a_ros.core.settings import Settings
 from i2a_ros.motion.builtin.planner import BuiltinPlanner
-from i2a_ros.motion.kinematics import Kinematics, ToolPose
+from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.solids import fixed_solids
 from i2a_ros.planning.llm.client import Client, configured
 from i2a_ros.planning.llm.prompt import Message
@@ -57,7 +58,9 @@ def check_profile(profile: Profile) -> str:
     planner.set_scene(fixed_solids(profile))
     for name, (x, y, z) in {"the workspace's middle": (*profile.workspace.center, 0.0), **profile.places}.items():
         try:
-            planner.free(kinematics.rest, kinematics.reach(ToolPose((x, y, z + 0.1), kinematics.easy_yaw((x, y, z)))))
+            planner.free(
+                kinematics.rest, kinematics.reach(Pose.downward((x, y, z + 0.1), kinematics.easy_yaw((x, y, z))))
+            )
         except Infeasible as reason:
             raise BadInput(f"The arm cannot get from its rest pose to {name}. {reason}") from reason
     return f"{profile.name}, {profile.tool.kind}; places: {', '.join(profile.places) or 'none'}."
