@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
+from i2a_ros.core.frames import Rgb
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.polygons import convex_pieces, corners
 from i2a_ros.sim.outlines import outline
@@ -17,6 +18,8 @@ from i2a_ros.sim.outlines import outline
 MARGIN = 0.001  # metres that Bullet adds round every convex hull; the pieces are that much smaller
 WALL = 0.008  # metres: the thickness of a container's wall
 FLOOR = 0.005  # and of its floor
+_DENSITY = 600.0  # kilograms a cubic metre: wood, or hollow plastic
+_MASSES = (0.02, 0.25)  # kilograms, where none is given; the solver likes masses alike, and the tools can lift these
 _BOWL_FOOT = 0.9  # a bowl's radius at the table, as a share of that at the rim
 
 
@@ -27,6 +30,19 @@ class Layer:
     region: shapely.Geometry
     low: float
     high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    """A surface with one look."""
+
+    triangles: Floats  # (n, 3, 3), counter-clockwise from outside
+    uv: Floats  # (n, 3, 2): where each corner is in the texture, from its lower left
+    texture: Rgb | None = None  # None takes the object's colour
+    per_face: bool = False  # the texture is a list of the faces' colours, and no picture
+
+    def reversed(self) -> Skin:
+        return replace(self, triangles=self.triangles[:, ::-1], uv=self.uv[:, ::-1])
 
 
 @dataclass(frozen=True)
@@ -46,6 +62,19 @@ class Form:
     @property
     def volume(self) -> float:
         return sum(layer.region.area * (layer.high - layer.low) for layer in self.layers)
+
+    @property
+    def mass(self) -> float:
+        return float(np.clip(_DENSITY * self.volume, *_MASSES))
+
+    @cached_property
+    def balance(self) -> Floats:
+        """Its centre of mass."""
+        return np.zeros(3)
+
+    @property
+    def skins(self) -> list[Skin]:
+        return [Skin(self.triangles, np.zeros((len(self.triangles), 3, 2)))]
 
     @cached_property
     def triangles(self) -> Floats:

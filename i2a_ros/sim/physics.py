@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pybullet
+from scipy.spatial.transform import Rotation
 
 from i2a_ros.core.bullet import Robot, World
 from i2a_ros.core.errors import BadInput, Fault, suggest
@@ -18,16 +19,16 @@ from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.core.skills import Trajectory
-from i2a_ros.sim.bullet import Snapshot, visual_shapes
+from i2a_ros.sim.bullet import Snapshot, dress, visual_shapes
+from i2a_ros.sim.cup import Cup
 from i2a_ros.sim.forms import Form
+from i2a_ros.sim.gripper import Gripper
 from i2a_ros.sim.scene import COLORS, TABLE, Scene, SceneItem
 from i2a_ros.sim.servo import STEP, Servo
-from i2a_ros.sim.tools import Cup, Gripper
 
 _GRAVITY = 9.81
-_DENSITY = 600.0  # kilograms a cubic metre: wood, or hollow plastic
-_MASSES = (0.02, 0.25)  # kilograms; the solver needs masses alike, and the tools must lift them
 _FRICTION = 0.7  # Bullet multiplies the two surfaces' figures
+_ROLLING = 0.0004  # metres of rolling friction, of meshes: a real ball comes to rest
 _CHECK_EVERY = 4  # steps between looks at the tool and at the following error
 _FOLLOWING_ERROR = 0.1  # radians at which the controller stops, as a real one does when the arm hits something
 _STILL = 0.002  # radians or metres a second
@@ -60,6 +61,7 @@ class Physics:
                 item.name: self._add(item, undersides[item.name], Path(folder) / f"{index}.obj")
                 for index, item in enumerate(scene.objects)
             }
+        self._balances = np.reshape([item.form.balance for item in scene.objects], (-1, 3))
         tool = Cup if profile.tool.kind == "suction" else Gripper
         self._tool = tool(world, self._robot, list(self._bodies.values()), profile.tool, settings, seed)
         self._servo = Servo(np.array(profile.rest))
@@ -125,12 +127,15 @@ class Physics:
 
     def snapshot(self) -> Snapshot:
         poses = [sum(self._world.getBasePositionAndOrientation(body), ()) for body in self._bodies.values()]
-        return Snapshot(self.time, self.joint_state()[0], np.reshape(poses, (-1, 7)))
+        placed = np.reshape(poses, (-1, 7))
+        if self._balances.any():  # Bullet's bodies have their origin at the centre of mass
+            placed[:, :3] -= Rotation.from_quat(placed[:, 3:]).apply(self._balances)
+        return Snapshot(self.time, self.joint_state()[0], placed)
 
     def truth(self) -> dict[str, Pose]:
         """Where the objects really are: the centroid of each one's outline, at half height. For scoring only."""
-        poses = {name: self._world.getBasePositionAndOrientation(body) for name, body in self._bodies.items()}
-        return {name: Pose.of_quaternion(at, turn) for name, (at, turn) in poses.items()}
+        poses = zip(self._bodies, self.snapshot().poses, strict=True)
+        return {name: Pose.of_quaternion(pose[:3], pose[3:]) for name, pose in poses}
 
     def settle(self, least: float = 0.0, most: float = 1.0) -> None:
         """Step until the objects lie still, within these bounds in seconds."""
@@ -193,17 +198,18 @@ class Physics:
             world.createMultiBody(0, shape, basePosition=obstacle.center, useMaximalCoordinates=True)
 
     def _add(self, item: SceneItem, underside: float, scratch: Path) -> int:
-        form = item.form
+        form, pose = item.form, Pose.upright((*item.at, underside + item.form.height / 2), math.radians(item.yaw))
+        look, texture = visual_shapes(self._world, form, COLORS[item.color], form.balance)[0] if self._gui else (-1, -1)
         body = self._world.createMultiBody(
-            float(np.clip(_DENSITY * form.volume, *_MASSES)),
+            item.weight,
             self._collision_shape(form, item.shape == "block", scratch),
-            visual_shapes(self._world, form, COLORS[item.color])[0] if self._gui else -1,
-            (*item.at, underside + form.height / 2),
-            pybullet.getQuaternionFromEuler((0, 0, math.radians(item.yaw))),
+            look,
+            pose.apply(form.balance).tolist(),
+            pose.quaternion.tolist(),
             useMaximalCoordinates=True,
         )
-        self._world.changeDynamics(body, -1, lateralFriction=_FRICTION)
-        return body
+        self._world.changeDynamics(body, -1, lateralFriction=_FRICTION, rollingFriction=_ROLLING if item.mesh else 0)
+        return dress(self._world, body, texture)
 
     def _collision_shape(self, form: Form, is_box: bool, scratch: Path) -> int:
         if is_box:
@@ -212,7 +218,7 @@ class Physics:
         # An OBJ file with one object for each hull is PyBullet's only way to a shape of many hulls.
         lines, first = [], 1
         for index, piece in enumerate(form.pieces):
-            lines += [f"o piece{index}", *(f"v {x:.6f} {y:.6f} {z:.6f}" for x, y, z in piece.tolist())]
+            lines += [f"o piece{index}", *(f"v {x:.6f} {y:.6f} {z:.6f}" for x, y, z in (piece - form.balance).tolist())]
             lines += [
                 "f " + " ".join(str(first + corner % len(piece)) for corner in range(start, start + 3))
                 for start in range(0, len(piece), 3)

@@ -21,7 +21,7 @@ from i2a_ros.core.geometry import Floats, Workspace
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.sim import SimSettings
-from i2a_ros.sim.bullet import Snapshot, visual_shapes
+from i2a_ros.sim.bullet import Snapshot, dress, visual_shapes
 from i2a_ros.sim.marker import CarriedMarker
 from i2a_ros.sim.scene import COLORS, TABLE, Scene
 from i2a_ros.sim.textures import TEXEL, pattern_colors, table_texture
@@ -125,9 +125,9 @@ class Renderer:
             shape = self._world.createVisualShape(pybullet.GEOM_BOX, halfExtents=half, rgbaColor=grey)
             self._world.createMultiBody(baseVisualShapeIndex=shape, basePosition=obstacle.center)
         self._bodies = [
-            (self._world.createMultiBody(baseVisualShapeIndex=shape), index)
+            (dress(self._world, self._world.createMultiBody(baseVisualShapeIndex=shape), texture), index)
             for index, item in enumerate(scene.objects)
-            for shape in visual_shapes(
+            for shape, texture in visual_shapes(
                 self._world, item.form, COLORS[item.color] if item.pattern == "plain" else (255, 255, 255)
             )
         ]

@@ -45,6 +45,7 @@ _SIZES = {"block": 0.04, "cylinder": 0.04, "frame": 0.1, "bowl": 0.16, "tray": 0
 _HEIGHTS = {"bowl": 0.04, "tray": 0.022, "bin": 0.09}
 _FLAT_SIZE, _FLAT_HEIGHT = 0.06, 0.02  # of every other shape
 _SMALLEST, _LARGEST = 0.004, 0.8  # metres; thinner objects fall through one another
+_LIGHTEST, _HEAVIEST = 0.0001, 20.0  # kilograms
 _SMALLEST_POCKET = 0.01
 _ARM_FOOT = shapely.Point(0, 0).buffer(0.15)
 _TOUCHING = 0.0005  # metres of overlap that count as touching, so that rounded positions pass
@@ -55,6 +56,12 @@ def _object_sized(value: float) -> float:
         raise ValueError(f"{value:g} is more than {_LARGEST} m. Sizes are in metres ({value:g} mm is {value / 1000:g})")
     if value < _SMALLEST:
         raise ValueError(f"{value:g} is less than the smallest size, {_SMALLEST} m")
+    return value
+
+
+def _object_weighted(value: float) -> float:
+    if not _LIGHTEST <= value <= _HEAVIEST:
+        raise ValueError(f"{value:g} is not between {_LIGHTEST} and {_HEAVIEST:g}. Masses are in kilograms")
     return value
 
 
@@ -69,7 +76,7 @@ def _with_on(item: dict[Any, Any]) -> dict[Any, Any]:
 class SceneItem(Section):
     name: str = Field(min_length=1, max_length=100)
     shape: Annotated[str, AnyCase]
-    color: Annotated[str, AnyCase] = "gray"
+    color: Annotated[str, AnyCase] = "gray"  # a mesh that is given none keeps its own look
     at: tuple[Metres, Metres]  # the centroid of its outline
     yaw: float = 0.0  # degrees, counter-clockwise from above
     size: Size | None = None  # its width
@@ -79,6 +86,8 @@ class SceneItem(Section):
     pattern: Annotated[str, AnyCase] = "plain"
     pockets: tuple[Annotated[int, Field(ge=1, le=12)], Annotated[int, Field(ge=1, le=12)]] = (1, 1)  # rows, columns
     mesh: FilePath | None = None
+    collision: FilePath | None = None  # a mesh's convex parts, in its frame; without this they are made
+    mass: Annotated[float, AfterValidator(_object_weighted)] | None = None
     on: str = ""  # the name of the object that it starts on or in
 
     @model_validator(mode="before")
@@ -117,6 +126,8 @@ class SceneItem(Section):
             raise ValueError("a letter is written `shape: letter, letter: L`, with one of A to Z")
         if (self.shape == "mesh") != (self.mesh is not None):
             raise ValueError("a mesh is written `shape: mesh, mesh: FILE`")
+        if self.collision and not self.mesh:
+            raise ValueError("only a mesh has a `collision` file")
         if self.pockets != (1, 1) and self.shape not in ("tray", "bin"):
             raise ValueError("only a tray or a bin has pockets")
         left, low, right, high = self.form.footprint.bounds
@@ -127,9 +138,15 @@ class SceneItem(Section):
     @property
     def form(self) -> forms.Form:
         if self.mesh is not None:
-            stamp = self.mesh.stat().st_mtime_ns if self.mesh.is_file() else 0
-            return _mesh_form(self.mesh, stamp, self.size, self.height)
+            stamps = tuple(path.stat().st_mtime_ns for path in (self.mesh, self.collision) if path and path.is_file())
+            look = "color" not in self.model_fields_set and self.pattern == "plain"
+            return _mesh_form(self.mesh, stamps, self.size, self.height, look, self.collision)
         return _form(self.shape, self.size, self.length, self.height, self.letter, self.pockets)
+
+    @property
+    def weight(self) -> float:
+        """Kilograms: its `mass`, or else its form's."""
+        return self.mass or self.form.mass
 
     def placed(self, region: shapely.Geometry) -> shapely.Geometry:
         """A region of its form, where it lies on the table."""
@@ -155,11 +172,13 @@ def _form(
     return forms.bowl(size, length, height) if shape == "bowl" else forms.box(size, length or size, height, pockets)
 
 
-@lru_cache(maxsize=32)
-def _mesh_form(path: Path, stamp: int, size: float | None, height: float | None) -> forms.Form:
+@lru_cache(maxsize=64)
+def _mesh_form(
+    path: Path, stamps: tuple[int, ...], size: float | None, height: float | None, look: bool, collision: Path | None
+) -> forms.Form:
     from i2a_ros.sim.meshes import read_mesh  # trimesh takes half a second to import
 
-    return read_mesh(path, size, height)
+    return read_mesh(path, size, height, look, collision)
 
 
 class Scene(Section):

@@ -1,0 +1,1 @@
+"""Everyday objects, from a folder of scans, on the simulated table."""
