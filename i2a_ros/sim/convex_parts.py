@@ -41,6 +41,34 @@ def corners(points: Floats) -> Floats:
     return points[np.union1d((local @ _AROUND[::3].T).argmax(axis=0), (rounded @ _AROUND.T).argmax(axis=0))]
 
 
+def _probes(triangles: Floats) -> tuple[Floats, Floats, float]:
+    """Places spread evenly over a surface, their normals, and its area."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    areas = np.linalg.norm(normals, axis=1) + 1e-18
+    faces = np.searchsorted(np.cumsum(areas), (np.arange(_PROBES) + 0.5) / _PROBES * areas.sum())
+    places = np.einsum("pc,pcx->px", np.random.default_rng(0).dirichlet((1, 1, 1), _PROBES), triangles[faces])
+    return places, normals[faces] / areas[faces, None], float(areas.sum() / 2)
+
+
+def _hull(points: Floats) -> ConvexHull:
+    return ConvexHull(np.vstack([points, points[:1] + 1e-6 * np.eye(3)]), qhull_options="QJ")  # they may be flat
+
+
+def _gaps(hull: ConvexHull, probes: Floats, normals: Floats) -> Floats:
+    """How far the hull lies beyond each place, along its normal. Negative for one outside the hull."""
+    planes = hull.equations[:: 1 + len(hull.equations) // 1000]
+    inside, outward = -(probes @ planes[:, :3].T + planes[:, 3]), normals @ planes[:, :3].T
+    along = np.where(outward > 0.1, inside / np.maximum(outward, 0.1), 1.0).min(axis=1)
+    return np.where(inside.min(axis=1) < -1e-6, inside.min(axis=1), along)
+
+
+def follows(hulls: list[Floats], triangles: Floats) -> bool:
+    """Whether hulls that came with a surface keep as close to it as those made here."""
+    probes, normals, _ = _probes(triangles)
+    gaps = np.max([_gaps(_hull(points), probes, normals) for points in hulls], axis=0)
+    return bool(np.quantile(np.abs(gaps), 0.95) <= _TOLERANCE)
+
+
 @dataclass(frozen=True, eq=False)
 class _Part:
     triangles: Floats
@@ -51,19 +79,11 @@ class _Part:
 
     @staticmethod
     def of(triangles: Floats) -> _Part:
-        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-        areas = np.linalg.norm(normals, axis=1)
-        random = np.random.default_rng(0)
-        faces = np.searchsorted(np.cumsum(areas), (np.arange(_PROBES) + 0.5) / _PROBES * areas.sum())
-        probes = np.einsum("pc,pcx->px", random.dirichlet((1, 1, 1), _PROBES), triangles[faces])
-        points = triangles.reshape(-1, 3)
-        hull = ConvexHull(np.vstack([points, points[:1] + 1e-6 * np.eye(3)]), qhull_options="QJ")  # it may be flat
-        planes = hull.equations[:: 1 + len(hull.equations) // 1000]
-        outward = (normals[faces] / areas[faces, None]) @ planes[:, :3].T
-        inside = np.maximum(-(probes @ planes[:, :3].T + planes[:, 3]), 0)
-        gaps = np.where(outward > 0.1, inside / np.maximum(outward, 0.1), np.inf).min(axis=1)
+        probes, normals, area = _probes(triangles)
+        hull = _hull(triangles.reshape(-1, 3))
+        gaps = np.maximum(_gaps(hull, probes, normals), 0)
         worst = np.argsort(gaps)[-3]
-        return _Part(triangles, hull.points[hull.vertices], gaps.mean() * areas.sum() / 2, gaps[worst], probes[worst])
+        return _Part(triangles, hull.points[hull.vertices], gaps.mean() * area, gaps[worst], probes[worst])
 
     def halves(self) -> list[_Part]:
         """By the best of a few planes."""

@@ -39,6 +39,10 @@ def read_model(path: Path, look: bool = True) -> Model:
 
 def read_hulls(path: Path) -> list[Floats]:
     """The points of each object in a collision file, or of each connected part where it names none."""
+    if path.suffix.lower() == ".urdf":
+        if hulls := _read_urdf(path, False).hulls:
+            return hulls
+        raise ValueError(f"{path} has no <collision>")
     meshes = _meshes(path, False, split_objects=True, split_groups=True, group_material=False)
     if len(meshes) == 1:
         meshes[0].merge_vertices(merge_tex=True, merge_norm=True)

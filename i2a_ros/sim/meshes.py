@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.spatial import ConvexHull
 
 from i2a_ros.core.geometry import Floats
-from i2a_ros.sim.convex_parts import convex_parts, corners
+from i2a_ros.sim.convex_parts import convex_parts, corners, follows
 from i2a_ros.sim.forms import MARGIN, Form, Layer, Skin
 from i2a_ros.sim.mesh_files import Model, read_hulls, read_model
 
@@ -29,6 +29,7 @@ _MISFIT = 0.25  # the share of the object's size by which a collision file's bou
 class Mesh(Form):
     model: Model = field(compare=False)  # about the form's origin
     own_volume: float | None  # of a closed surface
+    trusted: bool  # its hulls were asked for. A URDF's own often put a lid on a cup, and are then made anew
 
     @property
     def skins(self) -> list[Skin]:
@@ -40,7 +41,9 @@ class Mesh(Form):
 
     @cached_property
     def pieces(self) -> list[Floats]:
-        hulls = [corners(hull) for hull in self.model.hulls] if self.model.hulls else convex_parts(self.triangles)
+        hulls = [corners(hull) for hull in self.model.hulls or ()]
+        if not hulls or not (self.trusted or follows(hulls, self.triangles)):
+            hulls = convex_parts(self.triangles)
         points = np.vstack(hulls)
         middle, extents = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
         return [middle + (hull - middle) * np.maximum(1 - 2 * MARGIN / extents, 0.1) for hull in hulls]
@@ -76,11 +79,12 @@ def read_mesh(path: Path, size: float | None, height: float | None, look: bool, 
     extents, bounds = surface.extents, np.array([triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))])
     if min(extents) <= 1e-4 * max(extents):
         raise ValueError(f"{path} holds no solid mesh: it is flat")
-    hulls = read_hulls(collision) if collision else model.hulls
-    if hulls:
+    hulls = model.hulls
+    if collision:
+        hulls = read_hulls(collision)
         points = np.vstack(hulls)
         if np.abs([points.min(axis=0), points.max(axis=0)] - bounds).max() > _MISFIT * max(extents):
-            raise ValueError(f"the collision shape of {path} is not where its surface is. Give both one frame and unit")
+            raise ValueError(f"{collision} does not lie where {path} does. Give both one frame and unit")
     scale = np.full(3, size / max(extents[:2]) if size else 1.0)
     scale[2] = height / extents[2] if height else scale[2]
     volume = float(surface.volume * scale.prod())
@@ -96,7 +100,7 @@ def read_mesh(path: Path, size: float | None, height: float | None, look: bool, 
         None if size or height else model.mass,  # of another size, it is another object
         None if model.balance is None else model.balance * scale - origin,
     )
-    return Mesh(plan.layers(origin[:2]), placed, abs(volume) if surface.is_watertight else None)
+    return Mesh(plan.layers(origin[:2]), placed, abs(volume) if surface.is_watertight else None, collision is not None)
 
 
 class _Plan:
