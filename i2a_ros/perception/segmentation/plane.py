@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from i2a_ros.core.frames import Depth, Intrinsics, Mask, View
 from i2a_ros.core.geometry import Floats
@@ -15,8 +16,9 @@ from i2a_ros.perception.segmentation.regions import Window, resized
 
 _SAMPLES = 5000  # pixels that a fit looks at
 _FEWEST_SAMPLES = 30
-_TRIALS = 200  # of RANSAC: enough for a table that has a third of the points
-_PLANE_TOLERANCE = 0.006  # metres for each metre of range; consumer depth cameras do better
+_TRIALS = 100  # of RANSAC: enough for a table that has a twentieth of the points
+_BENEATH = 2.0  # votes that a plane loses for a point beneath it
+PLANE_TOLERANCE = 0.006  # metres for each metre of range; consumer depth cameras do better
 _CALIBRATION_SLACK = 0.02  # metres by which a calibrated table may miss z = 0
 _USUAL_FIELD = math.radians(65)  # across the long side, for depth cameras and phones alike
 _LOWEST_CAMERA = 0.03  # metres; a plane that passes closer is seen edge-on, and is no table
@@ -97,27 +99,37 @@ def fit_pose(depth: Depth, lens: Intrinsics) -> Pose | None:
 
 
 def _strongest_plane(points: Floats, votes: Floats) -> tuple[Floats, float, float] | None:
-    """Its normal, which faces the camera, the camera's distance from it, and its votes."""
+    """Its normal, which faces the camera, the camera's distance from it, and its votes.
+
+    Nothing shows just beneath a table, so what does counts against a plane. Else one through a heap would win.
+    """
     if len(points) < _FEWEST_SAMPLES:
         return None
-    tolerance = _PLANE_TOLERANCE * points[:, 2]
-    a, b, c = points[np.random.default_rng(0).choice(len(points), (3, _TRIALS), p=votes / votes.sum())]
-    normals = np.cross(b - a, c - a)
-    lengths = np.linalg.norm(normals, axis=1)
-    if not (sound := lengths > 1e-9).any():
-        return None
-    normals, a = normals[sound] / lengths[sound, None], a[sound]
-    few = slice(None, None, 1 + len(points) // 1000)
-    near = np.abs(points[few] @ normals.T - (a * normals).sum(axis=1)) < tolerance[few, None]
-    best = np.argmax(votes[few] @ near)
-    normal, center = normals[best], a[best]
-    for _ in range(3):
-        inliers = np.abs((points - center) @ normal) < tolerance
-        center = points[inliers].mean(axis=0)
-        offsets = points[inliers] - center
-        normal = np.linalg.eigh(offsets.T @ offsets)[1][:, 0]
-    normal = -normal if normal @ center > 0 else normal
-    return normal, float(-normal @ center), float(votes[inliers].sum())
+    normals, distances = trial_planes(points)
+    heights, tolerance = normals @ points.T + distances[:, None], PLANE_TOLERANCE * points[:, 2]
+    near, beneath = np.abs(heights) < tolerance, (heights < -2 * tolerance) & (heights > -_DROP)
+    best = np.argmax((near - _BENEATH * beneath) @ votes)
+    return normals[best], float(distances[best]), float(near[best] @ votes)
+
+
+def trial_planes(points: Floats) -> tuple[Floats, Floats]:
+    """Planes through points in the camera's frame: their normals, which face it, and its distance from each.
+
+    Little of a crowded table shows, so each trial begins with one patch, and grows from that.
+    """
+    seeds = points[np.random.default_rng(0).choice(len(points), _TRIALS)]
+    near = np.zeros((_TRIALS, len(points)), bool)
+    np.put_along_axis(near, KDTree(points).query(seeds, min(_FEWEST_SAMPLES, len(points)))[1], True, axis=1)
+    products = (points[:, :, None] * points[:, None]).reshape(-1, 9)
+    for _ in range(4):
+        weights = near / np.maximum(near.sum(axis=1, keepdims=True), 1)
+        centers = weights @ points
+        scatter = (weights @ products).reshape(-1, 3, 3) - centers[:, :, None] * centers[:, None]
+        normals = np.linalg.eigh(scatter)[1][:, :, 0]
+        normals *= np.where((normals * centers).sum(axis=1, keepdims=True) > 0, -1, 1)
+        distances = -(normals * centers).sum(axis=1)
+        near = np.abs(normals @ points.T + distances[:, None]) < PLANE_TOLERANCE * points[:, 2]
+    return normals, distances
 
 
 def upward_slope(lens: Intrinsics, pose: Pose, shape: tuple[int, ...]) -> NDArray[np.float32]:

@@ -16,6 +16,7 @@ from i2a_ros.perception.segmentation.shadows import grey_things
 from i2a_ros.perception.segmentation.standing import standing
 from i2a_ros.perception.segmentation.surfaces import Surface
 from i2a_ros.perception.segmentation.table import Table, pixel_size, share_within
+from i2a_ros.perception.segmentation.walls import walled_off
 
 MARGIN = 8  # pixels of surroundings that a blob keeps
 
@@ -121,7 +122,9 @@ def _by_depth(
 ) -> Mask:
     assert view.depth is not None and table.relief is not None
     missing = view.depth[window] <= 0
-    raised, foreign = standing(view, table, window, height, settings)
+    room = walled_off(view, table.walls, window)
+    raised, foreign = standing(view, table, window, height * ~room, settings)
+    foreign |= room & ~raised
     colored = unlike & ~raised & ~foreign & (height > -table.level)
     front = raised.copy()
     for piece in regions.pieces(raised | colored, _SPECK):

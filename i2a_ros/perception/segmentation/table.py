@@ -14,6 +14,7 @@ from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.backdrop import Backdrop, fit_backdrop
 from i2a_ros.perception.segmentation.plane import Relief, fit_relief, sample_grid
 from i2a_ros.perception.segmentation.regions import Window
+from i2a_ros.perception.segmentation.walls import Wall, find_walls
 
 _WORKSPACE_MARGIN = 0.08  # metres; an object just out of reach is seen, so that a refusal can say why
 _USUAL_SPAN = 0.8  # metres that the long side of a photo is taken to show
@@ -21,6 +22,9 @@ _NOISE_DEVIATIONS = 4.0  # of height, past which a pixel is not the table
 _FRAMED = 0.6  # the share of a photo's edge that one colour must hold to be its background
 _EVEN = 0.2  # the most by which a background's brightness varies, one standard deviation
 _COARSE = 160  # pixels along the long side at which the table's extent is traced
+# Clutter cuts the table into patches. These are the smallest that count, as shares of the largest.
+_LEVEL_PATCH = 0.01
+_COLORED_PATCH = 0.25  # colour is weaker evidence than height
 _FEWEST_SAMPLES = 20
 
 
@@ -32,6 +36,7 @@ class Table:
     extent: Mask  # where the table is in the image, hidden parts included
     rim: Mask  # along the table's edge and the image's, and beyond; depth and colour disagree there
     reach: Mask  # where the workspace is, with its margin
+    walls: tuple[Wall, ...]
 
 
 def survey(view: View, workspace: Workspace | None, min_height: float) -> Table:
@@ -52,17 +57,16 @@ def survey(view: View, workspace: Workspace | None, min_height: float) -> Table:
     if wanted.sum() >= _FEWEST_SAMPLES:
         rows, columns = rows[wanted], columns[wanted]
     backdrop = fit_backdrop(view.rgb, rows, columns)
-    colored = backdrop.bare(view.rgb, coarse)
     if relief is not None:
         bare = regions.resized(regions.as_bytes(flat), coarse, cv2.INTER_NEAREST).view(bool)
-        traced = _traced(bare, bare & colored)
+        traced, walls = _traced(bare, _LEVEL_PATCH), find_walls(view, relief, level)
     else:
-        traced = _traced(colored, np.zeros_like(colored))
+        traced, walls = _traced(backdrop.bare(view.rgb, coarse), _COLORED_PATCH), ()
     extent, rim = (
         regions.resized(regions.as_bytes(mask), shape, cv2.INTER_NEAREST).view(bool)
         for mask in (traced, regions.grown(~traced | regions.rim(coarse), 2))
     )
-    return Table(backdrop, relief, level, extent, rim, reach)
+    return Table(backdrop, relief, level, extent, rim, reach, walls)
 
 
 def _photo_samples(view: View, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> tuple[NDArray, NDArray]:
@@ -77,16 +81,12 @@ def _photo_samples(view: View, rows: NDArray[np.intp], columns: NDArray[np.intp]
     return rows[edge | like_edge], columns[edge | like_edge]
 
 
-def _traced(bare: Mask, certain: Mask) -> Mask:
-    """Tables are convex, near enough: the hull of the large bare patches also covers what stands on it.
-
-    Clutter cuts the table into patches, so a small one counts too if it is `certain`, by both height and colour.
-    """
+def _traced(bare: Mask, least: float) -> Mask:
+    """Tables are convex, near enough: the hull of the bare patches also covers what stands on it."""
     labels, areas = regions.label(regions.opened(bare) if min(bare.shape) > 60 else bare)
     if not areas.any():
         return np.ones_like(bare)
-    agreed = np.bincount(labels[certain], minlength=len(areas)) > 0.7 * areas
-    return regions.grown(regions.hull((areas >= areas.max() * np.where(agreed, 0.02, 0.25))[labels]))
+    return regions.grown(regions.hull((areas >= least * areas.max())[labels]))
 
 
 def _workspace_mask(view: View, workspace: Workspace | None) -> Mask:
