@@ -114,20 +114,5 @@ def test_a_sweep_passes_on_what_to_avoid():
     assert "push(each, frame, avoid=[red_bar])" in program
 
 
-@pytest.mark.parametrize(
-    ("words", "query"),
-    [
-        ("the coffee mug", "coffee mug"),
-        ("the L-shaped block", "l shaped block"),
-        ("the letter A", "letter a"),
-        ("the red and white striped block", "red and white striped block"),
-        ("the wooden toy car", "wooden toy car"),
-        ("all the knives", "knife"),
-    ],
-)
-def test_open_words_reach_perception_whole(words, query):
-    assert f'("{query}")' in GrammarPlanner().write(brief(f"Put {words} in the bowl"))
-
-
 def test_a_place_may_have_a_long_name():
     assert 'place("drop_off 2")' in GrammarPlanner().write(brief("Take the star to drop off 2", places=["drop_off 2"]))

@@ -56,7 +56,7 @@ class Table(Toy):
             model = self.names[query.what.name] if isinstance(query.what, Picture) else self.known[query.what]
             text = {"all": model.label, "shape": model.shape, "texture": model.color}[query.aspect]
         names = {**vocabulary.COLORS, **vocabulary.SHAPES, **vocabulary.KINDS, **vocabulary.SIZES}
-        words = {names.get(vocabulary.singular(word), word) for word in text.split()}
+        words = {names.get(vocabulary.singular(word), word) for word in text.split()} - {"the"}
 
         def traits(obj):
             return {*obj.label.split(), "object", "container" * bool(obj.opening), "small" * (obj.width < 0.035)}

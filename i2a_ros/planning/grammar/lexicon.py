@@ -13,170 +13,45 @@ from i2a_ros.core import vocabulary
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 TABLE = "the (whole|entire)? (table top|tabletop|table|workspace|desk|bench|work surface)"
 IMAGE = "the (camera ('s)?|top (down)?|overhead)? (image|picture|photo|view|screen)"
-CONTAINERS = frozenset({"bowl", "tray", "bin", "frame", "container", "box", "cup", "mug", "plate", "pan", "pallet"})
+CONTAINERS = words("bowl tray bin frame container box cup mug plate pan pallet")
 SOLIDS = frozenset(vocabulary.SHAPES.values()) - CONTAINERS - {"ring"}
-# Adjectives that a camera can judge, beyond those that perception measures. Any other is refused.
-MATERIALS = frozenset(
-    [
-        "wooden",
-        "wood",
-        "metal",
-        "metallic",
-        "plastic",
-        "glass",
-        "paper",
-        "cardboard",
-        "rubber",
-        "ceramic",
-        "steel",
-        "foam",
-        "stone",
-        "granite",
-        "marble",
-        "shiny",
-        "matte",
-        "transparent",
-        "rainbow",
-        "paisley",
-        "swirl",
-        "tiled",
-        "oval",
-        "hollow",
-        "stuffed",
-    ]
+MATERIALS = words(
+    "wooden wood metal metallic plastic glass paper cardboard rubber ceramic steel foam stone granite marble shiny "
+    "matte transparent rainbow paisley swirl tiled oval hollow stuffed"
 )
-# Words that carry a meaning which no rule reads. They must never pass for part of an object's name.
-_NEVER_NAMES = frozenset(
-    [
-        "if",
-        "unless",
-        "until",
-        "while",
-        "whenever",
-        "whether",
-        "because",
-        "although",
-        "though",
-        "since",
-        "so",
-        "nor",
-        "neither",
-        "never",
-        "no",
-        "none",
-        "nothing",
-        "without",
-        "only",
-        "even",
-        "else",
-        "otherwise",
-        "instead",
-        "twice",
-        "thrice",
-        "again",
-        "times",
-        "some",
-        "several",
-        "few",
-        "many",
-        "much",
-        "more",
-        "less",
-        "most",
-        "least",
-        "either",
-        "i",
-        "me",
-        "we",
-        "us",
-        "you",
-        "he",
-        "she",
-        "him",
-        "her",
-        "they",
-        "who",
-        "whom",
-        "whose",
-        "what",
-        "why",
-        "how",
-        "am",
-        "be",
-        "been",
-        "being",
-        "has",
-        "have",
-        "had",
-        "does",
-        "did",
-        "may",
-        "might",
-        "must",
-        "shall",
-        "cannot",
-        "upside",
-        "sideways",
-        "upright",
-        "aside",
-        "away",
-        "apart",
-        "along",
-        "across",
-        "through",
-        "toward",
-        "towards",
-        "against",
-        "beyond",
-        "outside",
-        "among",
-        "amongst",
-        "per",
-        "via",
-        "today",
-        "tomorrow",
-        "tonight",
-        "yesterday",
-        "later",
-        "soon",
-        "edge",
-        "side",
-        "end",
-        "top",
-        "bottom",
-        "middle",
-        "floor",
-        "ground",
-        "row",
-        "line",
-        "pair",
-        "couple",
-        "dozen",
-        "half",
-        "rest",
-        "way",
-        "time",
-        "minute",
-        "seconds",
-        "somewhere",
-        "anywhere",
-        "nowhere",
-        "something",
-        "yourself",
-        "itself",
-        "different",
-        "wrong",
-        "favourite",
-        "favorite",
-        "last",
-        "previous",
-    ]
+# Any other word may be part of a name, so these are all that could turn its meaning round or hide a clause in it.
+_NEVER_NAMES = words(
+    # Conditions, negations and exceptions.
+    "if unless until till til while whilst whenever whether because cause cos although though since so yet whereas "
+    "provided providing assuming supposing nor neither never no non none nothing nobody nah without sans only even "
+    "else otherwise instead excepting excepted excl exclude excluded barring omitting omit sparing avoid despite "
+    "including incl versus vs unlike anti dont wont cant maybe perhaps stop cancel abort halt pause kidding joke jk "
+    # Amounts.
+    "twice thrice again times some several few many much more less fewer most least either pair pairs couple dozen "
+    "dozens half rest thousand million triple trio duo quartet handful bunch number majority minority group lots "
+    "loads plenty multiple various numerous certain qty pcs seventh ninth ii iii iv vi etc "
+    # Pronouns and auxiliaries.
+    "i me we us you he she him her his hers mine yours ours theirs they who whom whose what why how am be been being "
+    "has have had does did may might must shall cannot something someone yourself itself themselves "
+    # Places and times.
+    "upside sideways upright aside away apart along across through toward towards against beyond outside among "
+    "amongst amid amidst per via edge side end top bottom middle floor ground row line way somewhere anywhere nowhere "
+    "everywhere wherever inner outer neighbour neighbor neighbours neighbors neighbouring neighboring surrounding "
+    "counter mid midair today tomorrow tonight yesterday later soon during time minute minutes seconds hour hours "
+    "noon midnight monday tuesday wednesday thursday friday saturday sunday "
+    # What a camera cannot tell.
+    "different wrong favourite favorite last previous latter usual proper appropriate suitable aforementioned said "
+    "relevant random odd heavy lightweight fragile delicate expensive cheap valuable important dangerous safe unsafe "
+    "useless useful unwanted wet ugly pretty"
 )
 _SURNAMES = frozenset({"blok"})  # in the dictionary, but far likelier a slip
-# Words of the rules that name an object after an article: "the cap", but "cap it".
-ALSO_NOUNS = frozenset({"can", "cap", "camera", "clock", "crown", "file", "mount", "plant", "screen", "stand", "stick"})
 
 _SIGNS = {"N": r"\d+", "W": "[a-z]+", "#": r"#\d+", "$": r"\$\d+", "@": r"@\d+", "[": r"\(", "]": r"\)"}
 _WORD = re.compile(r"[a-z]{2,}|\b[ai]\b")
@@ -223,8 +98,13 @@ def is_reserved(word: str) -> bool:
     return word in _spelled or word in _NEVER_NAMES
 
 
+def is_known(word: str) -> bool:
+    return is_reserved(word) or word in known_words() | vocabulary.FILLERS or vocabulary.is_appearance(word)
+
+
 def canonical(noun: str) -> str:
-    return vocabulary.SHAPES.get(noun) or vocabulary.KINDS.get(noun) or noun
+    """The shape or kind that the noun is a plain word for, or else the noun. Not every object is a toy."""
+    return noun if noun == "toy" else vocabulary.SHAPES.get(noun) or vocabulary.KINDS.get(noun) or noun
 
 
 def is_container(noun: str) -> bool:
@@ -240,6 +120,10 @@ def _dictionary() -> SpellChecker:
 
 def is_english(word: str) -> bool:
     return word in _NEVER_NAMES or bool(lemmas(word)) or (word in _dictionary() and word not in _SURNAMES)
+
+
+def commonness(word: str) -> int:
+    return _dictionary()[word]
 
 
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:

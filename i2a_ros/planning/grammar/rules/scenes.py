@@ -87,7 +87,7 @@ def _definition(tokens: pp.ParseResults) -> Clause:
 DEFINE = (
     (
         say("(this|that|here) is") + _A + _NEW_WORD + maybe(":|,") + (PICTURE | CLICK)
-        | say("call|name") + THING + pp.Opt(_A) + _NEW_WORD
+        | say("call|name") + THING + maybe(":") + pp.Opt(_A) + _NEW_WORD
         | _A + _NEW_WORD + say("is|means|looks like") + (SHOWN | CHAIN)
         | say("by") + pp.Opt(_A) + _NEW_WORD + say("(,)? i mean") + CHAIN
         | _NEW_WORD + say("means|refers to|stands for") + CHAIN

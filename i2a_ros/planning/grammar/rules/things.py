@@ -7,7 +7,7 @@ from dataclasses import replace
 import pyparsing as pp
 
 from i2a_ros.core import vocabulary
-from i2a_ros.planning.grammar.lexicon import IMAGE, TABLE, choice, is_container, maybe, say
+from i2a_ros.planning.grammar.lexicon import IMAGE, TABLE, choice, is_container, lemmas, maybe, say
 from i2a_ros.planning.grammar.rules.building import Remembered, made, quoting, such
 from i2a_ros.planning.grammar.rules.nouns import Description, DescriptionWords
 from i2a_ros.planning.grammar.tree import EVERYTHING, IT, Link, Thing
@@ -121,10 +121,14 @@ _COLORS = pp.Group(COLOR + (say(",") + COLOR)[0, 8] + say("(,)? (and|or)") + COL
 def _noun_phrase(text: str, at: int, tokens: pp.ParseResults) -> Thing:
     determiner, modifiers, colors, (words,), marks = tokens
     thing: Thing = determiner[0] if determiner else Thing()
-    if words.open_words and not determiner and (words.looks or colors):
+    first, _, more = words.noun.partition(" ")
+    begins_clause = f". {text[:at]}".endswith((". ", ", ", ": ", " and ", " then ", " but "))
+    if more and begins_clause and not (determiner or words.looks) and "VERB" in lemmas(first):
         raise pp.ParseException(text, at, "an unknown word with no article may be a verb")
     if text.startswith("both ", at) and not words.plural:  # "both the star and the ring"
         thing = Thing()
+    if text.startswith("any ", at) and words.plural and thing.count == 1 and not text.startswith("any of ", at):
+        thing = EVERYTHING
     looks, colors = words.looks, tuple(colors[0]) if colors else ()
     patterned = any(vocabulary.singular(word) in vocabulary.PATTERNS for word in looks)
     if colors and (patterned or not (words.plural or thing.many)):  # one object of two colours

@@ -62,6 +62,7 @@ _PARAPHRASES: tuple[tuple[re.Pattern[str], Any], ...] = tuple(
         (r"\b(?:put|place|move) ([^.]+?)(?:in|into|to) each other 's (?:places|spots|positions|place) ", r"swap \1"),
         (r"\b(that (?:is|are) (?:[a-z]+ ){1,3})(?:and|but) (is|are) ", r"\1that \2 "),
         (r"\bthis (?:object |one |thing )?on the table : (?=#)", "this "),
+        (rf"{_START}((?:call|name) (?:\S+ )+?)(?<!\ba )(?<!\ban )(?=[a-z]+ (?:[.,]|and|then) )", r"\1\2: "),
         (r"\bas soon as ", "once "),
         (r"\bfrom there (?=to |into |onto )", "then "),
         (r"\bthe contents of ", "everything from "),

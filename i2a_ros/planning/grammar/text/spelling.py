@@ -6,24 +6,26 @@ import re
 import unicodedata
 
 from i2a_ros.core import vocabulary
+from i2a_ros.planning.grammar.lexicon import is_known, is_reserved
 from i2a_ros.planning.grammar.tree import Unclear
 
+_OF_A_SHAPE = "(?= (?:shape|one|thing|piece|object|block))"
 _SHORT_FORMS = {
     "pls|plz|plse": "please",
-    "thx|thnx|tnx|ty|ta|thanx": "thanks",
+    r"thx|thnx|tnx|thanx|(?:ty|ta)(?! \w)": "thanks",
     r"(?:(?<=can )|(?<=could )|(?<=would )|(?<=will )|(?<=thank ))(?:u|ya)": "you",
     "let'?s see(?! if| you)": "i want",
     "let'?s|let us": "please",
     "gimme": "i want",
     "(?:in )?the same (?:way|direction) as (?:the hands of )?a clock(?:'s hands)?": "clockwise",
     "(?:in )?the opposite (?:way|direction) (?:to|from|of) (?:the hands of )?a clock(?:'s hands)?": "anticlockwise",
+    **{"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth", "6th": "sixth"},
     "wanna": "want to",
     "gotta": "has to",
     "ontop": "on top",
     "infront": "in front",
     "inbetween": "in between",
     "cyl": "cylinder",
-    "blk": "block",
     "grn": "green",
     "rot": "rotate",
     "mid(?:dle)? sized?|medium sized?": "medium",
@@ -36,10 +38,10 @@ _SHORT_FORMS = {
     "love ?heart": "heart",
     "(?:with|that has) (?:five|5) points": "that is a star",
     "(?:with|that has) (?:three|3) (?:sides|corners)": "that is a triangle",
-    "(?:three|3) (?:sided|cornered|pointed)": "triangular",
-    "(?:five|5) point(?:ed)?(?: star)?": "star",
-    "(?:five|5) sided": "pentagonal",
-    "(?:six|6) sided": "hexagonal",
+    f"(?:three|3) (?:sided|cornered|pointed){_OF_A_SHAPE}": "triangular",
+    f"(?:five|5) point(?:ed)?(?: star|{_OF_A_SHAPE})": "star",
+    f"(?:five|5) sided{_OF_A_SHAPE}": "pentagonal",
+    f"(?:six|6) sided{_OF_A_SHAPE}": "hexagonal",
     r"i\.e(?=\.)": "meaning",
 }
 _SPELLINGS = (
@@ -49,7 +51,7 @@ _SPELLINGS = (
     (r"[-=]*>|[\u2192\u21d2\u279c\u27a1]", " to "),
     (r"(?<!\S)-(?=(?:[xyXY]|pi|\u03c0)\b)", " minus "),
     (r"(?<![\w}])\+(?=[\d.]|[xyXY]\b)", " "),
-    (r"(?<=\w)[-\u2010\u2011](?=[^\W\d])|_", " "),
+    (r"(?<=\w)[-\u2010\u2011](?=[^\W\d])", " "),
     (r"(?i)\b(can)'?t\b|\b(do|is|are|does|should|must)n'?t\b", r"\1\2 not"),
     *((rf"(?i)\b(?:{short})\b", plain) for short, plain in _SHORT_FORMS.items()),
     (r"\bmeaning\.", "meaning"),
@@ -74,7 +76,9 @@ _SPELLINGS = (
     (r"[:;]-?\)|[\U0001f600-\U0001f60a\U0001f642\U0001f64f\U0001f44d\U0001f916\ufe0f]", " "),  # smiles and thanks
     (r"[\"\u201c\u201d\u201e\u00ab\u00bb\u200b\ufeff]|(?<!\w)'(?![sS]\b)|'(?!\w)", " "),
 )
-_TOKEN = re.compile(r"-?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)|'s\b|[^\W\d]+(?:'(?!s\b)\w+)?|\S")
+# "T-shirt", "A-113", "M8" and "9V", which the rest of this file would take apart.
+_COMPOUND = re.compile(r"(?<![\w.-])(?:[A-Za-z]+-(?:[A-Za-z]+|\d+)|[A-Za-z]+\d[A-Za-z\d]*|\d+[A-LN-WYZ])(?![\w-]|\.\d)")
+_TOKEN = re.compile(r"\w+_\w*|-?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)|'s\b|[^\W\d]+(?:'(?!s\b)\w+)?|\S")
 _MARKS = {";": ".", "!": ".", "?": ".", "=": ":", "\N{DEGREE SIGN}": "degrees", "[": "(", "]": ")"}
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -90,6 +94,7 @@ _NUMBER_FORMS = (
     (r"(?<![\d.])1 80 ", "180 "),
     (r"(?<![\d.])(\d+) and a half ", r"\1.5 "),
     (r"(?<![\d.])(\d+) point (\d) ", r"\1.\2 "),
+    (r"\bpairs? of (?=(?:\w+ )?(?:scissors|pliers|tongs|tweezers|shears|\w*glasses|goggles|\w+phones) )", ""),
     (r"\b(?:a|(the)) (?:couple|pair) of ", r"\1 2 "),
 )
 
@@ -105,13 +110,31 @@ def without_numbering(text: str) -> str:
     return text
 
 
-def plain(text: str) -> str:
-    """Tokens in lower case, each followed by a space."""
+def plain(text: str, names: dict[str, str]) -> str:
+    """Tokens in lower case, each followed by a space. `names` gains the spelling of each compound that stays whole."""
+
+    def whole(match: re.Match[str]) -> str:
+        first, *others = parts = re.findall(r"[a-z]+|\d+", match[0].lower())
+        if others[0].isdigit():
+            name = first not in ("x", "y") and (len(first) == 1 or not is_known(first))
+        else:
+            closed = [part for part in parts if len(part) > 1 and (is_reserved(part) or part in NUMBERS)]
+            name = first.isdigit() or (closed in ([], ["it"]) and not all(len(p) == 1 or is_known(p) for p in parts))
+        if not name:
+            return match[0]
+        token = "_".join(parts)
+        names[token] = match[0]
+        return token
+
     text = unicodedata.normalize("NFKC", re.sub("[\u00ba\u02da]", "\N{DEGREE SIGN}", text))
     if sign := re.search(r"[#$@%]", text):
         raise Unclear(f"it cannot read the sign {sign[0]!r}")
+    text = _COMPOUND.sub(whole, text.replace("_", " "))
     for spelling, usual in _SPELLINGS:
         text = re.sub(spelling, usual, text)
+    for glued in re.finditer(r"(?<![\w.])[\d.]+([a-z]+)\b", text.lower()):
+        if not (glued[1] == "m" or is_reserved(glued[1])):
+            raise Unclear(f"it cannot read the number {glued[0]!r}")
     text = re.sub(r"\n(?=\s*[A-Z])", " . ", text)
     return "".join(f"{_MARKS.get(token, token)} " for token in _TOKEN.findall(text.lower()))
 

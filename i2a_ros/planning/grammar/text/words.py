@@ -22,7 +22,7 @@ _POINTING = ("here", "there", "this", "that", "it")
 class Text:
     """Tokens, each followed by a space. "#0", "$1" and "@2" stand for a picture, a click and a place.
 
-    "%3" stands for a word that was taught by examples, and its name is an expression.
+    "%3" stands for a word that was taught by examples, and its name is an expression. "t_shirt" is named "T-shirt".
     """
 
     tokens: str
@@ -31,9 +31,9 @@ class Text:
     def shown(self, tokens: str) -> str:
         def name(token: str) -> str:
             known = self.names.get(token, token)
-            return f"{{{known}}}" if token in self.names and token[0] != "@" else known
+            return f"{{{known}}}" if token in self.names and token[0] in "#$" else known
 
-        return re.sub(r"[#$@]\d+", lambda match: name(match[0]), re.sub(r"%\d+", "(as shown)", tokens))
+        return re.sub(r"[#$@]\d+|\w+_\w*", lambda match: name(match[0]), re.sub(r"%\d+", "(as shown)", tokens))
 
 
 def read(brief: Brief) -> Text:
@@ -46,15 +46,16 @@ def read(brief: Brief) -> Text:
 
     tokens = ""
     for index, part in enumerate(PLACEHOLDER.split(without_numbering(brief.request.instruction))):
-        tokens += token(_mark(part, brief), part) if index % 2 else plain(part)
+        tokens += token(_mark(part, brief), part) if index % 2 else plain(part, names)
     tokens = with_lessons(tokens + ". ", names)
     for word in _POINTING:  # a click called "here" needs no braces
         if word in brief.request.points and word not in names.values():
             tokens = re.sub(rf"\b{word} (?!is |are )", token("$", word), tokens, count=1)
     for name in sorted(brief.cell.places, key=len, reverse=True):
-        words = plain(name)
-        if words and not is_reserved(words.strip()):
-            tokens = re.sub(rf"\b(the|to|in|into|on|onto|at) {re.escape(words)}", rf"\1 {token('@', name)}", tokens)
+        words = plain(name, {}).replace("_", " ").split()
+        if words and not is_reserved(" ".join(words)):
+            said = "[ _]".join(map(re.escape, words))
+            tokens = re.sub(rf"\b(the|to|in|into|on|onto|at) {said} ", rf"\1 {token('@', name)}", tokens)
     tokens = with_digits(with_base_verbs(repaired(tokens)))
     return Text(paraphrased(without_asides(tokens)), names)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from i2a_ros.planning.grammar import lessons
-from i2a_ros.planning.grammar.lexicon import is_container
+from i2a_ros.planning.grammar.lexicon import is_container, words
 from i2a_ros.planning.grammar.tree import EVERYTHING, IMPLIED, Step, Thing, Unclear
 from i2a_ros.planning.grammar.writing.program import Value, joined, literal
 from i2a_ros.planning.grammar.writing.putting import put
@@ -16,9 +16,11 @@ from i2a_ros.planning.grammar.writing.steps import did, spoke_of, subjects_of
 from i2a_ros.planning.grammar.writing.turning import rotate, with_plain_turn
 
 _MOST_TIMES = 12
+_BULK = words("fruit food produce cutlery silverware crockery stationery equipment hardware trash rubbish garbage")
 
 
 def act(refs: References, step: Step) -> None:
+    step = replace(step, things=tuple(map(_in_bulk, step.things)))
     times = step.how("times")
     count = int(times.numbers[0]) if times else 1
     adds_up = step.goal.relation == "shift" if step.goal else step.how("turn")
@@ -29,6 +31,13 @@ def act(refs: References, step: Step) -> None:
         refs.subject = None
         _VERBS[step.verb](refs, step)
         step = replace(step, things=(IMPLIED,))
+
+
+def _in_bulk(thing: Thing) -> Thing:
+    """ "The fruit" is all of it. "The yellow fruit" and "the fruit on the left" are one."""
+    unpicked = not thing.looks and all(link.relation in ("except", "in", "on", "within") for link in thing.limits)
+    bulk = thing.kind == "words" and thing.noun in _BULK and thing.amount == "the" and unpicked
+    return replace(thing, amount="all") if bulk else thing
 
 
 def _move(refs: References, step: Step) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from i2a_ros.core import vocabulary
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
 from i2a_ros.planning.grammar.tree import IT, SIDES, Link, Thing, Unclear
 from i2a_ros.planning.grammar.writing.program import Value, joined, literal
@@ -22,6 +23,11 @@ _MIDDLE = 0.25  # share of the table's width and depth, on each side of its cent
 
 def is_generic(thing: Thing) -> bool:
     return thing.kind == "words" and canonical(thing.noun) == "object"
+
+
+def look(words: str) -> str:
+    """The query for what is said to look so. "Lime" alone would be the fruit."""
+    return literal(words + " object" * (words.split()[-1] in vocabulary.COLORS))
 
 
 def is_positional(thing: Thing) -> bool:
@@ -55,7 +61,8 @@ class Filters:
         for link in thing.limits:
             items, test = self._limit(items, link, thing)
             tests += [f"not ({test})" if link.negated else f"({test})" if " or " in test else test] if test else []
-        if is_generic(thing) and part != "anchor" and not self._pictured(thing):
+        contents = any(link.relation in ("in", "on", "within") and not link.negated for link in thing.limits)
+        if is_generic(thing) and part != "anchor" and not (self._pictured(thing) or (contents and part == "subject")):
             tests.append("o.is_container" if part == "container" else "not o.is_container")
         if thing.other and not talk.mentioned:
             raise Unclear(f"it is not told what {thing.said!r} is other than")
@@ -97,8 +104,8 @@ class Filters:
 
     def _words(self, thing: Thing) -> str:
         noun = "object" if canonical(thing.noun) in ("", "object") else thing.noun
-        words = " ".join((*thing.looks, noun))
-        return "" if words == "object" else literal(words)
+        words = " ".join(("the",) * (noun in vocabulary.COLORS) + (*thing.looks, noun))  # "orange" alone is a colour
+        return "" if words == "object" else literal(self._refs.text.shown(words))
 
     def _described(self, thing: Thing) -> str:
         if thing.kind == "pronoun":
@@ -110,7 +117,7 @@ class Filters:
             items = f"find_all({self.handle(thing)})"
             items = f"find_all({words}, {items})" if words else items
         if thing.colors:
-            tests = " or ".join(f"o in find_all({literal(color)})" for color in thing.colors)
+            tests = " or ".join(f"o in find_all({look(color)})" for color in thing.colors)
             return f"[o for o in {items} if {tests}]"
         return items
 
@@ -149,7 +156,8 @@ class Filters:
             case "position":
                 return items, " and ".join(f"abs(o.position[{i}] - {link.numbers[i]:g}) < {_AT}" for i in (0, 1))
             case "looks":
-                return items, " or ".join(f"o in find_all({literal(words)})" for words in link.word.split("|"))
+                looks = self._refs.text.shown(link.word).split("|")
+                return items, " or ".join(f"o in find_all({look(words)})" for words in looks)
             case "at":
                 return items, f"o in find_all({self.handle(link.anchors[0])})"
             case "except":

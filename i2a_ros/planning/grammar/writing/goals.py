@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from i2a_ros.core import vocabulary
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
 from i2a_ros.planning.grammar.tree import SIDES, Link, Thing, Unclear
 from i2a_ros.planning.grammar.writing.program import Value, joined
@@ -95,11 +96,16 @@ def _receiver(refs: References, goal: Link, several: bool, subjects: list[Value]
 
         return Target(own_target)
     value = _landmark(refs, goal, part, several, subjects)
+    said = refs.text.shown(goal.said)
     if goal.relation == "at" and not is_container(value.noun):
-        refs.program.refuse_if(
-            f"not {value.name}.is_container", f"Say whether {goal.said!r} means on it or next to it."
-        )
+        refs.program.refuse_if(f"not {value.name}.is_container", f"Say whether {said!r} means on it or next to it.")
+    elif goal.relation == "in" and thing.kind == "words" and _is_name(refs, value.noun):
+        refs.program.refuse_if(f"not {value.name}.is_container", f"I see no opening to put something {said!r}.")
     return Target(lambda _: value.name, value)
+
+
+def _is_name(refs: References, noun: str) -> bool:
+    return bool(noun) and not (is_container(noun) or vocabulary.is_appearance(noun) or noun in refs.talk.meanings)
 
 
 def _landmark(refs: References, goal: Link, part: Part, several: bool, subjects: list[Value]) -> Value:

@@ -11,7 +11,7 @@ from i2a_ros.core.runs import Brief
 from i2a_ros.planning.grammar.lexicon import canonical, is_container
 from i2a_ros.planning.grammar.text.words import Text
 from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
-from i2a_ros.planning.grammar.writing.filters import Filters, is_generic, is_positional
+from i2a_ros.planning.grammar.writing.filters import Filters, is_generic, is_positional, look
 from i2a_ros.planning.grammar.writing.program import Program, Talk, Value, joined, literal
 from i2a_ros.planning.grammar.writing.rankings import ranked, ranks
 
@@ -56,7 +56,7 @@ class References:
             self.program.refuse_if(f"not {value.name}", f"I see nothing that fits {said!r}.")
         for color in thing.colors:
             self.program.refuse_if(
-                f"not find_all({literal(color)}, {value.items})", f"I see nothing {color} that fits {said!r}."
+                f"not find_all({look(color)}, {value.items})", f"I see nothing {color} that fits {said!r}."
             )
         if part == "subject" and is_positional(thing) and (moved := self.moved_earlier()):
             self.program.refuse_if(
