@@ -27,6 +27,8 @@ COLORS = _table(
     grey="gray silver greyish grayish",
     black="charcoal",
 )
+# Colours that are named after a thing, and mean that thing at the end of a phrase.
+NAMESAKES = frozenset({"orange", "lime", "olive", "rose", "cream", "lavender", "lilac", "charcoal"})
 TONES = _table(light="pale bright", dark="")
 PATTERNS = _table(
     striped="stripe stripy stripey",

@@ -6,7 +6,7 @@ import hashlib
 import logging
 import math
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,11 +29,11 @@ from i2a_ros.perception.models.encoders import Encoders
 from i2a_ros.perception.models.segmenters import SharedSegmenter
 from i2a_ros.perception.obstacles.finding import find_obstacles
 from i2a_ros.perception.obstacles.resting_arm import RestingArm
-from i2a_ros.perception.recognition import words
 from i2a_ros.perception.recognition.answers import answer
-from i2a_ros.perception.recognition.descriptions import describe, is_measurable, unmeasured, words_of
+from i2a_ros.perception.recognition.descriptions import describe, is_measurable, words_of
 from i2a_ros.perception.recognition.likeness import lenders, likeness, pair_up
 from i2a_ros.perception.recognition.lookalikes import with_lookalikes
+from i2a_ros.perception.recognition.naming import Naming
 from i2a_ros.perception.recognition.subject import subject_of
 from i2a_ros.perception.recognition.text_matching import TextMatching
 from i2a_ros.perception.segmentation import Segmentation, Segments
@@ -42,7 +42,6 @@ from i2a_ros.perception.tracking.memory import Memory
 from i2a_ros.perception.tracking.occlusion import around_riders, halves
 
 _NEAR_MISS = 0.01  # of the picture's width: a click this close to an object means it
-_CLIP_TIE = 0.07  # of the best cosine: two views of one thing differ by about as much
 _SAME_ASPECT = 0.01
 _MOST_TAUGHT = 500
 _log = logging.getLogger(__name__)
@@ -56,7 +55,8 @@ class TablePerceiver:
         self._segmentation = Segmentation(settings.perception)
         self._segmenter = None if settings.perception.sam == "never" else SharedSegmenter(settings.perception)
         self._encoders = Encoders(settings.recognition, settings.perception.device)
-        self._text_matching = TextMatching(self._encoders)
+        self._naming = Naming(self._encoders, settings.recognition)
+        self._text_matching = TextMatching(self._naming, alone=settings.recognition.words == "clip")
         self._memory = Memory()
         self._survey: Survey | None = None
         self._last: Observation | None = None
@@ -65,7 +65,7 @@ class TablePerceiver:
 
     def warm_up(self) -> None:
         """Download and load the models now, so that no instruction waits for them."""
-        self._encoders.clip()  # first, since loading it takes twice its memory
+        self._naming.warm_up()  # first, since loading CLIP takes more memory than it keeps
         self._segmentation.warm_up()
         self._encoders.for_pictures()
         for notice in self._encoders.notices:
@@ -79,6 +79,7 @@ class TablePerceiver:
         obstacles = (
             find_obstacles(segments.working, segments.table, labels, seen, self._arm) if frame.main.calibrated else ()
         )
+        seen = self._naming.named(seen, self._survey.view, labels, self._memory)
         self._last = Observation(frame, tuple(sighting.obj for sighting in seen), labels, obstacles)
         return self._last
 
@@ -121,6 +122,7 @@ class TablePerceiver:
     def forget(self) -> None:
         self._taught.clear()
         self._memory.next_run()
+        self._naming.next_run()
 
     def use(self) -> ModelUse:
         sam_calls = self._segmentation.sam_calls + (self._segmenter.calls if self._segmenter else 0)
@@ -184,28 +186,16 @@ class TablePerceiver:
         return answer({id_: 1.0 for id_ in hits if id_ in among})
 
     def _by_words(self, text: str, aspect: Aspect, among: Sequence[Sighting]) -> Answer:
-        mode = self._settings.recognition.words
         files = self._named_files()
-        wanted = describe(text, {*self._taught, *files})
-        by_clip = not wanted.taught and self._encoders.clip_alone() is not None
-        scores = {seen.obj.id: 1.0 if by_clip else words.measured(wanted, seen) for seen in among}
+        wanted = describe(text, {*self._taught, *files}, everyday=any(seen.obj.name for seen in among))
+        scores = dict.fromkeys((seen.obj.id for seen in among), 1.0)
         for name in wanted.taught:
             example = self._taught.get(name) or self._subject(read_picture(name, files[name]))
             by = "shape" if wanted.colors and aspect == "all" else aspect  # a "blue dax" is of the dax's shape
             scores = {id_: scores[id_] * score for id_, score in self._like(example, by, among).items()}
-        if not wanted.unknown and not by_clip:
-            # A real box has no outline with a name, yet CLIP may know it for one.
-            nameless = {} if any(scores.values()) or wanted.taught else words.but_for_shape(wanted, among)
-            if not any(nameless.values()) or mode == "measured" or self._encoders.clip() is None:
-                return answer(words.compared(wanted, scores, among))
-            scores = nameless
-        model = None if mode == "measured" else self._encoders.clip()
-        if model is None:
-            raise NotFound(_unknown(wanted.unknown, {*self._taught, *files}))
-        phrase = text if by_clip else unmeasured(text, wanted)
-        fits = self._text_matching.scores(model, phrase, [seen for seen in among if scores[seen.obj.id]])
-        scores = {id_: score * fits.get(id_, 0.0) for id_, score in scores.items()}
-        return answer(scores if by_clip else words.compared(wanted, scores, among), _CLIP_TIE)
+        if wanted.unknown and self._naming.model() is None:
+            raise NotFound(_unknown(wanted.unknown, {*self._taught, *files}, self._encoders.notices))
+        return self._text_matching.answer(wanted, [seen for seen in among if scores[seen.obj.id]], scores)
 
     def _named_files(self) -> dict[str, Path]:
         """A file's name teaches a word, unless it has a meaning already: red.png must not change what red is.
@@ -229,10 +219,11 @@ def _encloses(mask: np.ndarray, click: Click) -> bool:
     return any(cv2.pointPolygonTest(contour, (click.u, click.v), False) > 0 for contour in contours)
 
 
-def _unknown(unknown: Sequence[str], taught: set[str]) -> str:
+def _unknown(unknown: Sequence[str], taught: set[str], notices: Iterable[str]) -> str:
     hint = suggest(unknown[0], vocabulary.APPEARANCE | taught)
     return (
         f"Without CLIP, perception cannot judge {' or '.join(map(repr, unknown))}. "
         f"{hint + ' ' if hint.startswith('Did') else ''}"
         "Describe the object by colour, pattern, shape or size, point at it, or teach the word with a picture."
+        f"{''.join(f' {notice}' for notice in notices if notice.startswith('The CLIP'))}"
     )

@@ -74,6 +74,8 @@ def test_the_three_answers(run, files):
     none, several = run(find="blue block"), run(find="red block")
     assert (none["found"], none["candidates"]) == (None, [])
     assert (several["found"], len(several["candidates"])) == (None, 2)
+    assert (none["fitting"], several["fitting"]) == ([], several["candidates"])
+    assert sorted(entry["name"] for entry in none["objects"]) == ["block", "block", "bowl", "star"]
 
 
 def sideways(image, path):

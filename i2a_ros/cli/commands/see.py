@@ -17,7 +17,7 @@ from i2a_ros.cli import options, output
 from i2a_ros.core.errors import BadInput, NotFound
 from i2a_ros.core.frames import Intrinsics
 from i2a_ros.core.limits import MAX_INSTRUCTION_CHARS
-from i2a_ros.core.objects import Query, SceneObject
+from i2a_ros.core.objects import Answer, Query, SceneObject
 from i2a_ros.core.pictures import read_picture
 from i2a_ros.core.protocols import Perceiver
 from i2a_ros.core.settings import load_settings
@@ -31,7 +31,7 @@ def command(
         Path | None, Option(metavar="FILE", help="Its depth: a 16-bit PNG in millimetres, or a float .npy in metres.")
     ] = None,
     intrinsics: Annotated[str | None, Option(metavar=_LENS, help="The camera's, in pixels.")] = None,
-    find: Annotated[str | None, Option(metavar="TEXT", help='Find the object that fits, say, "red block".')] = None,
+    find: Annotated[str | None, Option(metavar="TEXT", help='Find the object that fits, say, "blue mug".')] = None,
     like: Annotated[Path | None, Option(metavar="FILE", help="Find the object that this picture shows.")] = None,
     masks: Annotated[Path | None, Option(metavar="FILE.png", help="Write the ids as a label image.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE.png", help="Write the picture with outlines and names.")] = None,
@@ -49,7 +49,8 @@ def command(
     queries = [Query(what) for what in (find, read_picture("like", like) if like else None) if what is not None]
     perceiver = assembly.perceiver(Still(read_frame(image, depth, lens)), load_settings(config))
     seen = perceiver.look()
-    best, message = _sought(perceiver, queries, seen.objects)
+    answer, message = _sought(perceiver, queries, seen.objects)
+    best = list(answer.best)
     if masks:
         _save(seen.labels.astype(np.uint8), masks)  # there are fewer than 256 objects
     if out:
@@ -62,6 +63,8 @@ def command(
                 "objects": [_entry(obj) for obj in seen.objects],
                 "found": best[0] if len(best) == 1 else None,
                 "candidates": best if len(best) > 1 else [],
+                "fitting": answer.fitting,
+                "doubtful": answer.doubtful,
                 "message": message,
                 "used": {"sam_calls": use.sam_calls, "clip_calls": use.clip_calls},
                 "notices": use.notices,
@@ -75,25 +78,24 @@ def command(
     output.say(message, "bold")
 
 
-def _sought(perceiver: Perceiver, queries: list[Query], objects: tuple[SceneObject, ...]) -> tuple[list[int], str]:
+def _sought(perceiver: Perceiver, queries: list[Query], objects: tuple[SceneObject, ...]) -> tuple[Answer, str]:
     if not queries:
-        return [], f"{len(objects)} object{'' if len(objects) == 1 else 's'}."
+        return Answer((), ()), f"{len(objects)} object{'' if len(objects) == 1 else 's'}."
     among, labels = [obj.id for obj in objects], {obj.id: f"{obj.id} ({obj.label})" for obj in objects}
     try:
         for query in queries:
             answer = perceiver.find(query, among)
             among = list(answer.fitting)
     except NotFound as error:
-        return [], str(error)
-    names = ", ".join(labels[id_] for id_ in answer.best)
-    return list(answer.best), ("Nothing fits.", f"Found {names}.", f"Too close to call: {names}.")[
-        min(len(answer.best), 2)
-    ]
+        return Answer((), ()), str(error)
+    names, unsure = (", ".join(labels[id_] for id_ in ids) for ids in (answer.best, answer.doubtful))
+    message = ("Nothing fits.", f"Found {names}.", f"Too close to call: {names}.")[min(len(answer.best), 2)]
+    return answer, f"{message} Not sure of {unsure}." if unsure else message
 
 
 def _entry(obj: SceneObject) -> dict[str, object]:
-    fields = asdict(obj) | {"label": obj.label, "yaw": math.degrees(obj.yaw)}
-    del fields["picture"]
+    fields = asdict(obj) | {"name": obj.name or obj.shape or "object", "label": obj.label, "yaw": math.degrees(obj.yaw)}
+    del fields["picture"], fields["points"]
     return fields
 
 

@@ -9,13 +9,17 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from i2a_ros.core.yaml_files import AnyCase, Section
 
+_Noun = Annotated[str, Field(max_length=200, pattern=r"^[^/]*[\p{L}\d]")]
+
 
 class RecognitionSettings(Section):
-    # auto: measure the words that can be measured, and ask CLIP about the rest. clip: the paper's method.
+    # auto: measure plain figures, and ask CLIP about all else. clip: the paper's method.
     words: Annotated[Literal["auto", "measured", "clip"], AnyCase] = "auto"
     # Each model is a name on the Hugging Face hub, a folder, or a plug-in as module:Class.
-    clip: str = Field("laion/CLIP-ViT-B-32-DataComp.XL-s13B-b90K", min_length=1)
+    clip: str = Field("timm/ViT-B-16-SigLIP", min_length=1)
     encoder: str = Field("facebook/dinov2-small", min_length=1)  # for pictures; or "clip", or "none"
+    # More things for objects to be named as: a list, or lists by kind, such as {tool: [torque wrench]}.
+    nouns: tuple[_Noun, ...] | dict[_Noun, tuple[_Noun, ...]] = ()
 
     @field_validator("clip", "encoder")
     @classmethod

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import logging
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.frames import Rgb
@@ -36,26 +36,26 @@ class Encoder(Protocol):
         """One row for each text, in the same space."""
 
 
-class _Clip:
-    def __init__(self, name: str, device: str) -> None:
-        source = f"local-dir:{_folder(name)}" if _folder(name) else f"hf-hub:{name}"
-        if not _folder(name):
-            _fetch(name, "open_clip_config.json")
-        import open_clip
+def _clip(name: str, device: str) -> Encoder:
+    folder = _folder(name) or _downloaded(name)
+    from i2a_ros.perception.models.clip import Clip
 
-        self._device = _device(device)
-        # Of open_clip's loaders only this one fails without weights; the others go on with random ones.
-        model, self._prepare = open_clip.create_model_from_pretrained(source, device=self._device)
-        self._model, self._tokenize = model.eval(), open_clip.get_tokenizer(source)
+    return Clip(folder, _device(device))
 
-    def images(self, images: Sequence[Rgb]) -> Floats:
-        import torch
 
-        batch = torch.stack([self._prepare(Image.fromarray(image)) for image in images])
-        return _run(self._model.encode_image, batch.to(self._device))
+def _downloaded(name: str) -> Path:
+    """The folder of a hub model in `open_clip`'s format, which holds the same weights in up to three files."""
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-    def texts(self, texts: Sequence[str]) -> Floats:
-        return _run(self._model.encode_text, self._tokenize(list(texts)).to(self._device))
+    for weights in ("open_clip_model.safetensors", "open_clip_pytorch_model.bin"):
+        if isinstance(cached := try_to_load_from_cache(name, weights), str):
+            return Path(cached).parent
+    _fetch(name, "open_clip_config.json")
+    snapshot_download(name, allow_patterns=["*.json", "*.txt", "*.model"])  # first, so that weights mean all is there
+    try:
+        return _fetch(name, "open_clip_model.safetensors").parent
+    except FileNotFoundError:
+        return _fetch(name, "open_clip_pytorch_model.bin").parent
 
 
 class _Vision:
@@ -69,21 +69,17 @@ class _Vision:
 
         transformers.logging.disable_progress_bar()
         self._device = _device(device)
-        self._model = transformers.AutoModel.from_pretrained(folder).to(self._device).eval()
+        model = transformers.AutoModel.from_pretrained(folder)
+        self._model = getattr(model, "vision_model", model).to(self._device).eval()  # of a model with two towers
 
     def images(self, images: Sequence[Rgb]) -> Floats:
         import torch
 
         batch = torch.from_numpy(((np.stack(images) / 255 - _MEAN) / _DEVIATION).astype(np.float32))
-        tokens = _run(lambda pixels: self._model(pixels).last_hidden_state, batch.permute(0, 3, 1, 2).to(self._device))
-        return tokens[:, 0]
-
-
-def _run(model: Callable[[Any], Any], batch: Any) -> Floats:
-    import torch
-
-    with torch.inference_mode():
-        return model(batch).float().cpu().numpy().astype(float)
+        with torch.inference_mode():
+            output = self._model(batch.permute(0, 3, 1, 2).to(self._device))
+        has_class_token = output.last_hidden_state.shape[1] % 2  # beside an even number of patches
+        return (output.last_hidden_state[:, 0] if has_class_token else output.pooler_output).float().cpu().numpy()
 
 
 def _device(name: str) -> str:
@@ -99,22 +95,28 @@ def _folder(name: str) -> Path | None:
 
 def _fetch(name: str, file: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
-    cached = try_to_load_from_cache(name, file)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(name, file, etag_timeout=5))
+    if isinstance(cached := try_to_load_from_cache(name, file), str):
+        return Path(cached)
+    try:
+        return Path(hf_hub_download(name, file, etag_timeout=5))
+    except LocalEntryNotFoundError as error:  # its own text only guesses at the cause
+        raise ConnectionError(f"{file} could not be downloaded: {error.__cause__ or error}") from error
+    except EntryNotFoundError as error:
+        raise FileNotFoundError(f"it has no {file}") from error
 
 
 @cache
-def _loaded(kind: type, name: str, device: str) -> Encoder | str:
+def _loaded(kind: Callable[[str, str], Encoder], name: str, device: str) -> Encoder | str:
     """The model, or why it cannot be had."""
     if ":" in name and not _folder(name):
-        return _plugin(name, "texts" if kind is _Clip else "images")
+        return _plugin(name, "texts" if kind is _clip else "images")
     try:
         return kind(name, device)
     except Exception as error:  # the hub's client passes on those of its HTTP library
-        cause = f"could not be loaded ({error})" if Path(name).is_absolute() else "could not be downloaded"
         _log.debug("Loading %s failed", name, exc_info=True)
-        return f"{name} {cause}"
+        return f"{name} could not be loaded ({textwrap.shorten(str(error), 300) or type(error).__name__})"
 
 
 def _plugin(name: str, method: str) -> Encoder:
@@ -140,7 +142,7 @@ class Encoders:
         if self._settings.words == "measured" and self._settings.encoder.lower() != "clip":
             return None
         effect = "so only words of colour, pattern, shape and size, and taught words, are understood"
-        self._clip = self._get(_Clip, self._settings.clip, "The CLIP model", f"{effect}. See recognition.clip.")
+        self._clip = self._get(_clip, self._settings.clip, "The CLIP model", f"{effect}. See recognition.clip.")
         return self._clip
 
     def clip_alone(self) -> Encoder | None:
@@ -158,10 +160,8 @@ class Encoders:
         """The crops' vectors, each after so many quarter turns."""
         key = f"{id(model)} {quarters}"  # models live as long as the process
         new = [crop for crop in dict.fromkeys(crops) if key not in crop.embeddings]
-        for start in range(0, len(new), _BATCH):
-            batch = new[start : start + _BATCH]
-            vectors = self._counted(model, model.images([square(crop, quarters) for crop in batch]), len(batch))
-            for crop, vector in zip(batch, vectors, strict=True):
+        if new:
+            for crop, vector in zip(new, self.of_images(model, [square(crop, quarters) for crop in new]), strict=True):
                 crop.embeddings[key] = vector
         return np.stack([crop.embeddings[key] for crop in crops])
 
@@ -170,8 +170,14 @@ class Encoders:
         turned = np.concatenate([self.of_crops(model, [one], quarters) for quarters in range(4)])
         return (self.of_crops(model, others) @ turned.T).max(axis=1)
 
-    def of_texts(self, model: Encoder, texts: Sequence[str]) -> Floats:
-        return self._counted(model, model.texts(texts), len(texts))
+    def of_images(self, model: Encoder, images: Sequence[Rgb]) -> Floats:
+        batches = [images[start : start + _BATCH] for start in range(0, len(images), _BATCH)]
+        return np.concatenate([self._counted(model, model.images(batch), len(batch)) for batch in batches])
+
+    def of_texts(self, model: Encoder, texts: Sequence[str], lasting: bool = False) -> Floats:
+        """`lasting` marks a list that is the same in every run, which a model may keep on disk."""
+        embed = getattr(model, "stored_texts", model.texts) if lasting else model.texts
+        return self._counted(model, embed(texts), len(texts))
 
     def _counted(self, model: Encoder, output: Floats, count: int) -> Floats:
         self.clip_calls += model is self._clip
@@ -180,7 +186,7 @@ class Encoders:
             raise BadInput(f"{type(model).__name__} must return one row for each of {count} inputs: {vectors.shape}.")
         return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
 
-    def _get(self, kind: type, name: str, role: str, effect: str) -> Encoder | None:
+    def _get(self, kind: Callable[[str, str], Encoder], name: str, role: str, effect: str) -> Encoder | None:
         model = _loaded(kind, name, self._device)
         if isinstance(model, str):
             self.notices[f"{role} {model}, {effect}"] = None

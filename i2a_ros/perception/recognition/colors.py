@@ -24,6 +24,7 @@ _DISTINCT = 0.3  # the distance between two tints that are two colours and not o
 _FAINT = 0.09  # the same for the two colours of a regular pattern
 _LEAST_SHARE = 0.06  # of a face, for a pattern; less is a highlight or a frayed mask
 _LEAST_PATCH = 0.14  # the same for a second colour that forms no pattern
+_SAMPLED = 300  # pixels
 _LOW, _HIGH, _BINS = (-0.85, -0.85, -0.9), (0.85, 0.85, 0.05), (22, 22, 10)
 
 
@@ -54,6 +55,12 @@ def color_name(rgb: Floats) -> str:
     if name == "red" and 6 < hue < 20 and value < 0.5 and saturation < 0.7:
         return "brown"
     return "purple" if name == "pink" and value < 0.55 and hue < 330 else name
+
+
+def share_of(color: str, pixels: Rgb) -> float:
+    """How much of some pixels (n, 3) has this name."""
+    sample = pixels[:: len(pixels) // _SAMPLED + 1].astype(float)
+    return sum(color_name(pixel) == color for pixel in sample) / max(len(sample), 1)
 
 
 def tints(rgb: Rgb | Floats | Shades) -> Shades:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from i2a_ros.perception.geometry.outlines import box_fill
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.recognition.descriptions import Description
 
@@ -29,8 +28,8 @@ _LOOSE = {
     "letter I": ("bar",),
 }
 _MEASURES: Mapping[str, tuple[Callable[[Sighting], float], bool]] = {
-    "large": (lambda seen: math.sqrt(seen.obj.length * seen.obj.width), True),
-    "small": (lambda seen: math.sqrt(seen.obj.length * seen.obj.width), False),
+    "large": (lambda seen: seen.obj.size, True),
+    "small": (lambda seen: seen.obj.size, False),
     "tall": (lambda seen: seen.obj.height + 0.005, True),
     "short": (lambda seen: seen.obj.height + 0.005, False),
     "long": (lambda seen: seen.obj.length, True),
@@ -45,9 +44,8 @@ def measured(description: Description, seen: Sighting) -> float:
     return score
 
 
-def but_for_shape(description: Description, among: Sequence[Sighting]) -> dict[int, float]:
-    """The scores of the objects whose shape has no name, by all words but those of shape."""
-    return {seen.obj.id: 0.0 if seen.obj.shape else _paint(description, seen) for seen in among}
+def may_fit(description: Description, seen: Sighting, among: Sequence[Sighting]) -> bool:
+    return False
 
 
 def compared(description: Description, scores: Mapping[int, float], among: Sequence[Sighting]) -> dict[int, float]:
@@ -110,6 +108,4 @@ def _shape(word: str, seen: Sighting, beside_others: bool) -> float:
         return float(name not in ("bowl", "cup") and (square or word == "bar")) * (
             1.0 if square == (word == "block") else _LOOSELY
         )
-    if word == "box" and not name:  # a real one has no clean outline
-        return _LOOSELY * (box_fill(seen.footprint.material) > 0.85)
     return _LOOSELY * (name in _LOOSE.get(word, ()))

@@ -1,0 +1,47 @@
+"""Plain figures, such as a red block or a green tray, of which the measurements say everything."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from i2a_ros.core.frames import Mask, View
+from i2a_ros.core.geometry import Floats
+from i2a_ros.perception.geometry.outlines import grown
+from i2a_ros.perception.geometry.regions import Region
+from i2a_ros.perception.geometry.sightings import Sighting, top_face
+
+_FEW = 60  # pixels: too few to show a grain
+_SMOOTH = 0.75  # grey levels: a grain that is finer does not show
+_NOISE_GRAIN = 0.35  # of a pixel's noise: white noise makes a grain of 0.23
+_PLATE, _CUP = 0.16, 0.6  # the height, in widths, below which a round vessel is a plate, and above which a cup
+
+
+def is_figure(seen: Sighting, view: View, mask: Mask) -> bool:
+    """Whether it is flat or hollow, and has a regular pattern or a face without any grain or curve."""
+    if not seen.paint.pattern or not (seen.footprint.flat or seen.hollow):
+        return False
+    if seen.paint.pattern != "plain":
+        return bool(seen.obj.shape)
+    region = Region.of(view, mask)
+    face = grown(top_face(region, seen.footprint), -2)
+    if face.sum() < _FEW:
+        return True
+    fine, coarse = (_blurred(region.rgb, face, sigma) for sigma in (1, 2))
+    # The calmest quarter counts, so that the edge of a shadow does not.
+    noise, grain = np.percentile(np.linalg.norm([region.rgb[face] - fine, fine - coarse], axis=-1), 25, axis=1)
+    return bool(grain < max(_SMOOTH, _NOISE_GRAIN * noise))
+
+
+def shape_noun(seen: Sighting) -> str:
+    """The noun for which its measured shape speaks. From above, only their depth tells round vessels apart."""
+    obj = seen.obj
+    if obj.shape in ("bowl", "cup") and seen.footprint.measured:
+        return "plate" if obj.height < _PLATE * obj.width else "cup" if obj.height > _CUP * obj.width else "bowl"
+    return obj.shape if seen.hollow else ""
+
+
+def _blurred(rgb: np.ndarray, face: Mask, sigma: float) -> Floats:
+    weight = face.astype(np.float32)
+    sums = cv2.GaussianBlur(rgb * weight[..., None], (0, 0), sigma)
+    return sums[face] / cv2.GaussianBlur(weight, (0, 0), sigma)[face, None]

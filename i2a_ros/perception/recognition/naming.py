@@ -1,0 +1,150 @@
+"""What each object is: CLIP's choice among everyday nouns, in which the measured shape has a vote.
+
+The model is not loaded for a table of plain figures, of which the measurements say everything.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from scipy.special import softmax
+
+from i2a_ros.core.frames import Labels, View
+from i2a_ros.core.geometry import Floats
+from i2a_ros.core.settings.recognition import RecognitionSettings
+from i2a_ros.perception.geometry.sightings import Crop, Sighting
+from i2a_ros.perception.models.encoders import Encoder, Encoders, square
+from i2a_ros.perception.recognition.figures import is_figure, shape_noun
+from i2a_ros.perception.recognition.nouns import Nouns
+from i2a_ros.perception.recognition.portraits import portrait
+from i2a_ros.perception.tracking.memory import Memory
+
+_LOGITS = 100.0  # for a cosine of 1: the temperature to which CLIP and SigLIP are trained, within a fifth
+_SHAPE_VOTE, _FIGURE_VOTE = 2.0, 6.0  # in logits, for the nouns of the measured shape
+_UNCOVERED = 1.6  # times the pixels that were studied: an object that shows so much more is studied again
+_TEXTS_KEPT = 2_000
+
+
+@dataclass(eq=False)
+class _Study:
+    """What is known of one object's looks."""
+
+    pixels: int
+    figure: bool
+    crop: Crop  # of its latest sighting, which stays the same object for as long as nothing changes there
+    source: tuple[View, Labels] | None  # where it was last seen, until it is embedded
+    vector: Floats | None = None
+    name: str | None = None
+
+
+class Naming:
+    def __init__(self, encoders: Encoders, settings: RecognitionSettings) -> None:
+        self._encoders, self._settings = encoders, settings
+        self._studies: dict[int, _Study] = {}
+        self._new_run = False
+        self._text = lru_cache(_TEXTS_KEPT)(self._embedded)
+
+    @cached_property
+    def nouns(self) -> Nouns:
+        return Nouns(self._settings.nouns)
+
+    def model(self) -> Encoder | None:
+        return None if self._settings.words == "measured" else self._encoders.clip()
+
+    def warm_up(self) -> None:
+        if self.model():
+            _ = self._noun_vectors
+
+    def next_run(self) -> None:
+        """Between runs, anybody may put a look-alike in an object's place."""
+        self._new_run = True
+
+    def named(self, seen: Sequence[Sighting], view: View, labels: Labels, memory: Memory) -> list[Sighting]:
+        """The sightings of a look with their names, which are kept in the memory too."""
+        if self._settings.words == "measured":
+            return list(seen)
+        self._studies = {id_: study for id_, study in self._studies.items() if id_ in memory}
+        counts = np.bincount(labels.ravel())
+        studies = [self._follow(one, view, labels, int(counts[one.obj.id])) for one in seen]
+        self._new_run = False
+        if all(study.figure and study.vector is None for study in studies) or not self.model():
+            return [one.having(name="") if one.obj.name else one for one in seen]
+        new = [one for one, study in zip(seen, studies, strict=True) if study.name is None]
+        for one, logits in zip(new, self.noun_logits(new), strict=True):
+            self._studies[one.obj.id].name = self._name(one, softmax(logits))
+        named = [one.having(name=study.name) for one, study in zip(seen, studies, strict=True)]
+        for one in named:
+            memory.keep(one)
+        return named
+
+    def is_figure(self, seen: Sighting) -> bool:
+        study = self._studies.get(seen.obj.id)
+        return study.figure if study else seen.simple
+
+    def logits(self, among: Sequence[Sighting], phrases: Sequence[str]) -> Floats:
+        """(objects, phrases)"""
+        return _LOGITS * self._vectors(among) @ np.stack([self._text(phrase) for phrase in phrases]).T
+
+    def noun_logits(self, among: Sequence[Sighting]) -> Floats:
+        """(objects, things), with the votes of the shapes."""
+        if not among:
+            return np.empty((0, len(self.nouns.things)))
+        return _LOGITS * self._vectors(among) @ self._noun_vectors.T + np.stack([self.votes(one) for one in among])
+
+    def votes(self, seen: Sighting) -> Floats:
+        """What its measured shape adds to each thing's logit."""
+        figure = self.is_figure(seen)
+        if figure and not seen.hollow:
+            return _FIGURE_VOTE * self.nouns.marks("figure")
+        return _SHAPE_VOTE * self.nouns.marks(shape_noun(seen))
+
+    def _follow(self, seen: Sighting, view: View, labels: Labels, pixels: int) -> _Study:
+        study = self._studies.get(seen.obj.id)
+        if study is None or (self._new_run and study.crop is not seen.crop) or pixels > _UNCOVERED * study.pixels:
+            study = _Study(pixels, is_figure(seen, view, labels == seen.obj.id), seen.crop, None)
+            self._studies[seen.obj.id] = study
+        study.crop, study.source = seen.crop, (view, labels) if study.vector is None else None
+        return study
+
+    def _name(self, seen: Sighting, shares: Floats) -> str:
+        """Empty for a figure. Where no one thing leads, the kind that does: a "box", if not which."""
+        nouns, best = self.nouns, self.nouns.things[shares.argmax()]
+        if self.is_figure(seen) if seen.hollow else seen.simple or self.is_figure(seen):
+            own = shape_noun(seen) if seen.hollow else "figure"
+            if shares @ nouns.marks(own) > (0.05 if self.is_figure(seen) else 0.5):
+                return ""
+        kinds = sorted(nouns.wider({best}), key=lambda kind: (len(nouns.covered(kind)), kind))
+        return next((name for name in (best, *kinds) if shares @ nouns.marks(name) > 0.5), best)
+
+    def _vectors(self, among: Sequence[Sighting]) -> Floats:
+        model = self.model()
+        assert model is not None
+        studies = [self._studies.setdefault(one.obj.id, _Study(0, one.simple, one.crop, None)) for one in among]
+        if new := {one.obj.id: study for one, study in zip(among, studies, strict=True) if study.vector is None}:
+            images = [
+                portrait(study.source[0].rgb, study.source[1], id_) if study.source else square(study.crop)
+                for id_, study in new.items()
+            ]
+            for study, vector in zip(new.values(), self._encoders.of_images(model, images), strict=True):
+                study.vector, study.source = vector, None
+        return np.array([study.vector for study in studies])
+
+    @cached_property
+    def _noun_vectors(self) -> Floats:
+        model = self.model()
+        assert model is not None
+        return self._encoders.of_texts(model, [_caption(thing) for thing in self.nouns.things], lasting=True)
+
+    def _embedded(self, phrase: str) -> Floats:
+        if phrase in self.nouns.things:
+            return self._noun_vectors[self.nouns.things.index(phrase)]
+        model = self.model()
+        assert model is not None
+        return self._encoders.of_texts(model, [_caption(phrase)])[0]
+
+
+def _caption(phrase: str) -> str:
+    return f"a photo of {'an' if phrase[0].lower() in 'aeiou' else 'a'} {phrase}."
