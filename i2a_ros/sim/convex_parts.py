@@ -41,6 +41,14 @@ def corners(points: Floats) -> Floats:
     return points[np.union1d((local @ _AROUND[::3].T).argmax(axis=0), (rounded @ _AROUND.T).argmax(axis=0))]
 
 
+def shrunk(points: Floats, margin: float) -> Floats:
+    """A part with about `margin` taken off every side."""
+    axes = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2]
+    local = points @ axes.T
+    middle, extents = (local.min(axis=0) + local.max(axis=0)) / 2, np.maximum(np.ptp(local, axis=0), 1e-6)
+    return (middle + (local - middle) * np.maximum(1 - 2 * margin / extents, 0.1)) @ axes
+
+
 def _probes(triangles: Floats) -> tuple[Floats, Floats, float]:
     """Places spread evenly over a surface, their normals, and its area."""
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])

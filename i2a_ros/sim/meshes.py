@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.spatial import ConvexHull
 
 from i2a_ros.core.geometry import Floats
-from i2a_ros.sim.convex_parts import convex_parts, corners, follows
+from i2a_ros.sim.convex_parts import convex_parts, corners, follows, shrunk
 from i2a_ros.sim.forms import MARGIN, Form, Layer, Skin
 from i2a_ros.sim.mesh_files import Model, read_hulls, read_model
 
@@ -44,9 +44,7 @@ class Mesh(Form):
         hulls = [corners(hull) for hull in self.model.hulls or ()]
         if not hulls or not (self.trusted or follows(hulls, self.triangles)):
             hulls = convex_parts(self.triangles)
-        points = np.vstack(hulls)
-        middle, extents = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
-        return [middle + (hull - middle) * np.maximum(1 - 2 * MARGIN / extents, 0.1) for hull in hulls]
+        return [shrunk(hull, MARGIN) for hull in hulls]
 
     @cached_property
     def _volumes(self) -> Floats:
