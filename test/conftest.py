@@ -28,3 +28,11 @@ def photos():
     if not folder.is_dir():
         pytest.skip("the real photos belong to their authors and are not part of the project")
     return folder
+
+
+@pytest.fixture(scope="session")
+def scans():
+    folder = Path(__file__).parents[2] / "shared" / "objects"
+    if not folder.is_dir():
+        pytest.skip("the scanned objects belong to their authors and are not part of the project")
+    return folder

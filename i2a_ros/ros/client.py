@@ -109,8 +109,8 @@ def run_on_new_graph(
 def true_poses(cell: RemoteCell) -> dict[str, Pose]:
 
     truth = cell.truth()
-    poses = zip(truth.names, truth.positions, truth.yaws, strict=True)
-    return {name: Pose.upright((at.x, at.y, at.z), yaw) for name, at, yaw in poses}
+    poses = zip(truth.names, truth.positions, truth.orientations, strict=True)
+    return {name: Pose.of_quaternion((at.x, at.y, at.z), (q.x, q.y, q.z, q.w)) for name, at, q in poses}
 
 
 def _untouched(options: Options) -> dict[str, Pose]:

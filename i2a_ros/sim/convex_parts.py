@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from tempfile import NamedTemporaryFile
 
 import numpy as np
-from scipy.spatial import ConvexHull
+from scipy.spatial import ConvexHull, KDTree
 from trimesh.intersections import slice_faces_plane
 
 from i2a_ros.core.geometry import Floats
@@ -20,8 +20,8 @@ from i2a_ros.core.resources import cache_folder
 
 _TOLERANCE = 0.002  # metres that a hull may stand off the surface
 _MOST_PARTS = 48  # each costs time at every step of the physics
-_PROBES = 200  # places at which a part's surface is compared with its hull
-_METHOD = b"1"  # part of the cache's key
+_PROBES, _SAMPLES = 120, 20_000  # places on a part's hull, and on the surface, between which the gap is measured
+_METHOD = b"2"  # part of the cache's key
 
 
 def _directions(count: int) -> Floats:
@@ -49,51 +49,55 @@ def shrunk(points: Floats, margin: float) -> Floats:
     return (middle + (local - middle) * np.maximum(1 - 2 * margin / extents, 0.1)) @ axes
 
 
-def _probes(triangles: Floats) -> tuple[Floats, Floats, float]:
+def _spread(triangles: Floats, count: int) -> tuple[Floats, Floats, float]:
     """Places spread evenly over a surface, their normals, and its area."""
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     areas = np.linalg.norm(normals, axis=1) + 1e-18
-    faces = np.searchsorted(np.cumsum(areas), (np.arange(_PROBES) + 0.5) / _PROBES * areas.sum())
-    places = np.einsum("pc,pcx->px", np.random.default_rng(0).dirichlet((1, 1, 1), _PROBES), triangles[faces])
+    faces = np.searchsorted(np.cumsum(areas), (np.arange(count) + 0.5) / count * areas.sum())
+    places = np.einsum("pc,pcx->px", np.random.default_rng(0).dirichlet((1, 1, 1), count), triangles[faces])
     return places, normals[faces] / areas[faces, None], float(areas.sum() / 2)
+
+
+class _Surface:
+    def __init__(self, triangles: Floats) -> None:
+        self.places, self._normals, _ = _spread(triangles, _SAMPLES)
+        self._tree = KDTree(self.places, leafsize=32, compact_nodes=False, balanced_tree=False)
+
+    def gaps(self, probes: Floats) -> Floats:
+        """How far out in the air each probe is; 0 for one in the material."""
+        near = self._tree.query(probes, eps=0.2)[1]
+        return np.maximum(((probes - self.places[near]) * self._normals[near]).sum(axis=1), 0)
+
+
+def follows(hulls: list[Floats], triangles: Floats) -> bool:
+    """Whether hulls that came with a surface keep as close to it as those made here, and cover it."""
+    surface, some = _Surface(triangles), slice(None, None, _SAMPLES // _PROBES)
+    planes = [_hull(points).equations for points in hulls]
+    outside = np.min([(surface.places[some] @ own[:, :3].T + own[:, 3]).max(axis=1) for own in planes], axis=0)
+    return max(np.quantile(outside, 0.95), *(_Part.of(points, surface).gap for points in hulls)) <= _TOLERANCE
 
 
 def _hull(points: Floats) -> ConvexHull:
     return ConvexHull(np.vstack([points, points[:1] + 1e-6 * np.eye(3)]), qhull_options="QJ")  # they may be flat
 
 
-def _gaps(hull: ConvexHull, probes: Floats, normals: Floats) -> Floats:
-    """How far the hull lies beyond each place, along its normal. Negative for one outside the hull."""
-    planes = hull.equations[:: 1 + len(hull.equations) // 1000]
-    inside, outward = -(probes @ planes[:, :3].T + planes[:, 3]), normals @ planes[:, :3].T
-    along = np.where(outward > 0.1, inside / np.maximum(outward, 0.1), 1.0).min(axis=1)
-    return np.where(inside.min(axis=1) < -1e-6, inside.min(axis=1), along)
-
-
-def follows(hulls: list[Floats], triangles: Floats) -> bool:
-    """Whether hulls that came with a surface keep as close to it as those made here."""
-    probes, normals, _ = _probes(triangles)
-    gaps = np.max([_gaps(_hull(points), probes, normals) for points in hulls], axis=0)
-    return bool(np.quantile(np.abs(gaps), 0.95) <= _TOLERANCE)
-
-
 @dataclass(frozen=True, eq=False)
 class _Part:
     triangles: Floats
     points: Floats  # of its hull
-    excess: float  # cubic metres, roughly, between the surface and the hull
-    gap: float  # metres between them, at nearly the worst place
+    excess: float  # the square of the hull's distance from the surface, summed over the hull
+    gap: float  # that distance, at nearly the worst place
     deepest: Floats  # that place
 
     @staticmethod
-    def of(triangles: Floats) -> _Part:
-        probes, normals, area = _probes(triangles)
+    def of(triangles: Floats, surface: _Surface) -> _Part:
         hull = _hull(triangles.reshape(-1, 3))
-        gaps = np.maximum(_gaps(hull, probes, normals), 0)
-        worst = np.argsort(gaps)[-3]
-        return _Part(triangles, hull.points[hull.vertices], gaps.mean() * area, gaps[worst], probes[worst])
+        probes, _, area = _spread(hull.points[hull.simplices], _PROBES)
+        gaps = surface.gaps(probes)
+        worst = np.argsort(gaps)[-2]
+        return _Part(triangles, hull.points[hull.vertices], np.mean(gaps**2) * area, gaps[worst], probes[worst])
 
-    def halves(self) -> list[_Part]:
+    def halves(self, surface: _Surface) -> list[_Part]:
         """By the best of a few planes."""
         middle = (self.points.min(axis=0) + self.points.max(axis=0)) / 2
         own = np.linalg.svd(self.points - self.points.mean(axis=0), full_matrices=False)[2]
@@ -103,7 +107,7 @@ class _Part:
         for origin, normal in planes:
             if _straddles((self.points - origin) @ normal):
                 sides = [slice_faces_plane(vertices, faces, sign * normal, origin)[:2] for sign in (1, -1)]
-                cuts.append([_Part.of(points[kept]) for points, kept in sides])
+                cuts.append([_Part.of(points[kept], surface) for points, kept in sides])
         return min(cuts, key=lambda cut: cut[0].excess + cut[1].excess, default=[])
 
 
@@ -118,11 +122,12 @@ def convex_parts(triangles: Floats) -> list[Floats]:
     with suppress(OSError, ValueError, EOFError):
         rows = np.load(kept)
         return [rows[rows[:, 0] == index, 1:] for index in np.unique(rows[:, 0])]
-    waiting, done = [_Part.of(triangles)], []
+    surface = _Surface(triangles)
+    waiting, done = [_Part.of(triangles, surface)], []
     while waiting and len(waiting) + len(done) < _MOST_PARTS:
         part = max(waiting, key=lambda part: part.excess)
         waiting.remove(part)
-        halves = part.halves() if part.gap > _TOLERANCE else []
+        halves = part.halves(surface) if part.gap > _TOLERANCE else []
         waiting += halves
         done += [] if halves else [part]
     parts = [corners(part.points) for part in (*done, *waiting)]

@@ -7,14 +7,16 @@ import math
 import numpy as np
 import pybullet
 
-from i2a_ros.sim.tools import Tool
+from i2a_ros.sim.tools import GRAVITY, Tool
 
 _BELLOWS_STIFFNESS, _BELLOWS_DAMPING = 400.0, 4.0  # newtons a metre, and newton seconds a metre
 _BELLOWS_TRAVEL = 0.014  # metres
 _SEAL_GAP = 0.0005  # metres between the rim and a surface that the vacuum still closes
+_LIP_REACH = 0.002  # metres that the soft lip then bends down round a curve
+_STEEPEST = math.radians(40)  # between the cup and a surface that the bellows can bend to
 _SEAL_POINTS, _SEALED = 8, 5  # the soft rim seals if this many of its points lie on the surface
 _CUP_GROUP = 64  # a collision group of its own, so that the rays that feel for a surface pass through the cup
-_CUP_FORCE = 6.0  # newtons that the cup holds, or presses with, before it gives way
+_VACUUM = 80_000.0  # pascals, of a common ejector: a cup of 5 mm radius holds, or presses with, 6.3 N
 _TEAR_OFF = 0.012  # metres that a held object may be forced out of place
 
 
@@ -31,6 +33,7 @@ class Cup(Tool):
             lateralFriction=1.0,
         )
         self._world.setCollisionFilterGroupMask(self._robot.body, self._cup, _CUP_GROUP, -1)
+        self._force = _VACUUM * math.pi * self._profile.cup_radius**2
         self._sucking = False
         self._held: int | None = None
 
@@ -40,7 +43,7 @@ class Cup(Tool):
     def update(self) -> None:
         super().update()
         if self._held is not None:
-            if math.dist(self._seen_from_tip(self._held)[0], self._offset) > _TEAR_OFF:
+            if math.dist(self._seen_from_tip(self._held)[0], self._offset) > _TEAR_OFF or self._peeled(self._held):
                 self._lose()
         elif self._sucking and (body := self._sealed_on()) is not None:
             self._hold(body)
@@ -65,11 +68,21 @@ class Cup(Tool):
         rim = position + 0.8 * self._profile.cup_radius * (np.cos(angles) * axes[0] + np.sin(angles) * axes[1])
         hits = self._world.rayTestBatch(
             (rim - _BELLOWS_TRAVEL * axes[2]).tolist(),
-            (rim + _SEAL_GAP * axes[2]).tolist(),
+            (rim + (_SEAL_GAP + _LIP_REACH) * axes[2]).tolist(),
             collisionFilterMask=~_CUP_GROUP,
         )
-        bodies = [hit[0] for hit in hits]
-        return next((body for body in self._objects if bodies.count(body) >= _SEALED), None)
+        touched = {hit[0] for hit in hits if np.subtract(hit[3], position) @ axes[2] <= _SEAL_GAP}
+        for body in touched.intersection(self._objects):
+            normals = [hit[4] for hit in hits if hit[0] == body]
+            if len(normals) >= _SEALED and -np.median(normals @ axes[2]) > math.cos(_STEEPEST):
+                return body
+        return None
+
+    def _peeled(self, body: int) -> bool:
+        """Whether it hangs free, so far off its centre of mass that its weight levers the lip off."""
+        lever = math.dist(self._world.getBasePositionAndOrientation(body)[0][:2], self._tip()[0][:2])
+        moment = self._world.getDynamicsInfo(body, -1)[0] * GRAVITY * lever
+        return moment > self._force * 2 * self._profile.cup_radius and not self._world.getContactPoints(body)
 
     def _seen_from_tip(self, body: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
         tip = self._world.getLinkState(self._robot.body, self._robot.tip, computeForwardKinematics=True)[:2]
@@ -81,6 +94,6 @@ class Cup(Tool):
         self._constraint = self._world.createConstraint(
             self._robot.body, self._robot.tip, body, -1, pybullet.JOINT_FIXED, (0, 0, 0), self._offset, (0, 0, 0), turn
         )
-        self._world.changeConstraint(self._constraint, maxForce=_CUP_FORCE)
+        self._world.changeConstraint(self._constraint, maxForce=self._force)
         self._world.setCollisionFilterPair(self._robot.body, body, self._cup, -1, False)
         self._held = body

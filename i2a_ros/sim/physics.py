@@ -25,12 +25,15 @@ from i2a_ros.sim.forms import Form
 from i2a_ros.sim.gripper import Gripper
 from i2a_ros.sim.scene import COLORS, TABLE, Scene, SceneItem
 from i2a_ros.sim.servo import STEP, Servo
+from i2a_ros.sim.tools import GRAVITY
 
-_GRAVITY = 9.81
 _FRICTION = 0.7  # Bullet multiplies the two surfaces' figures
 _ROLLING = 0.0004  # metres of rolling friction, of meshes: a real ball comes to rest
 _CHECK_EVERY = 4  # steps between looks at the tool and at the following error
 _FOLLOWING_ERROR = 0.1  # radians at which the controller stops, as a real one does when the arm hits something
+_LIGHTEST = 0.01  # kilograms; the solver shoots anything lighter out from between the fingers
+_TOUCH = 0.05  # newtons that count as a contact
+_REST_SECONDS = 10.0  # that a new scene is given to come to rest: balls roll a few centimetres
 _STILL = 0.002  # radians or metres a second
 _SHOVE_SPEED, _SHOVE_GAIN = 0.25, 10.0  # metres a second at most, and for each metre still to go
 _SHOVE_FORCE, _SHOVE_SECONDS, _SHOVE_TOLERANCE = 8.0, 6.0, 0.001  # newtons, seconds, metres
@@ -44,16 +47,18 @@ class Physics:
             raise BadInput("There is no display for PyBullet's window. Set DISPLAY, or leave out --gui.")
         self.steps = 0
         self.fault = ""  # why the controller gave up its last trajectory, if it did
+        self.touched: set[str] = set()  # the objects and fixtures that the arm has pressed on. For scoring only
         self.joint_names = (*profile.joints, *profile.tool.fingers)
         self._profile, self._settings, self._gui = profile, settings, gui
         self._world = world = World(gui)
-        world.setGravity(0, 0, -_GRAVITY)
+        world.setGravity(0, 0, -GRAVITY)
         world.setPhysicsEngineParameter(
             fixedTimeStep=STEP, numSolverIterations=50, deterministicOverlappingPairs=1, enableFileCaching=0
         )
         self._robot = Robot(world, profile, 0 if gui else pybullet.URDF_IGNORE_VISUAL_SHAPES)
         self._robot.pose([*profile.rest, *(profile.tool.max_opening / 2 for _ in profile.tool.fingers)])
         self._efforts = [self._robot.info[joint][10] for joint in self._robot.joints]
+        self._names: dict[int, str] = {}
         self._add_cell()
         undersides = scene.undersides()
         with tempfile.TemporaryDirectory() as folder:
@@ -61,12 +66,17 @@ class Physics:
                 item.name: self._add(item, undersides[item.name], Path(folder) / f"{index}.obj")
                 for index, item in enumerate(scene.objects)
             }
+        self._names |= {body: name for name, body in self._bodies.items()}
         self._balances = np.reshape([item.form.balance for item in scene.objects], (-1, 3))
         tool = Cup if profile.tool.kind == "suction" else Gripper
         self._tool = tool(world, self._robot, list(self._bodies.values()), profile.tool, settings, seed)
         self._servo = Servo(np.array(profile.rest))
         self._command()
-        self.settle(0.1, 3.0)
+        self.settle(0.1, _REST_SECONDS)
+        self._righted = {
+            name: pose.rotation.T @ Pose.upright((0, 0, 0), pose.yaw).rotation
+            for name, pose in self.form_poses().items()
+        }
         self.steps = 0
 
     @property
@@ -88,6 +98,8 @@ class Physics:
             self.steps += 1
             if self.steps % _CHECK_EVERY == 0:
                 self._tool.update()
+                contacts = self._world.getContactPoints(self._robot.body)
+                self.touched.update(self._names[at[2]] for at in contacts if at[9] > _TOUCH and at[2] in self._names)
                 if self._servo.active and np.abs(self.positions() - self._servo.position).max() > _FOLLOWING_ERROR:
                     self.fault = "The arm met an obstacle and made a protective stop."
                     self._servo = Servo(self.positions())
@@ -133,16 +145,22 @@ class Physics:
         return Snapshot(self.time, self.joint_state()[0], placed)
 
     def truth(self) -> dict[str, Pose]:
-        """Where the objects really are: the centroid of each one's outline, at half height. For scoring only."""
+        """Where the objects really are, each upright as it lay at first. For scoring only."""
+        return {name: Pose(at.rotation @ self._righted[name], at.translation) for name, at in self.form_poses().items()}
+
+    def form_poses(self) -> dict[str, Pose]:
+        """Of each object's form, whose origin is the centroid of its outline, at half height. For scoring only."""
         poses = zip(self._bodies, self.snapshot().poses, strict=True)
         return {name: Pose.of_quaternion(pose[:3], pose[3:]) for name, pose in poses}
 
     def settle(self, least: float = 0.0, most: float = 1.0) -> None:
         """Step until the objects lie still, within these bounds in seconds."""
         self.step(round(least / STEP))
+        calm = 1  # what has moved is watched for longer: a rocking thing is still for an instant at each end
         for _ in range(round((most - least) / STEP / 8)):
             speeds = (self._world.getBaseVelocity(body)[0] for body in self._bodies.values())
-            if all(math.hypot(*speed) < _STILL for speed in speeds):
+            calm = calm - 1 if all(math.hypot(*speed) < _STILL for speed in speeds) else 6
+            if not calm:
                 return
             self.step(8)
 
@@ -193,15 +211,17 @@ class Physics:
             0, world.createCollisionShape(pybullet.GEOM_PLANE), look, useMaximalCoordinates=True
         )
         world.changeDynamics(table, -1, lateralFriction=_FRICTION)
+        self._names[table] = "the table"
         for obstacle in self._profile.obstacles:
             shape = world.createCollisionShape(pybullet.GEOM_BOX, halfExtents=np.divide(obstacle.size, 2).tolist())
-            world.createMultiBody(0, shape, basePosition=obstacle.center, useMaximalCoordinates=True)
+            body = world.createMultiBody(0, shape, basePosition=obstacle.center, useMaximalCoordinates=True)
+            self._names[body] = f"the cell's {obstacle.name}"
 
     def _add(self, item: SceneItem, underside: float, scratch: Path) -> int:
         form, pose = item.form, Pose.upright((*item.at, underside + item.form.height / 2), math.radians(item.yaw))
         look, texture = visual_shapes(self._world, form, COLORS[item.color], form.balance)[0] if self._gui else (-1, -1)
         body = self._world.createMultiBody(
-            item.weight,
+            max(item.weight, _LIGHTEST),
             self._collision_shape(form, item.shape == "block", scratch),
             look,
             pose.apply(form.balance).tolist(),

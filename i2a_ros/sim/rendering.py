@@ -22,6 +22,7 @@ from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.sim.bullet import Snapshot, dress, visual_shapes
+from i2a_ros.sim.depth_artifacts import with_artifacts
 from i2a_ros.sim.marker import CarriedMarker
 from i2a_ros.sim.scene import COLORS, TABLE, Scene
 from i2a_ros.sim.textures import TEXEL, pattern_colors, table_texture
@@ -143,7 +144,9 @@ class Renderer:
             rgb, depth = self._marker.added_to(View("top", rgb, depth, lens.intrinsics, lens.pose))
         noise = self._random.standard_normal((*depth.shape, 4), dtype=np.float32)
         rgb = np.clip(rgb + settings.color_noise * noise[..., :3] + 0.5, 0, 255).astype(np.uint8)
-        depth = depth + settings.depth_noise * noise[..., 3]
+        if settings.depth_artifacts:
+            depth = with_artifacts(depth, rgb, lens.intrinsics.fx, self._random)
+        depth = depth + settings.depth_noise * noise[..., 3] * (depth > 0)
         return View("top", rgb, depth if settings.depth else None, lens.intrinsics, lens.pose)
 
     def labels(self, snapshot: Snapshot) -> Labels:

@@ -11,6 +11,7 @@ from i2a_ros.core.bullet import Robot, World
 from i2a_ros.core.profile import ToolProfile
 from i2a_ros.core.settings.sim import SimSettings
 
+GRAVITY = 9.81
 _DROP_DISTANCE = (0.02, 0.12)  # metres that a doomed object is carried
 
 

@@ -3,6 +3,7 @@ from threading import Event
 
 import numpy as np
 import pytest
+import trimesh
 from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Fault
@@ -92,3 +93,32 @@ def test_a_shove_is_a_force_that_pushes_what_is_in_the_way():
         cell.tabletop.shove("a", (0.5, 0.15))
         assert cell.error("a", (0.5, 0.15))[0] < 0.003
         assert cell.tabletop.truth()["b"].position[1] > 0.18
+
+
+def lifted_by_cup(item, tip):
+    with cell_with(item) as cell:
+        above = (*tip[:2], 0.2)
+        go(cell.tabletop, above, tip)
+        cell.tabletop.driver.grip()
+        go(cell.tabletop, above)
+        return cell.tabletop.driver.holding() and cell.tabletop.truth()["a"].position[2] > 0.1
+
+
+@pytest.mark.parametrize(("degrees", "holds"), [(0, True), (20, True), (60, False)])
+def test_the_cup_seals_on_a_ball_where_it_is_not_steep(degrees, holds, tmp_path):
+    trimesh.creation.icosphere(3, 0.03).export(tmp_path / "ball.stl")
+    tip = (0.5 + 0.03 * np.sin(np.radians(degrees)), 0, 0.027 + 0.03 * np.cos(np.radians(degrees)))
+    assert lifted_by_cup({"name": "a", "mesh": tmp_path / "ball.stl", "at": (0.5, 0)}, tip) is holds
+
+
+@pytest.mark.parametrize(("mass", "off", "holds"), [(0.4, 0, True), (0.8, 0, False), (0.4, 0.04, False)])
+def test_the_cup_has_a_payload_and_peels_off_far_from_the_centre_of_mass(mass, off, holds):
+    assert lifted_by_cup(thing("a", "block", 0.5, 0, length=0.1, mass=mass), (0.5 + off, 0, 0.037)) is holds
+
+
+def test_what_the_arm_presses_on_is_noted():
+    with cell_with(thing("a", "block", 0.5, 0), thing("b", "block", 0.5, 0.1)) as cell:
+        go(cell.tabletop, (0.5, 0, 0.1), (0.5, 0, 0.043))
+        assert not cell.tabletop.physics.touched
+        go(cell.tabletop, (0.5, 0, 0.037))
+        assert cell.tabletop.physics.touched == {"a"}

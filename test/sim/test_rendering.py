@@ -76,3 +76,23 @@ def test_footage_shows_the_move():
         pictures = cell.tabletop.footage.finish()
     assert 30 <= len(pictures) <= 60
     assert all((a != b).any() for a, b in zip(pictures[:8], pictures[2:], strict=False))
+
+
+def test_a_stereo_camera_has_holes_beside_an_edge_and_is_true_elsewhere():
+    def depth(**sim):
+        with cell_with(thing("a", "block", 0.5, 0, size=0.1), depth_noise=0, **sim) as cell:
+            return cell.tabletop.camera.capture().main.depth, cell.tabletop.true_labels() == 1
+
+    (true, block), (seen, _) = depth(), depth(depth_artifacts=True)
+    rows, columns = np.nonzero(block)
+    left, row = columns.min(), slice(rows.min() + 5, rows.max() - 5)
+    assert true.all() and (seen[row, left - 3 : left] == 0).mean() > 0.6 and (seen == 0).mean() < 0.03
+    assert np.median(np.abs(seen - true)) < 0.001
+    top, table = true[block].min(), true[row, left - 9].mean()
+    assert ((seen > top + 0.02) & (seen < table - 0.02))[rows.min() - 3 : rows.max() + 3, left - 5 : left + 90].any()
+
+
+def test_a_camera_tilted_by_60_degrees_sees_the_whole_workspace():
+    corners = [thing(f"{x} {y}", "block", x, y) for x in (0.25, 0.75) for y in (-0.4, 0.4)]
+    with cell_with(*corners, camera_tilt=60) as cell:
+        assert set(cell.tabletop.true_labels().flat) == {0, 1, 2, 3, 4}

@@ -11,7 +11,7 @@ from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.frames import Rgb
 from i2a_ros.core.profile import Profile
 from i2a_ros.ros.convert.images import rgb_to_ros
-from i2a_ros.ros.convert.values import floats, point_to_ros
+from i2a_ros.ros.convert.values import floats, point_to_ros, pose_to_ros
 from i2a_ros.ros.drivers.control import has_control_msgs
 from i2a_ros.ros.nodes.shell import Shell, give_memory_back
 from i2a_ros.ros.sim_drivers.arm import SimulatedArm
@@ -76,6 +76,7 @@ def start(shell: Shell) -> None:
                 names=list(poses),
                 positions=[point_to_ros(pose.position) for pose in poses.values()],
                 yaws=floats([pose.yaw for pose in poses.values()]),
+                orientations=[pose_to_ros(pose).orientation for pose in poses.values()],
                 joints=floats(physics.positions()),
                 holding=bool(physics.holding()),
                 time=float(physics.time),
