@@ -14,11 +14,11 @@ from support.cli import i2a_json
 from support.toy import block
 
 import i2a_ros
+from i2a_ros.bench.harness.run_folder import RunFolder
 from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.adapter.checkout import VARIABLE
 from i2a_ros.bench.vima.episodes import Episode, Job, run_episode
 from i2a_ros.bench.vima.report import write_report
-from i2a_ros.bench.vima.runs import RunFolder
 from i2a_ros.bench.vima.summary import ALL, compared, rows_of
 from i2a_ros.core.errors import BadInput, EpisodeOver
 from i2a_ros.core.settings import Settings
@@ -73,19 +73,19 @@ def test_two_configurations_are_compared_seed_by_seed():
 
 
 def test_a_run_resumes_past_a_line_that_was_cut_off(tmp_path):
-    RunFolder(tmp_path, {"form": "words"}).add(WON)
+    RunFolder(tmp_path, {"form": "words"}, Episode).add(WON)
     with (tmp_path / "episodes.jsonl").open("a") as file:
         file.write('{"task": "rot')
-    RunFolder(tmp_path, {"form": "words"}).add(replace(WON, seed=1))
-    assert [job.seed for job in RunFolder(tmp_path, {"form": "words"}).episodes] == [0, 1]
+    RunFolder(tmp_path, {"form": "words"}, Episode).add(replace(WON, seed=1))
+    assert [job.seed for job in RunFolder(tmp_path, {"form": "words"}, Episode).episodes] == [0, 1]
     with pytest.raises(BadInput, match="other settings"):
-        RunFolder(tmp_path, {"form": "clicks"})
+        RunFolder(tmp_path, {"form": "clicks"}, Episode)
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "report.html").write_text("mine")
     with pytest.raises(BadInput, match="other files"):
-        RunFolder(tmp_path, {})
+        RunFolder(tmp_path, {}, Episode)
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
 
 
@@ -98,7 +98,8 @@ def test_the_report_links_each_failure_and_keeps_text_as_text(tmp_path):
 
 
 def test_a_worker_that_dies_costs_one_episode(tmp_path, monkeypatch):
-    from i2a_ros.bench.vima.workers import run_jobs
+    from i2a_ros.bench.harness.workers import run_jobs
+    from i2a_ros.bench.vima.episodes import crashed
 
     (tmp_path / "mortal.py").write_text(
         f"import os\ndef run(job, won):\n    return won if job.seed else os.kill(os.getpid(), {signal.SIGKILL:d})\n"
@@ -108,7 +109,7 @@ def test_a_worker_that_dies_costs_one_episode(tmp_path, monkeypatch):
     from mortal import run
 
     jobs = [Job("rotate", 1, seed) for seed in (0, 1)]
-    lost, won = run_jobs(jobs, partial(run, won=WON), 1, tmp_path / "log")
+    lost, won = run_jobs(jobs, partial(run, won=WON), crashed, 1, tmp_path / "log")
     assert (lost.job, lost.success, lost.status, won) == (jobs[0], False, "crashed", WON)
 
 

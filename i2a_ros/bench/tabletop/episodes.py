@@ -6,10 +6,8 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
-import numpy as np
-
 from i2a_ros.assembly import Simulation
+from i2a_ros.bench.harness.trials import click_on
 from i2a_ros.bench.tabletop import scoring
 from i2a_ros.bench.tabletop.tasks import Task
 from i2a_ros.core.frames import Click, Picture, View
@@ -99,7 +97,4 @@ def request_for(task: Task, scene: Scene, tabletop: Tabletop, settings: Settings
 def _click(target: SceneItem | Vec2, scene: Scene, tabletop: Tabletop) -> Click:
     if not isinstance(target, SceneItem):
         return Click(*tabletop.camera.capture().main.to_pixels((*target, 0.0)).round().tolist())
-    mask = tabletop.true_labels() == scene.objects.index(target) + 1
-    depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3)
-    v, u = np.unravel_index(depth.argmax(), depth.shape)
-    return Click(float(u), float(v))
+    return click_on(target.name, tabletop)

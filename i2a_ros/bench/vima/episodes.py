@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from i2a_ros import assembly
+from i2a_ros.bench.harness.failures import record_afterwards
 from i2a_ros.bench.vima.adapter.world import VimaWorld
 from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver
 from i2a_ros.bench.vima.prompts import Form, request_in
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.protocols import Arm, Camera
-from i2a_ros.core.runs import Request, Result
 from i2a_ros.core.settings import Settings
-from i2a_ros.runtime.records.recorder import Recorder
 from i2a_ros.runtime.runner import Runner
 
 
@@ -73,7 +72,7 @@ def run_episode(job: Job, settings: Settings, form: Form = "pictures", folder: P
         result = runner.run(request, record=False)
         seconds, verdict = _cpu_seconds() - world.cpu_seconds - start, world.verdict
     report = (
-        _recorded(folder / "failures" / str(job), request, settings, runner, result)
+        record_afterwards(folder / "failures" / str(job), request, settings, runner, result)
         if (folder and not verdict.success)
         else ""
     )
@@ -94,14 +93,6 @@ def run_episode(job: Job, settings: Settings, form: Form = "pictures", folder: P
         simulator_seconds=round(world.cpu_seconds, 3),
         report=report and os.path.relpath(report, folder),
     )
-
-
-def _recorded(folder: Path, request: Request, settings: Settings, runner: Runner, result: Result) -> str:
-    """Written afterwards, so that the many successes cost no time for it."""
-    recorder = Recorder(folder, request, settings, None)
-    recorder.open(runner.journal)
-    recorder.keep(request)
-    return recorder.close(runner.journal, result).report
 
 
 def _cpu_seconds() -> float:

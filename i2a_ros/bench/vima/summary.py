@@ -8,6 +8,7 @@ from statistics import fmean
 
 from scipy.stats import binomtest
 
+from i2a_ros.bench.harness.rates import Rate
 from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.episodes import Episode
 
@@ -115,6 +116,5 @@ def compared(first: Sequence[Episode], second: Sequence[Episode]) -> Comparison:
 
 def _row(level: int, task: str, episodes: Iterable[Episode], published: dict[str, float]) -> Row:
     verdicts = [one.success for one in episodes]
-    interval = binomtest(sum(verdicts), len(verdicts)).proportion_ci(method="wilson")
-    percents = (round(100 * float(share), 1) for share in (fmean(verdicts), interval.low, interval.high))
-    return Row(level, task, sum(verdicts), len(verdicts), *percents, published=published)  # type: ignore[misc,arg-type]
+    rate = Rate.of(verdicts)
+    return Row(level, task, rate.count, rate.total, rate.percent, rate.low, rate.high, published)

@@ -94,9 +94,9 @@ class _Run:
     prompts: Path | None
 
     def episodes(self, settings: Settings, path: Path) -> list[Episode]:
-        from i2a_ros.bench.vima.episodes import run_episode
-        from i2a_ros.bench.vima.runs import RunFolder
-        from i2a_ros.bench.vima.workers import run_jobs
+        from i2a_ros.bench.harness.run_folder import RunFolder
+        from i2a_ros.bench.harness.workers import run_jobs
+        from i2a_ros.bench.vima.episodes import Episode, crashed, run_episode
         from i2a_ros.planning.llm.client import configured
 
         setup = {
@@ -106,10 +106,10 @@ class _Run:
             "replies": self.replies and hashlib.sha256(read_small_file(self.replies)).hexdigest(),
         }
         with self._served(settings) as served:
-            folder = RunFolder(path, setup)
+            folder = RunFolder(path, setup, Episode)
             left = [job for job in self.jobs if job not in folder.episodes]
             run = partial(run_episode, settings=served, form=self.form, folder=path)
-            ended = run_jobs(left, run, self.workers, path / "workers.log")
+            ended = run_jobs(left, run, crashed, self.workers, path / "workers.log")
             done = len(self.jobs) - len(left)
             for episode in track(ended, "Episodes", len(self.jobs), done, console=output.errors):
                 folder.add(episode)

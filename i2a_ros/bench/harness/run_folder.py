@@ -3,24 +3,37 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Hashable, Mapping
 from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from i2a_ros.bench.vima.episodes import Episode, Job
 from i2a_ros.core.errors import BadInput
 
 _VERSION = 1
-_EPISODE = TypeAdapter(Episode)
 
 
-class RunFolder:
-    def __init__(self, path: Path, setup: Mapping[str, object]) -> None:
+class Ended(Protocol):
+    """An episode of any suite: a dataclass."""
+
+    @property
+    def job(self) -> Hashable: ...
+
+    @property
+    def status(self) -> str:
+        """It is "crashed" if the simulator or the worker did."""
+
+
+Episode = TypeVar("Episode", bound=Ended)
+
+
+class RunFolder(Generic[Episode]):
+    def __init__(self, path: Path, setup: Mapping[str, object], kind: type[Episode]) -> None:
         """`setup` is all that decides how an episode goes. A folder that was begun with another one is refused."""
         self.path, self._lines = path, path / "episodes.jsonl"
-        self.episodes: dict[Job, Episode] = {}
+        self.episodes: dict[Hashable, Episode] = {}
+        self._adapter = TypeAdapter(kind)
         index, wanted = path / "run.json", json.dumps({"version": _VERSION, **setup}, indent=2, sort_keys=True)
         try:
             path.mkdir(parents=True, exist_ok=True)
@@ -37,7 +50,7 @@ class RunFolder:
     def add(self, episode: Episode) -> None:
         self.episodes[episode.job] = episode
         with self._lines.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(asdict(episode)) + "\n")
+            file.write(self._adapter.dump_json(episode).decode() + "\n")
 
     def _load(self) -> None:
         with self._lines.open("a+b") as file:
@@ -45,7 +58,7 @@ class RunFolder:
             *lines, cut_off = file.read().split(b"\n")
             for number, line in enumerate(lines, 1):
                 try:
-                    episode = _EPISODE.validate_json(line)
+                    episode = self._adapter.validate_json(line)
                 except ValidationError as error:
                     raise BadInput(f"Line {number} of {self._lines} is no episode. Delete that line.") from error
                 self.episodes[episode.job] = episode

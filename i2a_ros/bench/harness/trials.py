@@ -1,0 +1,191 @@
+"""An episode on the simulated table: a scene, an arm and some goals, judged by the truth and the contacts."""
+
+from __future__ import annotations
+
+import os
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+import shapely
+import yaml
+
+from i2a_ros.assembly import Simulation
+from i2a_ros.bench.harness.failures import record_afterwards
+from i2a_ros.bench.harness.judging import Judge, Verdict, Want
+from i2a_ros.core.errors import BadInput
+from i2a_ros.core.frames import Click
+from i2a_ros.core.geometry import Vec2
+from i2a_ros.core.runs import Progress, Request, Result, Timings
+from i2a_ros.core.settings import Settings
+from i2a_ros.sim.scene import Scene
+from i2a_ros.sim.tabletop import Tabletop
+
+ARMS = ("ur5e", "fr3")
+
+
+@dataclass(frozen=True)
+class Goal:
+    instruction: str
+    wants: tuple[Want, ...]  # none if nothing may move
+    clicks: Mapping[str, str] = field(default_factory=dict)  # the object under each
+    shoves: tuple[tuple[str, Vec2], ...] = ()  # done by somebody else, between the look and the first move
+
+
+@dataclass(frozen=True)
+class Trial:
+    scene: Scene
+    arm: str
+    goals: tuple[Goal, ...]
+    sim: Mapping[str, object] = field(default_factory=dict)  # settings under `sim`
+    possible: bool = True  # if not, to decline and disturb nothing is right too
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: str
+    seed: int
+
+    def __str__(self) -> str:
+        return f"{self.kind}-{self.seed}"
+
+
+@dataclass(frozen=True)
+class Episode(Job):
+    """It ends at the first goal that goes wrong, of which the instruction, status and message are."""
+
+    success: bool
+    status: str
+    message: str
+    cause: str = ""  # empty unless something went wrong
+    arm: str = ""
+    instruction: str = ""
+    possible: bool = True
+    false_success: bool = False  # the run said `succeeded`, and the truth says otherwise
+    wrong_object: bool = False
+    unmet: tuple[str, ...] = ()
+    disturbed: tuple[str, ...] = ()
+    contacts: tuple[str, ...] = ()  # of the arm, with anything but its object
+    timings: Timings = Timings()
+    report: str = ""  # of a failure, within the run's folder
+
+    @property
+    def job(self) -> Job:
+        return Job(self.kind, self.seed)
+
+    def __str__(self) -> str:
+        facts = [
+            *self.unmet,
+            *(f"{name} moved" for name in self.disturbed),
+            *(f"touched {name}" for name in self.contacts),
+        ]
+        return f"{self.job} ({self.arm}): {self.instruction}\n    {self.status}: {self.message} [{'; '.join(facts)}]"
+
+
+def crashed(job: Job, message: str) -> Episode:
+    return Episode(job.kind, job.seed, False, "crashed", message, cause="crashed")
+
+
+def click_on(name: str, tabletop: Tabletop) -> Click:
+    """The pixel that lies deepest within what the camera shows of the object."""
+    mask = tabletop.true_labels() == [item.name for item in tabletop.scene.objects].index(name) + 1
+    depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3)
+    v, u = np.unravel_index(depth.argmax(), depth.shape)
+    return Click(float(u), float(v))
+
+
+def run_trial(job: Job, draw: Callable[[Job], Trial], settings: Settings, folder: Path | None = None) -> Episode:
+    """A failure leaves its record in `folder`, with the scene and settings files that repeat it."""
+    trial = draw(job)
+    robot = settings.robot.model_copy(update={"profile": trial.arm})
+    settings = settings.model_copy(update={"robot": robot, "sim": settings.sim.model_copy(update=trial.sim)})
+    try:
+        with Simulation(trial.scene, settings, job.seed) as simulation:
+            for goal in trial.goals:
+                episode = _attempt(job, trial, goal, simulation, settings, folder)
+                if episode.cause or episode.status != "succeeded":
+                    break
+    except BadInput:
+        raise
+    except Exception as error:  # one episode's fault must not end the run
+        traceback.print_exc()
+        return crashed(job, f"{type(error).__name__}: {error}")
+    return episode
+
+
+def _attempt(
+    job: Job, trial: Trial, goal: Goal, simulation: Simulation, settings: Settings, folder: Path | None
+) -> Episode:
+    tabletop, shoves = simulation.tabletop, list(goal.shoves)
+    judge = Judge(tabletop)
+
+    def meddle(progress: Progress) -> None:
+        while shoves and progress.stage == "move":
+            name, to = shoves.pop(0)
+            tabletop.shove(name, to)
+            judge.excuse(name)
+
+    points = {name: click_on(target, tabletop) for name, target in goal.clicks.items()}
+    request = Request(goal.instruction, points=points, use_cache=False)
+    result = simulation.run(request, on_progress=meddle, record=False)
+    verdict, claimed = judge.verdict(goal.wants), result.status == "succeeded"
+    done = not verdict.unmet and not verdict.disturbed and bool(goal.wants)
+    declined = not claimed and not verdict.disturbed and (not trial.possible if goal.wants else not result.motions)
+    success = (claimed and done) or declined
+    wrong = bool(verdict.taken) or (not goal.wants and result.motions > 0)
+    cause = "the arm touched something else" if verdict.contacts else ""
+    if not success:
+        cause = "wrong object" if wrong else _cause(goal, result, verdict, judge, simulation)
+    report = ""
+    if cause and folder:
+        kept = Path(record_afterwards(folder / "failures" / str(job), request, settings, simulation.runner, result))
+        report = os.path.relpath(kept, folder)
+        for name, document in {
+            "scene.yaml": trial.scene.model_dump(mode="json", exclude_unset=True, exclude_none=True),
+            "settings.yaml": settings.model_dump(mode="json", exclude_defaults=True),
+        }.items():
+            (folder / "failures" / str(job) / name).write_text(yaml.safe_dump(document), encoding="utf-8")
+    return Episode(
+        job.kind,
+        job.seed,
+        success,
+        result.status,
+        result.message,
+        cause=cause,
+        arm=trial.arm,
+        instruction=goal.instruction,
+        possible=trial.possible,
+        false_success=claimed and not done,
+        wrong_object=wrong,
+        unmet=verdict.unmet,
+        disturbed=verdict.disturbed,
+        contacts=verdict.contacts,
+        timings=result.timings,
+        report=report,
+    )
+
+
+def _cause(goal: Goal, result: Result, verdict: Verdict, judge: Judge, simulation: Simulation) -> str:
+    if result.status == "succeeded":
+        return "untrue success"
+    if verdict.disturbed:
+        return "a bystander was disturbed"
+    if result.motions:
+        return (
+            "done, but not confirmed" if not verdict.unmet else "not delivered" if verdict.lifted else "not picked up"
+        )
+    if not result.program:
+        return "not understood"
+    looks = simulation.runner.journal.looks
+    spots = (
+        shapely.multipoints([obj.position[:2] for obj in looks[0].observation.objects])
+        if looks
+        else shapely.MultiPoint()
+    )
+    named = [name for want in goal.wants for name in (*want.names, want.into) if name in simulation.tabletop.truth()]
+    if any(not judge.outline(name).intersects(spots) for name in named):
+        return "no mask"
+    return "asked which" if result.status == "ambiguous" else result.status
