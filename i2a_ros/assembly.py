@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from i2a_ros.motion.arm import SkillArm
     from i2a_ros.motion.planner import MotionPlanner
     from i2a_ros.perception.perceiver import TablePerceiver
+    from i2a_ros.runtime.places import PlaceMemory
     from i2a_ros.runtime.runner import Runner
     from i2a_ros.sim.scene import Scene
 
@@ -52,6 +53,7 @@ def runner(
     settings: Settings,
     footage: Footage | None = None,
     skills: Iterable[Callable[..., Any]] = (),
+    places: PlaceMemory | None = None,
 ) -> Runner:
     """`skills` are the user's own, beside those that the settings name."""
     from i2a_ros.planning.choose import choose_planner
@@ -65,6 +67,7 @@ def runner(
         settings,
         footage,
         load_skills(settings.skills, skills),
+        places,
     )
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from threading import Event
 
@@ -15,11 +14,14 @@ from i2a_ros.core.protocols import Arm, Perceiver
 from i2a_ros.core.runs import Stage
 from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.skills import Cell, PickPlace, Skill
+from i2a_ros.runtime.checking.verdicts import Attempt, Checker, Verdict
+from i2a_ros.runtime.checking.wording import summary
 from i2a_ros.runtime.journal import Journal
-from i2a_ros.skills import placing
+from i2a_ros.runtime.places import Piles, PlaceMemory
+from i2a_ros.skills import piling, placing
 from i2a_ros.skills.conversation import Moved
-from i2a_ros.skills.goals import NO_MOVE, Goal, Place, Tolerance, shortfall
-from i2a_ros.skills.table import Table, is_deep
+from i2a_ros.skills.goals import NO_MOVE, Goal, Tolerance, shortfall
+from i2a_ros.skills.table import Table
 
 
 class Unconfirmed(I2AError):
@@ -83,10 +85,18 @@ class Rehearsal(Mover):
 
     moves: tuple[Move, ...] = ()
 
+    def holds(self, goal: Goal) -> bool:
+        if (held := super().holds(goal)) and (step := goal.step()):
+            raise Infeasible(
+                f"A move of {step * 1000:g} mm is too small for the camera to confirm. "
+                f"Ask for more than {NO_MOVE.distance * 1000:g} mm."
+            )
+        return held
+
     def _move(self, goal: Goal) -> None:
         skill = self._skill(goal)
         self.moves += (Move(goal, skill, self.table),)
-        self.table = self.table.after(skill, goal.place)
+        self.table = goal.reached(skill, self.table)
 
 
 @dataclass(frozen=True)
@@ -98,12 +108,19 @@ class Rig:
     journal: Journal
     cancel: Event
     tell: Callable[[Stage, str], None]
+    places: PlaceMemory
 
     def look(self, expected: Table) -> Observation:
         with self.journal.timing("perceive"):
             observation = self.perceiver.look(expected.scene)
         self.journal.saw(observation)
         return observation
+
+    def remember(self, left_at: Piles) -> None:
+        try:
+            self.places.keep(left_at)
+        except OSError as error:
+            self.journal.notices.append(f"What lies at the places may be forgotten at a restart: {error.strerror}.")
 
     def clear_view(self, scene: Sequence[SceneObject]) -> None:
         self.journal.waited(self.arm.clear_view(scene, self.cancel).seconds)
@@ -114,89 +131,97 @@ class Performance(Mover):
 
     def __init__(self, rehearsal: Rehearsal, table: Table, settings: RuntimeSettings, rig: Rig) -> None:
         super().__init__(table, rehearsal.cell, rehearsal.tolerance, settings, rehearsal.moves)
-        self._rig = rig
-        self._confirmed: Mapping[int, tuple[Goal, SceneObject]] = {}
+        self._rig, self._checker = rig, Checker(rig.journal.looks[-1].observation, self.cell, self.tolerance)
+        self._known = set(table.objects)
+        self._confirmed: dict[int, tuple[Goal, SceneObject]] = {}
+        self._successes: list[tuple[Attempt, Verdict]] = []
 
     def look(self) -> None:
-        self.table = self.table.seeing(self._rig.look(self.table).objects)
+        observation = self._rig.look(self.table)
+        self._checker.saw(observation)
+        self.table = self.table.seeing(observation)
 
     def review(self) -> None:
         """Raise if a later move, or somebody, has undone an earlier one."""
         for goal, then in self._confirmed.values():
-            now = self.table.objects.get(then.id)
+            now = self.table.objects.get(self.table.became.get(then.id, then.id))
             shifted = now is None or planar_distance(now.position, then.position) > self.tolerance.distance
-            if shifted and (problem := shortfall(goal, self.table, self.tolerance)):
+            if shifted and (problem := shortfall(replace(goal, source=now or then), self.table, self.tolerance)):
                 raise Unconfirmed(f"An earlier move has come undone: {problem}.")
 
+    def summary(self) -> str:
+        """What was seen of the moves; empty if none was needed."""
+        return summary(self._successes, len(self._rig.journal.motions) - len(self._successes))
+
     def _move(self, goal: Goal) -> None:
-        caps = [cap for cap in (self._settings.retries, self.cell.retries) if cap is not None]
-        problem = ""
-        for attempt in range(min(caps) + 1):
+        tries = min(cap for cap in (self._settings.retries, self.cell.retries) if cap is not None) + 1
+        asked, problem = goal, ""
+        for attempt in range(tries):
             if self._rig.cancel.is_set():
                 raise Cancelled("Stopped on request.")
             try:
                 skill = self._skill(goal)
+                skill = replace(skill, attempt=attempt) if isinstance(skill, PickPlace) else skill
+                if attempt and isinstance(goal.target, SceneObject):
+                    placing.check_heap(goal, skill, self.table)
                 self._rig.tell("move", f"{problem}; trying again" if attempt else str(goal))
-                problem, goal = self._attempt(goal, skill)
+                verdict = self._attempt(goal, skill)
             except (NotFound, Infeasible) as error:
                 if attempt:  # the program must not catch this, and go on as if nothing had moved
-                    raise Unconfirmed(f"Could not {goal}: {problem}. {error}") from error
+                    raise Unconfirmed(f"Could not {asked}: {problem}. {error}") from error
                 raise
-            if not problem:
+            if not (problem := verdict.problem):
                 return
-        raise Unconfirmed(f"Could not {goal} in {min(caps) + 1} tries: {problem}.".replace("1 tries", "1 try"))
+            if verdict.final:
+                raise Unconfirmed(f"Stopped after trying to {asked}: {problem}.")
+            goal = replace(goal, source=verdict.now or goal.source, turn=verdict.owed)
+        raise Unconfirmed(f"Could not {asked} in {tries} {'try' if tries == 1 else 'tries'}: {problem}.")
 
-    def _attempt(self, goal: Goal, skill: Skill) -> tuple[str, Goal]:
-        """Do the skill once. Returns what is wrong afterwards, and what is then left of the goal."""
-        rig, before, source = self._rig, self.table, skill.source
-        exact = placing.aimed(goal, skill, before)
-        with rig.journal.moving(str(goal), skill) as executed:
-            execution = rig.arm.execute(skill, before.scene, rig.cancel)
-            executed(execution)
-        self.table = before if execution.miss else before.after(skill, goal.place)
-        rig.clear_view(self.table.scene)
+    def _attempt(self, goal: Goal, skill: Skill) -> Verdict:
+        """Do the skill once, and look at what it did."""
+        rig, before = self._rig, self.table
+        planned = goal.reached(skill, before)
+        # Noted first, since a stop or a kill may come at any time after the object is let go.
+        unsure = (
+            {**planned.left_at, goal.place: piling.unsure(planned.left_at[goal.place])}
+            if goal.place
+            else before.left_at
+        )
+        rig.remember(unsure)
+        try:
+            with rig.journal.moving(str(goal), skill) as executed:
+                execution = rig.arm.execute(skill, before.for_arm(skill), rig.cancel)
+                executed(execution)
+        except Infeasible:
+            rig.remember(before.left_at)
+            raise
+        self.table = replace(before if execution.miss else planned, left_at=unsure)
+        rig.clear_view((before if execution.miss else planned).for_arm(skill))
         rig.tell("check", "looking again")
-        seen = rig.look(self.table).objects
-        self.table = self.table.seeing(seen, [] if execution.miss or not self._out_of_sight(skill) else [source.id])
-        problem, turn = self._judge(exact, skill, execution.miss)
-        rig.journal.judged(problem)
-        if source.id in self.table.objects:
-            made = goal.turn - turn
-            if isinstance(skill, PickPlace) and skill.turn != goal.turn:  # it was squared up to fit
-                made = skill.turn - wrapped(skill.outcome.yaw - self.table.objects[source.id].yaw, source.symmetry)
-            turned = {source.id: before.turned.get(source.id, 0.0) + made}
-            self.table = replace(
-                self.table,
-                turned={**self.table.turned, **turned},
-                turned_when_seen={**self.table.turned_when_seen, **turned},
-            )
-        self._confirmed = {key: kept for key, kept in self._confirmed.items() if key != source.id}
-        if not problem and source.id in self.table.objects and not isinstance(goal.target, Place):
-            self._confirmed = {**self._confirmed, source.id: (exact, self.table.objects[source.id])}
-        return problem, replace(goal, turn=turn)
+        attempt = Attempt(placing.aimed(goal, skill, before), skill, execution, before, self.table)
+        due = {move.goal.source.id for move in self._rehearsed[self._moved :]}
+        verdict = self._checker.verdict(attempt, rig.look(self.table), self._known - due)
+        rig.journal.judged(verdict.problem)
+        rig.journal.notices += verdict.notices
+        left_at = before.left_at if verdict.now else unsure if verdict.problem or verdict.peeled else planned.left_at
+        rig.remember(left_at)
+        self.table = replace(verdict.table, left_at=left_at)
+        self._confirmed.pop(skill.source.id, None)
+        if verdict.now:
+            self._count_turn(attempt, verdict.now, verdict.owed)
+        if not verdict.problem:
+            self._successes.append((attempt, verdict))
+            if verdict.now and self.table.objects.get(verdict.now.id) == verdict.now:
+                self._confirmed[verdict.now.id] = (attempt.goal, verdict.now)
+        return verdict
 
-    def _judge(self, goal: Goal, skill: Skill, miss: str) -> tuple[str, float]:
-        """What is wrong with the outcome, and the turn that is still owed."""
-        source = skill.source
-        now = self.table.objects.get(source.id)
-        if now is None or source.id in self.table.unseen:
-            return miss.rstrip(".") or shortfall(goal, self.table, self.tolerance), 0.0
-        if isinstance(goal.target, Place) and not miss and now.top < source.top - source.height / 2:
-            return "", 0.0  # this is a look-alike that lay beneath it
-        problem = shortfall(goal, self.table, self.tolerance)
-        owed = wrapped(skill.outcome.yaw - now.yaw, source.symmetry) if goal.turn else 0.0
-        stayed = planar_distance(now.position, source.position) < self.tolerance.distance
-        if miss and stayed and abs(wrapped(now.yaw - source.yaw, source.symmetry)) < self.tolerance.angle:
-            return miss.rstrip("."), goal.turn
-        if problem:
-            return problem, owed
-        if abs(owed) > self.tolerance.angle:
-            return f"the {source.label} is {abs(math.degrees(owed)):.0f} degrees from where it should be", owed
-        stacked = isinstance(goal.target, SceneObject) and not goal.target.opening
-        if stacked and now.top < skill.outcome.top - self.tolerance.height:
-            return f"the {source.label} lies lower than it should", owed
-        return "", owed
-
-    def _out_of_sight(self, skill: Skill) -> bool:
-        bearer = self.table.objects.get(skill.onto) if isinstance(skill, PickPlace) else None
-        return bearer is not None and is_deep(bearer)
+    def _count_turn(self, attempt: Attempt, now: SceneObject, owed: float) -> None:
+        skill, made = attempt.skill, attempt.goal.turn - owed
+        if isinstance(skill, PickPlace) and skill.turn != attempt.goal.turn:  # it was squared up to fit
+            made = skill.turn - wrapped(skill.outcome.yaw - now.yaw, skill.source.symmetry)
+        turned = {now.id: attempt.before.turned.get(skill.source.id, 0.0) + made}
+        self.table = replace(
+            self.table,
+            turned={**self.table.turned, **turned},
+            turned_when_seen={**self.table.turned_when_seen, **turned},
+        )

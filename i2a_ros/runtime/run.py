@@ -19,6 +19,7 @@ from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.skills import Skill
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.movers import Mover, Performance, Rehearsal, Rig, company
+from i2a_ros.runtime.places import PlaceMemory
 from i2a_ros.runtime.sandbox import Sandbox
 from i2a_ros.skills.api import BUILT_IN, STILL
 from i2a_ros.skills.conversation import Chosen, Conversation, Moved, Question
@@ -53,9 +54,10 @@ class Run:
         obstacles: Sequence[SceneObject],
         skills: Mapping[str, Declaration],
         conversation: Conversation,
+        places: PlaceMemory,
     ) -> None:
         """`obstacles` is the table as it was last known, though the ids of its objects may be void."""
-        self._rig = Rig(arm, perceiver, journal, cancel, self._tell)
+        self._rig = Rig(arm, perceiver, journal, cancel, self._tell, places)
         self._settings, self._journal, self._on_progress, self._approve = settings, journal, on_progress, approve
         self._table, self._obstacles = remembered, obstacles
         self._performance: Performance | None = None
@@ -80,6 +82,7 @@ class Run:
         cell = journal.cell = rig.arm.cell()
         own = tuple(declared.stub for name, declared in self._skills.items() if name not in BUILT_IN)
         brief = Brief(request, self._table.scene, cell, turns=self._conversation.turns, own_skills=own)
+        self._table = replace(self._table, left_at=rig.places.piles())
         if not rig.arm.at_rest():
             self._come_to_rest(brief, planner)
         self._tell("perceive", "looking at the table")
@@ -90,7 +93,7 @@ class Run:
                     rig.perceiver.read(picture)
         first = rig.look(self._table)
         looked = time.monotonic()
-        self._table = self._table.seeing(first.objects)
+        self._table = self._table.seeing(first)
         references = References(rig.perceiver, request, first, journal)
         tolerance = Tolerance.of(first.frame.main, cell.workspace.center)
 
@@ -123,6 +126,8 @@ class Run:
 
         self._planned = tuple(move.skill for move in rehearsal.moves)
         plan = "; ".join(str(move.goal) for move in rehearsal.moves)
+        if not plan and not request.dry_run:
+            rig.remember(rehearsal.table.left_at)
         if not plan and (said := self._said()):
             return said
         if request.dry_run:
@@ -139,10 +144,11 @@ class Run:
         self._run_program(self._performance, references)
         if not self._performance.asked:
             raise NotFound("The table has changed since the rehearsal, and the program now finds nothing to move.")
+        rig.remember(self._performance.table.left_at)
         self._performance.review()
         if planner:
             planner.remember(brief, journal.program)
-        return f"{self._summary()} {self._said()}".strip()
+        return f"{self._summary(self._performance)} {self._said()}".strip()
 
     def _come_to_rest(self, brief: Brief, planner: Planner | None) -> None:
         if brief.request.dry_run:
@@ -155,7 +161,7 @@ class Run:
         self._ask_approval("The arm must first go to its rest pose, out of the camera's way.")
         self._tell("perceive", "moving the arm out of the view")
         self._journal.going_home = True
-        self._rig.clear_view(self._obstacles)
+        self._rig.clear_view(Table(obstacles=tuple(self._obstacles), left_at=self._table.left_at).for_arm())
         self._journal.going_home = False
         self._journal.notices.append("The arm first went back to its rest pose.")
 
@@ -176,7 +182,7 @@ class Run:
                 self._heed_cancel()
                 check_heap(move.goal, move.skill, move.table)
                 try:
-                    self._rig.arm.check(move.skill, move.table.scene)
+                    self._rig.arm.check(move.skill, move.table.for_arm(move.skill))
                 except Infeasible as error:
                     raise Infeasible(f"{error} The step was to {move.goal}.") from error
         return rehearsal
@@ -196,19 +202,12 @@ class Run:
         last = self.last_pass
         return "" if last is None else last.done if last.answer is None else f"The answer: {last.answer}"
 
-    def _summary(self) -> str:
-        motions = self._journal.motions
-        done = [motion for motion in motions if motion.problem == ""]
-        for skill in (motion.skill for motion in done):
+    def _summary(self, performance: Performance) -> str:
+        for skill in (motion.skill for motion in self._journal.motions if motion.problem == ""):
             turn = getattr(skill, "turn", 0.0)
             if abs(turn) > 0.1 > abs(wrapped(turn, skill.source.symmetry)):
                 self._journal.notices.append(f"The {skill.source.label} looks the same after its turn as before it.")
-        if not done:
-            return _HELD
-        retries = len(motions) - len(done)
-        repeated = f", after {retries} {'retry' if retries == 1 else 'retries'}" if retries else ""
-        moves = {1: "the move", 2: "both moves"}.get(len(done), f"all {len(done)} moves")
-        return f"The camera confirmed {moves}{repeated}."
+        return performance.summary() or _HELD
 
     def _ask_approval(self, message: str) -> None:
         if self._approve is not None:

@@ -16,6 +16,7 @@ from i2a_ros.core.protocols import Arm, Footage, Perceiver, Planner
 from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Turn, Used
 from i2a_ros.core.settings import Settings
 from i2a_ros.runtime.journal import Journal
+from i2a_ros.runtime.places import PlaceMemory
 from i2a_ros.runtime.records.recorder import Recorder
 from i2a_ros.runtime.requests import completed
 from i2a_ros.runtime.run import Run
@@ -36,13 +37,19 @@ class Runner:
         settings: Settings,
         footage: Footage | None = None,
         skills: Mapping[str, Declaration] = BUILT_IN,
+        places: PlaceMemory | None = None,
     ) -> None:
+        self._places = places or PlaceMemory()
         self._skills, self._conversation, self._last_turn = skills, Conversation(), 0.0
         self._perceiver, self._arm, self._planners = perceiver, arm, planners
         self._settings, self._footage = settings, footage if settings.runtime.animation else None
         self._table = Table()  # kept between runs: only memory knows what lies under a stack
         self._obstacles: tuple[SceneObject, ...] = ()  # the same, but it outlives a fault
         self.journal = Journal()  # of the latest run
+
+    def emptied(self, place: str | None = None) -> str:
+        """Hear, between runs, that a named place has been cleared, or all of them. Raises for an unknown name."""
+        return self._places.emptied(place, self._arm.cell().places)
 
     def run(
         self,
@@ -71,6 +78,7 @@ class Runner:
             self._obstacles,
             self._skills,
             self._conversation,
+            self._places,
         )
         before = after = ModelUse()
         error: Exception | None = None
@@ -91,7 +99,7 @@ class Runner:
             with suppress(Fault):
                 after = self._perceiver.use()
         if journal.looks:
-            self._obstacles = run.table.scene
+            self._obstacles = (*run.table.scene, *run.table.things)
         # After a fault perception may have restarted, and then its old ids mean nothing.
         self._table = Table() if isinstance(error, Fault) else Table(run.table.objects, run.table.unseen)
         status = _status(error, journal)

@@ -79,7 +79,7 @@ def steps(slots: Sequence[Slot], now: Callable[[], Table], cell: Cell, tolerance
         # An object that is not wanted anywhere has to go in any case, so it goes first.
         blocker = table.top_first(sorted(movable, key=lambda obj: obj.id in pending))[0]
         blocker = table.top_first([blocker, *table.riders(blocker)])[0]
-        taken = [*table.scene, *(slot.placed(table) for slot in pending.values())]
+        taken = [*table.scene, *table.things, *(slot.placed(table) for slot in pending.values())]
         yield Goal(blocker, _parking(blocker, taken, cell))
         parked.add(blocker.id)
 

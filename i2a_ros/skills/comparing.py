@@ -8,7 +8,7 @@ from typing import Literal
 
 from i2a_ros.core.frames import Click
 from i2a_ros.core.objects import SceneObject
-from i2a_ros.skills import relations
+from i2a_ros.skills import doubts, relations
 from i2a_ros.skills.declaring import skill
 from i2a_ros.skills.goals import Place
 from i2a_ros.skills.relations import Measure, Side
@@ -59,6 +59,8 @@ def related(
     and `among`: as they stood then."""
     pool = robot.run.pool(among)
     here = anchor.obj if among is not None or anchor.obj.picture else robot.run.table.present(anchor.obj)
+    if relation in ("in", "on") and not here.picture:
+        robot.run.references.notice(doubts.left_in(here, robot.run.table, robot.run.mover.cell.workspace))
     return [pool[obj.id] for obj in relations.related(relation, here, [item.obj for item in pool.values()])]
 
 
@@ -74,7 +76,7 @@ def free_spot(robot: Robot, obj: Obj, near: Obj | Position | None = None, side: 
     run = robot.run
     source = run.table.present(obj.obj)
     anchor = source if near is None else run.located(near.obj) if isinstance(near, Obj) else near
-    others = [other for other in run.table.scene if other.id != source.id or anchor is source]
+    others = [other for other in (*run.table.scene, *run.table.things) if other.id != source.id or anchor is source]
     return relations.free_spot(source, others, run.mover.cell, anchor, side)
 
 
@@ -89,4 +91,7 @@ def _extreme(run: Pass, items: list[Obj], measure: Measure | Examples, sign: int
         measure, way = relations.shown_by([(subject(more), subject(less)) for more, less in measure])
         sign *= way
     how = f"{'most' if sign > 0 else 'least'} {measure}"
-    return _choose(run, items, how, lambda pool: relations.extreme(pool, measure, sign))
+    chosen = _choose(run, items, how, lambda pool: relations.extreme(pool, measure, sign))
+    if sign < 0 and not chosen.obj.picture:
+        doubts.check_least(chosen.obj, measure, run.table, run.mover.cell.workspace)
+    return chosen

@@ -5,7 +5,7 @@ from __future__ import annotations
 from i2a_ros.core.errors import NotFound, suggest
 from i2a_ros.core.frames import Picture
 from i2a_ros.core.objects import Aspect
-from i2a_ros.skills import relations
+from i2a_ros.skills import doubts, relations
 from i2a_ros.skills.declaring import skill
 from i2a_ros.skills.goals import Place
 from i2a_ros.skills.robot import Robot
@@ -15,7 +15,9 @@ from i2a_ros.skills.values import Obj, Point, Text
 @skill
 def observe(robot: Robot) -> list[Obj]:
     """Every object in view now, the top of a pile first."""
-    return robot.run.snapshots(robot.run.table.top_first(robot.run.table.scene))
+    run = robot.run
+    run.references.notice(doubts.beside_all(run.start.scene, run.start, run.mover.cell.workspace))
+    return run.snapshots(run.table.top_first(run.table.scene))
 
 
 @skill
@@ -54,6 +56,8 @@ def find_all(
     """All that fit, maybe none; a group ("vegetable") too. Given an Obj: the others like it."""
     run, pool = robot.run, robot.run.pool(among)
     found = run.references.all(what, by, [item.obj for item in pool.values()], run.reply)
+    if among is None:
+        run.references.notice(doubts.beside_all(found, run.start, run.mover.cell.workspace))
     return [pool[obj.id] for obj in run.table.top_first(found)]
 
 

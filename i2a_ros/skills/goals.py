@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from i2a_ros.core.frames import View
 from i2a_ros.core.geometry import Vec2, Vec3, planar_distance
 from i2a_ros.core.objects import SceneObject
-from i2a_ros.skills import space
+from i2a_ros.core.skills import Skill
+from i2a_ros.skills import packing, piling, space
 from i2a_ros.skills.table import Table
 
 _INSIDE = 0.75  # share of a footprint; parallax and a bowl's slope blur the rest
+_WHOLLY = 0.92  # the same for what is off the floor, where only the error of two outlines is allowed for
+_OVER = 0.6  # the same for what is longer than its bowl or plate, and has shifted as it settled
 _PUSH_SLACK = 2.0  # a pushed object slides off the line, so its tolerance is this many times wider
 
 
@@ -34,6 +37,24 @@ class Goal:
     @property
     def place(self) -> str:
         return self.target.name if isinstance(self.target, Place) else ""
+
+    def step(self) -> float:
+        """The distance, if the target is the object's own position and a stated step from it; else 0.
+
+        Two measured positions are never a round distance apart.
+        """
+        if not isinstance(self.target, tuple):
+            return 0.0
+        tenths = planar_distance(self.target, self.source.position) * 1e4  # of a millimetre
+        return round(tenths) / 1e4 if math.isclose(tenths, round(tenths), abs_tol=1e-5) else 0.0
+
+    def reached(self, skill: Skill, table: Table) -> Table:
+        """The table once the skill has done as planned."""
+        table = table.after(skill)
+        if not isinstance(self.target, Place):
+            return table
+        pile = piling.joined(table.left_at.get(self.place, ()), skill.outcome, self.target.at)
+        return replace(table.without(skill.source.id), left_at={**table.left_at, self.place: pile})
 
     def __str__(self) -> str:
         source, target = self.source.label, self.target
@@ -82,7 +103,7 @@ def shortfall(goal: Goal, table: Table, tolerance: Tolerance) -> str:
             return f"the {target.label} is nowhere in view"
         target = table.objects[target.id]
         if goal.offset is None:
-            return "" if _received(obj, target, table) else f"the {obj.label} is not in or on the {target.label}"
+            return "" if _received(obj, target, table, tolerance) else _astray(obj, target)
         target = (target.position[0] + goal.offset[0], target.position[1] + goal.offset[1])
     error = planar_distance(obj.position, target)
     if error <= tolerance.distance * (_PUSH_SLACK if goal.pushed else 1):
@@ -90,10 +111,23 @@ def shortfall(goal: Goal, table: Table, tolerance: Tolerance) -> str:
     return f"the {obj.label} is {error * 1000:.0f} mm from where it should be"
 
 
-def _received(obj: SceneObject, target: SceneObject, table: Table) -> bool:
-    if target.opening and space.share_within(obj, space.opening(target)) >= _INSIDE:
-        return True
-    if target.opening:  # across the rim counts only for what cannot go in
-        spans = space.centers_within(obj, space.opening(target)).is_empty
-        return spans and space.overlap(obj, target) >= _INSIDE
-    return obj in table.riders(target) and space.overlap(obj, target) >= 0.5
+def _astray(obj: SceneObject, target: SceneObject) -> str:
+    if space.lies_in(obj, target):
+        return f"the {obj.label} lies across {'a divider' if target.cavities else 'the rim'} of the {target.label}"
+    return f"the {obj.label} is not in or on the {target.label}"
+
+
+def _received(obj: SceneObject, target: SceneObject, table: Table, tolerance: Tolerance) -> bool:
+    if not target.opening:
+        return obj in table.riders(target) and space.overlap(obj, target) >= 0.5
+    for room in packing.pockets(target) or [target]:
+        share = space.share_within(obj, space.opening(room))
+        # What is held up over the edge lies across the rim or a divider; a slope or a heap holds up what is within.
+        low = obj.top < target.top or obj.bottom < room.floor + min(tolerance.height, (target.top - room.floor) / 2)
+        if share >= (_INSIDE if low or math.isinf(tolerance.height) else _WHOLLY):
+            return True
+    if target.cavities:
+        return False
+    if packing.is_hole(target):
+        return not packing.goes_in(obj, target) and space.overlap(obj, target) >= _INSIDE
+    return packing.may_overhang(obj, target) and space.share_within(obj, space.footprint(target)) >= _OVER

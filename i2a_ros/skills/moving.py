@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from i2a_ros.core.errors import NotFound
 from i2a_ros.core.frames import Click
@@ -86,6 +87,14 @@ def arrange(robot: Robot, goal: list[Obj], relative_to: Obj | None = None) -> No
 
 
 @skill
+def emptied(robot: Robot, place: Place) -> None:
+    """Somebody has cleared it."""
+    mover = robot.run.mover
+    mover.table = replace(mover.table, left_at={**mover.table.left_at, place.name: ()})
+    robot.run.done = f"The place {place.name!r} is now taken to be empty."
+
+
+@skill
 def go_home(robot: Robot) -> None:
     robot.run.done = "The arm is at its rest pose."  # every run begins there, and goes back after each move
 
@@ -100,7 +109,7 @@ def _target(run: Pass, source: SceneObject, to: Obj | Vec2 | Click | Place) -> S
     if isinstance(to, Place):
         if not cell.workspace.contains(to.at):
             return to
-        others = [obj for obj in table.scene if obj.id != source.id]
+        others = [obj for obj in (*table.scene, *table.things) if obj.id != source.id]
         return relations.container_at(to.at[:2], others) or relations.free_spot(
             source, [obj for obj in others if not pushing.is_zone(obj)], cell, to.at[:2]
         )

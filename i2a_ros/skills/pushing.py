@@ -47,8 +47,9 @@ def steps(
     for _ in range(_MOST_PUSHES):
         table = now()
         source, barred = table.present(source), [table.present(obj) for obj in avoid]
-        solids = [obj for obj in table.scene if obj.id != source.id and not is_zone(obj)]
-        solids = [obj for obj in solids if obj not in table.riders(source)]
+        solids = [obj for obj in (*table.scene, *table.things) if obj.id != source.id and not is_zone(obj)]
+        riders = table.riders(source)
+        solids = [obj for obj in solids if obj not in riders]
         if not isinstance(target, SceneObject):
             end = target
         elif zone is None:

@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 
 class Log(Protocol):
+    notices: list[str]
+
     def chose(self, reference: str, obj: SceneObject) -> None: ...
 
     def weighed(self, reference: str, answer: Answer) -> None: ...
@@ -82,6 +84,10 @@ class References:
             )
         keys = dict.fromkeys([*answer.fitting, *(obj.id for obj in reply or ())])
         return [by_id[key] for key in keys if key in by_id]
+
+    def notice(self, text: str) -> None:
+        if text and text not in self._journal.notices:
+            self._journal.notices.append(text)
 
     def chosen(self, how: str, snapshot: Obj) -> Obj:
         self._journal.chose(how, snapshot.obj)

@@ -12,9 +12,9 @@ from shapely import Point, Polygon
 from i2a_ros.core.errors import Ambiguous, NotFound
 from i2a_ros.core.geometry import Vec2, planar_distance
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.resting import riders
 from i2a_ros.core.skills import Cell
 from i2a_ros.skills import space
-from i2a_ros.skills.table import Table
 
 Side = Literal["left", "right", "north", "south"]
 Measure = Literal["size", "height", "length", "brightness", "left", "right", "north", "south"]
@@ -26,7 +26,6 @@ _TIES = {"size": 0.002, "height": 0.003, "length": 0.003, "brightness": 0.03}
 _CONTRAST = 0.1  # the log of the least ratio that examples are taken to show
 _POSITION_TIE = 0.005
 _NEAR = 0.12  # metres between edges
-_ELBOW_ROOM = {"suction": 0.015, "spatula": 0.015, "gripper": 0.035}  # metres left round a placed object
 
 
 def measured(obj: SceneObject, measure: Measure) -> float:
@@ -70,14 +69,13 @@ def related(relation: Relation, anchor: SceneObject, among: Sequence[SceneObject
             return math.hypot(dx * along[0] + dy * along[1], 2 * (dx * along[1] - dy * along[0]))
 
         return sorted((obj for obj in others if obj.position @ along > edge), key=remoteness)
-    table = Table({obj.id: obj for obj in (*others, anchor)})
     if relation == "under":
-        found = [obj for obj in others if anchor in table.riders(obj)]
+        found = [obj for obj in others if anchor in riders(obj, (*others, anchor))]
     elif relation == "near":
         found = [obj for obj in others if space.gap(obj, anchor) <= _NEAR]
     else:
-        riders = table.riders(anchor)
-        found = [obj for obj in others if obj in riders or space.share_within(obj, space.opening(anchor)) > 0.5]
+        borne = riders(anchor, others)
+        found = [obj for obj in others if obj in borne or space.lies_in(obj, anchor)]
     return sorted(found, key=lambda obj: planar_distance(obj.position, anchor.position))
 
 
@@ -91,7 +89,7 @@ def free_spot(
     """The bare spot closest to `near` at which the object keeps clear of `others`."""
     anchor = near.position if isinstance(near, SceneObject) else near
     room = space.centers_within(obj, space.table_area(cell.workspace))
-    room -= space.centers_touching(obj, others, _ELBOW_ROOM[cell.tool])
+    room -= space.centers_touching(obj, others, space.ELBOW_ROOM[cell.tool])
     if isinstance(near, SceneObject) and near.id != obj.id:
         room &= space.centers_touching(obj, [near], _NEAR)
     # Straight to that side if there is room, else anywhere that still reads as that side.

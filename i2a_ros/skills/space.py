@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import numpy as np
 import shapely
 from shapely import Geometry, Point, Polygon
 
 from i2a_ros.core.geometry import Floats, Vec2, Workspace
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.resting import region
 
+ELBOW_ROOM = {"suction": 0.015, "spatula": 0.015, "gripper": 0.035}  # metres left round a placed object
 _DETAIL = 0.001  # metres; outlines are simplified to this, which is finer than they are measured
+_LEVEL = 0.004  # metres by which the points of a level surface lie apart
+_FLAT_TOP = 0.75  # share of a footprint; of a ball about a third is that level, and of a lying can a half
+_FEW = 5  # points; fewer are no surface
 
 
 def footprint(obj: SceneObject) -> Geometry:
-    return Polygon(obj.outline).buffer(0)
+    return region(obj.outline)
 
 
 def opening(obj: SceneObject) -> Geometry:
-    return Polygon(obj.opening).buffer(0)
+    return region(obj.opening)
 
 
 def table_area(workspace: Workspace) -> Polygon:
@@ -35,6 +41,27 @@ def overlap(a: SceneObject, b: SceneObject) -> float:
     """How much of the smaller footprint lies in the larger, from 0 to 1."""
     small, large = sorted((a, b), key=lambda obj: footprint(obj).area)
     return share_within(small, footprint(large))
+
+
+def lies_in(obj: SceneObject, container: SceneObject) -> bool:
+    return obj.id != container.id and share_within(obj, opening(container)) > 0.5
+
+
+def is_flat(obj: SceneObject) -> bool:
+    """Whether depth shows a level top all over it. Such a thing is taken to stand as firmly as it bears."""
+    if obj.opening or len(obj.points) < _FEW:
+        return False
+    heights = obj.points[:, 2]
+    level = obj.points[heights >= np.percentile(heights, 90) - min(_LEVEL, obj.height / 10)]
+    top, whole = (shapely.multipoints(points[:, :2]).convex_hull.area for points in (level, obj.points))
+    return bool(top > _FLAT_TOP * whole)
+
+
+def surface_under(placed: SceneObject, bearer: SceneObject, level: float) -> float:
+    """How high the bearer's seen surface comes under a footprint, as on a bowl's slope; else `level`."""
+    under = shapely.contains_xy(footprint(placed).buffer(-_LEVEL), *bearer.points[:, :2].T)
+    heights = np.sort(bearer.points[under, 2])
+    return float(heights[-_FEW]) if len(heights) > _FEW and abs(heights[-_FEW] - level) > _LEVEL else level
 
 
 def gap(a: SceneObject, b: SceneObject) -> float:

@@ -73,7 +73,11 @@ class Obj:
 
     @property
     def size(self) -> float:
-        """width from above"""
+        """sqrt(length * width)"""
+        return float(self.obj.size)
+
+    @property
+    def width(self) -> float:
         return float(self.obj.width)
 
     @property

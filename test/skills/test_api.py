@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString
-from support.toy import VIEW, Toy, block, tray
+from support.toy import VIEW, Toy, block, flat, tray
 
 from i2a_ros.core.frames import Picture
 from i2a_ros.skills import space
@@ -86,7 +86,7 @@ def test_a_position_that_grazes_another_object_is_refused():
 
 def test_objects_pile_up_at_a_low_place_and_fall_from_a_high_one():
     for name, undersides in (("shelf", [0, 0.03, 0.07]), ("bin", [0.15] * 3)):
-        toy = three()
+        toy = Toy(*map(flat, three().objects.values()))
         toy.run(f'for b in observe():\n    pick_place(b, place("{name}"))')
         assert [skill.outcome.bottom for skill in toy.done] == pytest.approx(undersides)
 

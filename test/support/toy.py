@@ -1,7 +1,9 @@
 """A table of boxes with exact senses, for testing the runtime's logic apart from perception and physics."""
 
 from dataclasses import replace
+from zlib import crc32
 
+import cv2
 import numpy as np
 
 from i2a_ros.core.errors import Cancelled, Infeasible
@@ -32,8 +34,28 @@ def block(key, color, x, y, size=0.04, height=None, z=0.0, **more):
     return SceneObject(key, (x, y, z + height / 2), height, _square(x, y, size), (x, y, z + height), **fields)
 
 
+def flat(obj):
+    """The object with the points of a level top, as depth shows it."""
+    steps = np.linspace(-0.5, 0.5, 8) * obj.width
+    return replace(
+        obj, points=np.array([(obj.center[0] + x, obj.center[1] + y, obj.top) for x in steps for y in steps])
+    )
+
+
 def tray(key, color, x, y, size=0.16, height=0.02):
     return block(key, color, x, y, size, height, shape="tray", opening=_square(x, y, size - 0.016), floor=0.005)
+
+
+def drawn(objects):
+    """The view of the objects' tops and floors, each in a colour of its own, and its labels."""
+    rgb, depth, labels = VIEW.rgb.copy(), VIEW.depth.copy(), np.zeros(VIEW.rgb.shape[:2], np.int32)
+    for obj in sorted(objects, key=lambda obj: obj.floor if obj.opening else obj.top):
+        color = tuple((crc32(obj.color.encode()) | 0x400000).to_bytes(4, "big")[1:])
+        for outline, z in filter(lambda face: face[0], ((obj.outline, obj.top), (obj.opening, obj.floor))):
+            corners = [VIEW.to_pixels([(*corner, z) for corner in outline]).round().astype(np.int32)]
+            for image, value in ((rgb, color), (depth, 1.0 - z), (labels, max(obj.id, 0))):
+                cv2.fillPoly(image, corners, value)
+    return replace(VIEW, rgb=rgb, depth=depth), labels
 
 
 class Toy:
@@ -45,6 +67,8 @@ class Toy:
         self.mishaps, self.pictured = list(mishaps), tuple(pictured)
         self.done, self.unreachable, self.resting = [], lambda skill: False, True
         self.planner, self.doubtful, self._runtime = None, {}, runtime
+        self.obstacles, self.unmasked = [], []  # the second: ids of objects that perception overlooks
+        self.held, self.scenes = False, []  # the tool's signal, and what the arm was told of at each move
         self.having(BUILT_IN)
 
     def having(self, skills):
@@ -67,11 +91,11 @@ class Toy:
             )
         ]
         self.known.update({obj.id: obj for obj in seen})
-        labels = np.zeros(VIEW.rgb.shape[:2], np.int32)
-        for obj in sorted(seen, key=lambda obj: obj.top):
-            u, v = VIEW.to_pixels(obj.center).round().astype(int)
-            labels[v - 10 : v + 10, u - 10 : u + 10] = obj.id
-        return Observation(Frame((VIEW,)), tuple(seen), labels)
+        view, labels = drawn([*(obj for obj in objects if Workspace().contains(obj.center)), *self.obstacles])
+        seen = tuple(obj for obj in seen if obj.id not in self.unmasked)
+        for key in self.objects.keys() - {obj.id for obj in seen}:
+            labels[labels == key] = 0
+        return Observation(Frame((view,)), seen, labels, tuple(self.obstacles))
 
     def read(self, picture):
         return self.pictured
@@ -109,10 +133,11 @@ class Toy:
         if cancel.is_set():
             raise Cancelled("Stopped.")
         self.done.append(skill)
+        self.scenes.append(scene)
         outcome = replace(skill.outcome, support=getattr(skill, "onto", 0))
         mishap = self.mishaps.pop(0) if self.mishaps else None
         self.objects[outcome.id] = mishap(self, skill, outcome) if mishap else outcome
-        return Execution(5.0)
+        return Execution(5.0, held=self.held)
 
     def at_rest(self):
         return self.resting

@@ -17,6 +17,7 @@ from i2a_ros.ros.displays.perceiver import ShownPerceiver
 from i2a_ros.ros.displays.topics import Displays
 from i2a_ros.ros.link import LATCHED
 from i2a_ros.ros.nodes.approval import Approval
+from i2a_ros.ros.nodes.emptying import place_memory, serve_emptied
 from i2a_ros.ros.nodes.environment_cache import EnvironmentCache
 from i2a_ros.ros.nodes.goals import Goals
 from i2a_ros.ros.nodes.shell import Shell, give_memory_back
@@ -41,7 +42,8 @@ class PlannerNode:
         arm = RemoteArm(shell.peer("executor"), timeouts, shell.session)
         camera = RemoteCamera(shell.peer("camera"), timeouts)
         footage = RemoteFootage(shell.peer("bridge"), timeouts) if simulated else None
-        self._new_runner = partial(assembly.runner, self._perceiver, arm, settings, footage)
+        places = place_memory(shell, footage.peer if footage else None)
+        self._new_runner = partial(assembly.runner, self._perceiver, arm, settings, footage, places=places)
         self._runner = self._new_runner()
         self._asks = not simulated if settings.runtime.approval is None else settings.runtime.approval
         self._approval, self._cache = Approval(shell), EnvironmentCache(shell, camera)
@@ -49,6 +51,7 @@ class PlannerNode:
         for remote in (footage, camera, arm, self._perceiver):
             if remote:
                 shell.insist(remote.peer.require)
+        serve_emptied(shell, lambda place: self._runner.emptied(place), self._busy)
         self._goals = Goals(shell, Instruct, "instruct", self._instruct)
         shell.repeat(self._glance)
         shell.announce()

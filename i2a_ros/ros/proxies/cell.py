@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from threading import Event
 from typing import Self
@@ -14,7 +15,7 @@ from std_srvs.srv import Trigger
 
 from i2a_msgs import srv
 from i2a_msgs.action import Instruct
-from i2a_ros.core.errors import Fault
+from i2a_ros.core.errors import Fault, NotFound, suggest
 from i2a_ros.core.runs import Progress, Request, Result
 from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.ros.convert import runs
@@ -22,6 +23,14 @@ from i2a_ros.ros.link import Link, Peer
 
 _DISCOVERY_SECONDS = 10.0  # for a process that has just started to find the graph
 _LONGEST_RUN = 24 * 3600.0  # seconds; the planner bounds each step, and its heartbeat shows that it lives
+
+
+def emptied_service(place: str | None) -> str:
+    """What a ROS name cannot hold becomes an underscore: "Bay 2" has emptied/bay_2."""
+    if place is None:
+        return "emptied"
+    name = "".join(letter if letter.isascii() else f"u{ord(letter):x}" for letter in place.lower())
+    return "emptied/" + re.sub(r"^(?=\d)|[^a-z0-9]+", "_", name)
 
 
 class RemoteCell:
@@ -35,6 +44,7 @@ class RemoteCell:
         self._instruct = self.planner.action_client(Instruct, "instruct")
         self._approve = self.planner.client(srv.Approve, "approve")
         self._stop, self._reset = (self.executor.client(Trigger, name) for name in ("stop", "reset"))
+        self._cell = self.executor.client(srv.DescribeCell, "executor/cell")
         self._truth = self.bridge.client(srv.Truth, "bridge/truth")
 
     def __enter__(self) -> Self:
@@ -80,6 +90,20 @@ class RemoteCell:
 
     def reset(self) -> str:
         return self._trigger(self._reset)
+
+    def emptied(self, place: str | None = None) -> str:
+        """Say that a named place has been cleared, or all of them."""
+        self.link.wait(self.planner.ready, _DISCOVERY_SECONDS)
+        if place is not None:
+            self.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
+            cell = self.executor.call(self._cell, srv.DescribeCell.Request(), self._timeouts.answer).cell
+            if place.lower() not in map(str.lower, cell.place_names):
+                raise NotFound(f"There is no place named {place!r}. {suggest(place, cell.place_names)}")
+        client = self.planner.client(Trigger, emptied_service(place))
+        answer = self.planner.call(client, Trigger.Request(), self._timeouts.answer)
+        if not answer.success:
+            raise Fault(answer.message)
+        return answer.message
 
     def truth(self) -> srv.Truth.Response:
         """For scoring only. Another thread may be inside `send` meanwhile."""

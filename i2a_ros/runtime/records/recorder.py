@@ -34,6 +34,7 @@ from i2a_ros.runtime.records.schema import (
 
 _NAME_FORMAT = "%Y%m%d-%H%M%S-%f"
 _OWN_NAME = re.compile(r"\d{8}-\d{6}-\d{6}")
+_PLACED = ".keep"  # marks a record that the user placed, where its name would pass for one of the store's
 
 
 class Recorder:
@@ -60,6 +61,8 @@ class Recorder:
             if self._folder.is_dir() and any(self._folder.iterdir()):  # nothing that is there gets overwritten
                 self._folder /= datetime.now().strftime(_NAME_FORMAT)
             self._folder.mkdir(parents=True, exist_ok=True)
+            if self._where is not True and _OWN_NAME.fullmatch(self._folder.name):
+                (self._folder / _PLACED).touch()
             self._open = True
             journal.changed = self._update
             if self._footage:
@@ -119,6 +122,7 @@ class Recorder:
     def _prune(self) -> None:
         """Delete the oldest records past the cap. A folder that was renamed is the user's, and stays."""
         records = [path for path in self._store.iterdir() if _OWN_NAME.fullmatch(path.name) and (path / INDEX).exists()]
+        records = [path for path in records if not (path / _PLACED).exists()]
         room = self._settings.records_megabytes * 10**6
         for folder in sorted(records, reverse=True):
             room -= sum(file.stat().st_size for file in folder.iterdir())

@@ -1,0 +1,1 @@
+"""What a move did, as far as the camera and the tool can tell."""

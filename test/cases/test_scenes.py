@@ -1,0 +1,148 @@
+"""Scenes on which a run once said `succeeded` untruly or hit something, judged by the simulator's truth."""
+
+import math
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from i2a_ros.assembly import Simulation
+from i2a_ros.core.frames import Frame, View
+from i2a_ros.core.runs import Request
+from i2a_ros.core.settings import Settings
+from i2a_ros.sim.scene import Scene, demo_scene, load_scene
+
+INTO_BOWL = "Put the red block into the bowl."
+TO_OUTBOX = "Put the red block in the outbox."
+OUTBOX = (0.1, 0.6)
+
+
+class Case:
+    def __init__(self, simulation):
+        self.simulation, self.tabletop = simulation, simulation.tabletop
+        self.start = self.tabletop.truth()
+
+    def tell(self, text, **more):
+        return self.simulation.run(Request(text, use_cache=False), record=False, **more)
+
+    def __getitem__(self, name):
+        return self.tabletop.truth()[name]
+
+    def moved(self):
+        return {name for name, pose in self.start.items() if math.dist(pose.position, self[name].position) > 0.003}
+
+    def near(self, where, reach=0.06):
+        at = self[where].position[:2] if isinstance(where, str) else where
+        return {name for name in self.start if name != where and math.dist(self[name].position[:2], at) < reach}
+
+
+@contextmanager
+def case(scene, seed=0, **settings):
+    scene = scene if isinstance(scene, Scene) else load_scene(Path(__file__).parent / "scenes" / f"{scene}.yaml")
+    with Simulation(scene, Settings(**settings), seed) as simulation:
+        yield Case(simulation)
+
+
+@pytest.mark.parametrize(
+    ("scene", "text", "settings"),
+    [
+        ("rod", INTO_BOWL, {}),
+        ("tall-no-depth", INTO_BOWL, {"sim": {"depth": False}}),
+        ("thin-tile", INTO_BOWL, {}),
+    ],
+    ids=["rod", "tall-no-depth", "thin-tile"],
+)
+def test_the_block_arrives_and_nothing_else_moves(scene, text, settings):
+    with case(scene, **settings) as table:
+        result = table.tell(text)
+        assert (result.status, result.motions, table.moved()) == ("succeeded", 1, {"a"}), result.message
+        assert table.near("bowl" if "bowl" in text else OUTBOX) == {"a"}
+
+
+def test_the_arm_goes_round_a_tall_cylinder_or_refuses():
+    with case("tall") as table:
+        result = table.tell(INTO_BOWL)
+        assert (result.status, table.moved()) == ("succeeded", {"a"}) or (
+            (result.status, table.moved()) == ("refused", set()) and "blue cylinder" in result.message
+        )
+
+
+@pytest.mark.parametrize("robot", ["ur5e", "fr3"])
+def test_three_goals_to_the_outbox_shove_nothing(robot):
+    with case(demo_scene(), robot={"profile": robot}) as table:
+        left, outbox = {}, table.simulation.arm.cell().places["outbox"][:2]
+        for name in ("red_block", "blue_block", "yellow_star"):
+            result = table.tell(f"Put the {name.replace('_', ' ')} in the outbox.")
+            assert result.status == "succeeded", result.message
+            left[name] = table[name].position
+        assert table.moved() == table.near(outbox, 0.13) == set(left)
+        assert max(math.dist(table[name].position, at) for name, at in left.items()) < 0.002
+        assert max(table[name].tilt for name in left) < 0.05
+
+
+def test_the_top_of_a_tower_is_not_pushed():
+    with case("tower") as table:
+        result = table.tell("Push the yellow block 10 cm to the left.")
+        assert (result.status, table.moved()) == ("refused", set())
+        assert "Pick and place" in result.message
+
+
+@pytest.mark.parametrize("sim", [{}, {"tool_signal": False}], ids=["signal", "no signal"])
+def test_one_of_a_stack_goes(sim):
+    with case("stack", sim=sim) as table:
+        result = table.tell("Put one red block in the outbox.")
+        assert (result.status, result.motions, table.moved()) == ("succeeded", 1, {"t2"}), result.message
+
+
+def test_without_depth_a_stack_gets_no_second_try():
+    with case("stack", sim={"depth": False}) as table:
+        assert table.tell("Put one red block in the outbox.").motions <= 1
+
+
+def test_a_speck_may_be_the_smallest():
+    with case("tiny") as table:
+        result = table.tell("Put the smallest block into the bowl.")
+        assert (result.status, table.moved()) == ("ambiguous", set())
+        assert "(0.45, -0.10) that is too small" in result.message
+
+
+@pytest.mark.parametrize("text", [INTO_BOWL, TO_OUTBOX])
+def test_an_object_swapped_in_after_the_look_is_named(text):
+    with case(demo_scene()) as table:
+
+        def swap(progress):
+            if progress.stage == "move":
+                table.tabletop.shove("red_block", (0.3, -0.3))
+                table.tabletop.shove("blue_block", table.start["red_block"].position[:2])
+
+        result = table.tell(text, on_progress=swap)
+        assert (result.status, result.motions) == ("failed", 1)
+        assert "blue block" in result.message
+
+
+def test_a_drop_without_a_signal_is_never_said_to_be_confirmed():
+    with case(demo_scene(), sim={"drops": 1, "tool_signal": False}) as table:
+        result = table.tell(TO_OUTBOX)
+        assert "camera confirmed" not in result.message
+        assert result.status == "failed" or "no signal" in result.message
+
+
+def test_a_covered_camera_confirms_nothing(monkeypatch):
+    with case(demo_scene(), sim={"depth": False}) as table:
+        camera = table.tabletop.camera
+        view = camera.capture().main
+        grey = Frame((View(view.name, np.full_like(view.rgb, 140), None, view.intrinsics, view.pose),))
+
+        def cover(progress):
+            if progress.stage == "check":
+                monkeypatch.setattr(camera, "capture", lambda: grey)
+
+        result = table.tell(TO_OUTBOX, on_progress=cover)
+        assert (result.status, "covered" in result.message) == ("failed", True), result.message
+
+
+def test_a_step_too_small_to_confirm_is_refused():
+    with case(demo_scene()) as table:
+        result = table.tell("Move the star 2 mm left.")
+        assert (result.status, "too small" in result.message) == ("refused", True)
