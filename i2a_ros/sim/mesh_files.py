@@ -30,24 +30,28 @@ class Model:
     balance: Floats | None = None  # its centre of mass
 
 
-def read_model(path: Path, look: bool = True) -> Model:
+def read_model(path: Path, look: bool = True, up: str | None = None) -> Model:
     """Without `look`, textures are not read, and so may be missing. Raises `ValueError`."""
     if path.suffix.lower() == ".urdf":
-        return _read_urdf(path, look)
-    return Model([_skin(mesh, look) for mesh in _meshes(path, look)])
+        return _read_urdf(path, look, _upright(path, up))
+    return Model([_skin(mesh.apply_transform(_upright(path, up)), look) for mesh in _meshes(path, look)])
 
 
-def read_hulls(path: Path) -> list[Floats]:
+def read_hulls(path: Path, up: str | None = None) -> list[Floats]:
     """The points of each object in a collision file, or of each connected part where it names none."""
     if path.suffix.lower() == ".urdf":
-        if hulls := _read_urdf(path, False).hulls:
+        if hulls := read_model(path, False, up).hulls:
             return hulls
         raise ValueError(f"{path} has no <collision>")
     meshes = _meshes(path, False, split_objects=True, split_groups=True, group_material=False)
     if len(meshes) == 1:
         meshes[0].merge_vertices(merge_tex=True, merge_norm=True)
         meshes = list(meshes[0].split(only_watertight=False, repair=False))
-    return [np.array(mesh.triangles).reshape(-1, 3) for mesh in meshes]
+    return [trimesh.transform_points(mesh.triangles.reshape(-1, 3), _upright(path, up)) for mesh in meshes]
+
+
+def _upright(path: Path, up: str | None) -> Floats:
+    return _Y_UP if up == "y" or (up is None and path.suffix.lower() in (".glb", ".gltf")) else np.eye(4)
 
 
 def _check(path: Path) -> None:
@@ -95,7 +99,7 @@ def _meshes(path: Path, look: bool, **options: bool) -> list[trimesh.Trimesh]:
         raise ValueError(f"{path} holds no faces. A point cloud must be meshed first. {_FORMATS}")
     if not all(np.isfinite(mesh.vertices).all() for mesh in meshes):
         raise ValueError(f"{path} has a vertex that is not a number")
-    return [mesh.apply_transform(_Y_UP) if path.suffix.lower() in (".glb", ".gltf") else mesh for mesh in meshes]
+    return meshes
 
 
 def _skin(mesh: trimesh.Trimesh, look: bool, color: Floats | None = None) -> Skin:
@@ -123,7 +127,7 @@ def _skin(mesh: trimesh.Trimesh, look: bool, color: Floats | None = None) -> Ski
     return Skin(triangles, uv, texture)
 
 
-def _read_urdf(path: Path, look: bool) -> Model:
+def _read_urdf(path: Path, look: bool, upright: Floats) -> Model:
     _check(path)
     try:
         robot = ElementTree.parse(path).getroot()
@@ -139,17 +143,18 @@ def _read_urdf(path: Path, look: bool) -> Model:
         paint = None if material is None else next(material.iter("color"), palette.get(material.get("name")))
         color = None if paint is None else _numbers(paint, "rgba", (1, 1, 1, 1), path)[:3].clip(0, 1)
         shape, frame = _geometry(visual, path)
+        frame = frame @ _upright(shape, None) if isinstance(shape, Path) else frame
         for mesh in _meshes(shape, look) if isinstance(shape, Path) else [shape]:
-            skins.append(_skin(mesh.apply_transform(frame), look, color))
+            skins.append(_skin(mesh.apply_transform(upright @ frame), look, color))
     for collision in links[0].findall("collision"):
         shape, frame = _geometry(collision, path)
         parts = read_hulls(shape) if isinstance(shape, Path) else [shape.vertices]
-        hulls += [trimesh.transform_points(part, frame) for part in parts]
+        hulls += [trimesh.transform_points(part, upright @ frame) for part in parts]
     if not skins:
         raise ValueError(f"{path} has no <visual>")
     mass = float(_numbers(links[0].find("inertial/mass"), "value", (0,), path)[0])
     centre = _numbers(links[0].find("inertial/origin"), "xyz", (0, 0, 0), path)
-    return Model(skins, hulls or None, mass if mass > 0 else None, centre if centre.any() else None)
+    return Model(skins, hulls or None, mass if mass > 0 else None, upright[:3, :3] @ centre if centre.any() else None)
 
 
 def _numbers(element: ElementTree.Element | None, key: str, default: tuple[float, ...], path: Path) -> Floats:

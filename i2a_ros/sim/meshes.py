@@ -67,9 +67,11 @@ class Mesh(Form):
         return np.average(centres, axis=0, weights=self._volumes)
 
 
-def read_mesh(path: Path, size: float | None, height: float | None, look: bool, collision: Path | None) -> Form:
+def read_mesh(
+    path: Path, size: float | None, height: float | None, look: bool, collision: Path | None, up: str | None
+) -> Form:
     """Scaled to `size` at its widest, if that is given. Raises `ValueError`."""
-    model = read_model(path, look)
+    model = read_model(path, look, up)
     triangles = np.concatenate([skin.triangles for skin in model.skins])
     if len(triangles) > _MOST_TRIANGLES:
         raise ValueError(f"{path} has more than the limit of {_MOST_TRIANGLES:,} triangles. Simplify the mesh")
@@ -79,7 +81,7 @@ def read_mesh(path: Path, size: float | None, height: float | None, look: bool, 
         raise ValueError(f"{path} holds no solid mesh: it is flat")
     hulls = model.hulls
     if collision:
-        hulls = read_hulls(collision)
+        hulls = read_hulls(collision, up)
         points = np.vstack(hulls)
         if np.abs([points.min(axis=0), points.max(axis=0)] - bounds).max() > _MISFIT * max(extents):
             raise ValueError(f"{collision} does not lie where {path} does. Give both one frame and unit")

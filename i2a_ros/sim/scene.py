@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import shapely
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from i2a_ros.core.errors import suggest
 from i2a_ros.core.geometry import Vec2, Workspace, rotated
@@ -65,6 +66,15 @@ def _object_weighted(value: float) -> float:
     return value
 
 
+def _in_package(path: Any) -> Any:
+    if not (isinstance(path, str) and (found := re.fullmatch(r"package://(\w+)/(.+)", path.strip()))):
+        return path
+    if not (package := find_spec(found[1])) or not package.submodule_search_locations:
+        raise ValueError(f"no Python package {found[1]} is installed")
+    return Path(package.submodule_search_locations[0], found[2])
+
+
+MeshPath = Annotated[FilePath, BeforeValidator(_in_package)]
 Size = Annotated[float, AfterValidator(_object_sized)]
 
 
@@ -85,8 +95,9 @@ class SceneItem(Section):
     letter: str = ""
     pattern: Annotated[str, AnyCase] = "plain"
     pockets: tuple[Annotated[int, Field(ge=1, le=12)], Annotated[int, Field(ge=1, le=12)]] = (1, 1)  # rows, columns
-    mesh: FilePath | None = None
-    collision: FilePath | None = None  # a mesh's convex parts, in its frame; without this they are made
+    mesh: MeshPath | None = None
+    up: Annotated[Literal["y", "z"], AnyCase] | None = None  # a mesh's axis, if not y in glTF and z in all else
+    collision: MeshPath | None = None  # a mesh's convex parts, in its frame; without this they are made
     mass: Annotated[float, AfterValidator(_object_weighted)] | None = None
     on: str = ""  # the name of the object that it starts on or in
 
@@ -126,8 +137,8 @@ class SceneItem(Section):
             raise ValueError("a letter is written `shape: letter, letter: L`, with one of A to Z")
         if (self.shape == "mesh") != (self.mesh is not None):
             raise ValueError("a mesh is written `shape: mesh, mesh: FILE`")
-        if self.collision and not self.mesh:
-            raise ValueError("only a mesh has a `collision` file")
+        if (self.collision or self.up) and not self.mesh:
+            raise ValueError("only a mesh has `collision` or `up`")
         if self.pockets != (1, 1) and self.shape not in ("tray", "bin"):
             raise ValueError("only a tray or a bin has pockets")
         left, low, right, high = self.form.footprint.bounds
@@ -140,7 +151,7 @@ class SceneItem(Section):
         if self.mesh is not None:
             stamps = tuple(path.stat().st_mtime_ns for path in (self.mesh, self.collision) if path and path.is_file())
             look = "color" not in self.model_fields_set and self.pattern == "plain"
-            return _mesh_form(self.mesh, stamps, self.size, self.height, look, self.collision)
+            return _mesh_form(self.mesh, stamps, self.size, self.height, look, self.collision, self.up)
         return _form(self.shape, self.size, self.length, self.height, self.letter, self.pockets)
 
     @property
@@ -174,11 +185,17 @@ def _form(
 
 @lru_cache(maxsize=64)
 def _mesh_form(
-    path: Path, stamps: tuple[int, ...], size: float | None, height: float | None, look: bool, collision: Path | None
+    path: Path,
+    stamps: tuple[int, ...],
+    size: float | None,
+    height: float | None,
+    look: bool,
+    collision: Path | None,
+    up: str | None,
 ) -> forms.Form:
     from i2a_ros.sim.meshes import read_mesh  # trimesh takes half a second to import
 
-    return read_mesh(path, size, height, look, collision)
+    return read_mesh(path, size, height, look, collision, up)
 
 
 class Scene(Section):

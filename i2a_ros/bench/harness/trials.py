@@ -126,12 +126,13 @@ def _attempt(
         while shoves and progress.stage == "move":
             name, to = shoves.pop(0)
             tabletop.shove(name, to)
-            judge.excuse(name)
+            judge.excuse()
 
     points = {name: click_on(target, tabletop) for name, target in goal.clicks.items()}
     request = Request(goal.instruction, points=points, use_cache=False)
     result = simulation.run(request, on_progress=meddle, record=False)
-    verdict, claimed = judge.verdict(goal.wants), result.status == "succeeded"
+    claimed = result.status == "succeeded"  # the arm cannot help taking what was slid under it, but must not claim it
+    verdict = judge.verdict(goal.wants, () if claimed else (name for name, _ in goal.shoves))
     done = not verdict.unmet and not verdict.disturbed and bool(goal.wants)
     declined = not claimed and not verdict.disturbed and (not trial.possible if goal.wants else not result.motions)
     success = (claimed and done) or declined
@@ -185,7 +186,9 @@ def _cause(goal: Goal, result: Result, verdict: Verdict, judge: Judge, simulatio
         if looks
         else shapely.MultiPoint()
     )
-    named = [name for want in goal.wants for name in (*want.names, want.into) if name in simulation.tabletop.truth()]
+    named = [
+        name for want in goal.wants for name in (*want.names, str(want.into)) if name in simulation.tabletop.truth()
+    ]
     if any(not judge.outline(name).intersects(spots) for name in named):
         return "no mask"
     return "asked which" if result.status == "ambiguous" else result.status
