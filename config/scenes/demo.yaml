@@ -1,4 +1,4 @@
-# The scene of `make demo`, and of `i2a run` without --scene.
+# The scene of `i2a run` without --scene.
 table: wood
 objects:
   - {name: green_bowl, shape: bowl, color: green, at: [0.55, 0.20]}

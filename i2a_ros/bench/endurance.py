@@ -14,6 +14,7 @@ from threading import Event
 
 import psutil
 
+from i2a_ros.bench.harness.judging import MOVED
 from i2a_ros.core.frames import Picture, View
 from i2a_ros.core.geometry import wrapped
 from i2a_ros.core.pose import Pose
@@ -153,6 +154,8 @@ def _lifted(task: _Task, before: Mapping[str, Pose], now: Mapping[str, Pose]) ->
 
 
 def _is_done(task: _Task, before: Mapping[str, Pose], after: Mapping[str, Pose]) -> bool:
+    if any(math.dist(before[name].position, after[name].position) > MOVED for name in before.keys() - {task.source}):
+        return False
     if task.target:
         return math.dist(after[task.source].position[:2], after[task.target].position[:2]) < task.within
     return abs(wrapped(after[task.source].yaw - before[task.source].yaw - task.turn, 1)) < _TURN_TOLERANCE

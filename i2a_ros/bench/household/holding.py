@@ -12,13 +12,15 @@ from i2a_ros.sim.scene import SceneItem
 
 _CUP_MASS, _CUP_GIRTH = 0.3, 0.03  # kilograms, half of what the cup holds; metres, three times its width
 _GRIPPER_MASS, _GRIPPER_GIRTH, _GRIPPER_HEIGHT = 1.0, 0.07, 0.01  # the FR3's fingers part by 0.08
+_PINHOLE = 0.004  # metres: the radius of a hole that does not count, such as a toy cup's drain
 _ROOM = 0.85  # the share of a container's length and width that an object may take
 _LOAD = 0.4  # and of its area that several may
 
 
 def girth(item: SceneItem) -> float:
     """The diameter of the largest circle that fits in it, seen from above: a handle's width, a cup's diameter."""
-    return 2 * shapely.maximum_inscribed_circle(item.form.footprint, 0.0005).length
+    solid = item.form.footprint.buffer(_PINHOLE).buffer(-_PINHOLE)
+    return 2 * shapely.maximum_inscribed_circle(solid, 0.0005).length
 
 
 def can_hold(arm: str, item: SceneItem) -> bool:

@@ -29,6 +29,7 @@ class Episode:
     instruction: str
     message: str
     problems: tuple[str, ...]
+    disturbed: tuple[str, ...]  # bystanders
     motions: int
     sam_calls: int
     timings: Timings
@@ -71,6 +72,7 @@ def scored(family: str, seed: int, scene: Scene, task: Task, result: Result, tru
         instruction=task.instruction,
         message=result.message,
         problems=tuple(problems),
+        disturbed=tuple(scoring.disturbed(scene, task.expected, truth)),
         motions=result.motions,
         sam_calls=result.used.sam_calls,
         timings=result.timings,

@@ -17,6 +17,7 @@ from i2a_ros.skills.relations import DIRECTIONS, Side
 DISTANCE = 0.01  # metres
 ANGLE = math.radians(5)
 _HEIGHT = 0.008  # metres
+_TOPPLED = math.radians(15)
 _BESIDE = 0.1  # metres between edges
 
 Truth = Mapping[str, Pose]
@@ -110,15 +111,24 @@ class AnyOf:
 Expectation = At | On | In | Beside | AnyOf
 
 
-def checks(scene: Scene, expected: Sequence[Expectation], truth: Truth) -> list[Check]:
-    """One for each expectation, and one for each other object that did not stay where it was."""
+def disturbed(scene: Scene, expected: Sequence[Expectation], truth: Truth) -> list[str]:
+    """The objects that were to stay, and were shoved, toppled or dropped from what they lay on."""
     groups = [one.choices if isinstance(one, AnyOf) else (one,) for one in expected]
-    named = {one.item.name for group in groups for one in group}
-    strays = [
-        Check(f"{item.name} was moved")
+    named, undersides = {one.item.name for group in groups for one in group}, scene.undersides()
+    return [
+        item.name
         for item in scene.objects
-        if item.name not in named and planar_distance(truth[item.name].position, item.at) > DISTANCE
+        if item.name not in named
+        and (
+            math.dist(truth[item.name].position, (*item.at, undersides[item.name] + item.form.height / 2)) > DISTANCE
+            or truth[item.name].tilt > _TOPPLED
+        )
     ]
+
+
+def checks(scene: Scene, expected: Sequence[Expectation], truth: Truth) -> list[Check]:
+    """One for each expectation, and one for each other object that did not stay as it was."""
+    strays = [Check(f"{name} was moved") for name in disturbed(scene, expected, truth)]
     return [one.check(truth) for one in expected] + strays
 
 

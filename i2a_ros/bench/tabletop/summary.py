@@ -14,6 +14,7 @@ class Summary:
     episodes: int
     successes: int
     false_successes: int
+    disturbed: int  # episodes in which a bystander was
     median_error_mm: float | None
     median_error_degrees: float | None
     sam_calls: int
@@ -26,6 +27,7 @@ class Summary:
             len(episodes),
             sum(episode.success for episode in episodes),
             sum(episode.false_success for episode in episodes),
+            sum(bool(episode.disturbed) for episode in episodes),
             round(median(distances), 2) if distances else None,
             round(median(angles), 2) if angles else None,
             sum(episode.sam_calls for episode in episodes),

@@ -43,14 +43,14 @@ def command(
         tasks = {name: asdict(row) for name, row in rows.items()}
         output.print_json({"episodes": [asdict(one) for one in episodes], "tasks": tasks, "total": asdict(total)})
         return
-    table = Table("Task", "Success", "False successes", "Median mm", "Median degrees", "SAM calls")
+    table = Table("Task", "Success", "False successes", "Disturbed", "Median mm", "Median degrees", "SAM calls")
     for name, row in (*rows.items(), ("all", total)):
         if row.episodes:
             rate = f"{row.successes}/{row.episodes} ({row.successes / row.episodes:.0%})"
             errors = (
                 "" if value is None else f"{value:.1f}" for value in (row.median_error_mm, row.median_error_degrees)
             )
-            table.add_row(name, rate, str(row.false_successes), *errors, str(row.sam_calls))
+            table.add_row(name, rate, str(row.false_successes), str(row.disturbed), *errors, str(row.sam_calls))
     output.console.print(table)
     for one in episodes:
         if not one.success:
