@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from i2a_ros.core.errors import Ambiguous, BadInput, Fault, I2AError, NotFound
     from i2a_ros.core.frames import Picture
     from i2a_ros.core.runs import Candidate, Progress, Result
+    from i2a_ros.ros.session import connect
+    from i2a_ros.session import Look, Session, open_record, see, simulate
     from i2a_ros.skills.declaring import skill
     from i2a_ros.skills.goals import Place
     from i2a_ros.skills.robot import Robot
@@ -20,6 +22,7 @@ __all__ = [
     "Candidate",
     "Fault",
     "I2AError",
+    "Look",
     "NotFound",
     "Obj",
     "Picture",
@@ -29,6 +32,11 @@ __all__ = [
     "Progress",
     "Result",
     "Robot",
+    "Session",
+    "connect",
+    "open_record",
+    "see",
+    "simulate",
     "skill",
 ]
 
@@ -37,6 +45,8 @@ _MODULES = {
     "core.errors": ("Ambiguous", "BadInput", "Fault", "I2AError", "NotFound"),
     "core.frames": ("Picture",),
     "core.runs": ("Candidate", "Progress", "Result"),
+    "ros.session": ("connect",),
+    "session": ("Look", "Session", "open_record", "see", "simulate"),
     "skills.declaring": ("skill",),
     "skills.goals": ("Place",),
     "skills.robot": ("Robot",),

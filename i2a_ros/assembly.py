@@ -54,9 +54,12 @@ def runner(
     footage: Footage | None = None,
     skills: Iterable[Callable[..., Any]] = (),
     places: PlaceMemory | None = None,
+    scene: Scene | None = None,
+    seed: int | None = None,
 ) -> Runner:
-    """`skills` are the user's own, beside those that the settings name."""
+    """`skills` are the user's own, beside those that the settings name. `scene` and `seed` are for the records."""
     from i2a_ros.planning.choose import choose_planner
+    from i2a_ros.runtime.records.recorder import Origin
     from i2a_ros.runtime.runner import Runner
     from i2a_ros.skills.api import load_skills
 
@@ -68,6 +71,7 @@ def runner(
         footage,
         load_skills(settings.skills, skills),
         places,
+        Origin(scene and scene.model_dump(mode="json", exclude_defaults=True), seed),
     )
 
 
@@ -89,5 +93,5 @@ class Simulation(ExitStack):
         profile = self.tabletop.profile
         self.arm = arm(profile, self.tabletop.driver, settings)
         self.perceiver = perceiver(self.tabletop.camera, settings, profile.workspace)
-        self.runner = runner(self.perceiver, self.arm, settings, self.tabletop.footage, skills)
+        self.runner = runner(self.perceiver, self.arm, settings, self.tabletop.footage, skills, scene=scene, seed=seed)
         self.run = self.runner.run

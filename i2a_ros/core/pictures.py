@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import io
 import warnings
 from pathlib import Path
 
@@ -36,8 +38,11 @@ def open_image(path: Path) -> Image.Image:
 
 
 def read_rgb(path: Path) -> Rgb:
+    return viewed(open_image(path))
+
+
+def viewed(image: Image.Image) -> Rgb:
     """The picture as a viewer shows it, with white behind what is transparent."""
-    image = open_image(path)
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
@@ -62,3 +67,15 @@ def pictures_in(folder: Path | None) -> dict[str, Path]:
     if not folder.is_dir():
         raise BadInput(f"The picture folder {folder} does not exist.")
     return {path.stem.lower(): path for path in sorted(folder.iterdir()) if path.suffix.lower() in _SUFFIXES}
+
+
+def jpeg_url(rgb: Rgb, longest_side: int = 960) -> str:
+    """The picture as a page or a language model takes it."""
+    image, buffer = Image.fromarray(rgb), io.BytesIO()
+    image.thumbnail((longest_side, longest_side))
+    image.save(buffer, "JPEG", quality=88)
+    return data_url("jpeg", buffer.getvalue())
+
+
+def data_url(kind: str, data: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from i2a_ros.core.frames import Click, Picture
@@ -27,6 +29,7 @@ class Request:
     program: str | None = None  # runs in place of a planner's
     planner: PlannerChoice | None = None  # None leaves it to the settings
     use_cache: bool = True
+    ask_approval: bool = False  # even where the settings do not
 
 
 @dataclass(frozen=True)
@@ -112,3 +115,11 @@ class Result:
     notices: tuple[str, ...] = ()
     report: str = ""  # the path of the run's HTML report, if one was kept
     answer: str = ""  # what the program gave to `answer`
+
+    def _repr_html_(self) -> str:
+        """For notebooks: the report, if it is on this machine."""
+        said = f"<p><b>{self.status}:</b> {html.escape(self.message)}</p>"
+        if not Path(self.report).is_file():
+            return said
+        page = html.escape(Path(self.report).read_text(encoding="utf-8"))
+        return f'{said}<iframe sandbox srcdoc="{page}" style="width: 100%; height: 40em; border: 0"></iframe>'

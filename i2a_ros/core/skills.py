@@ -49,6 +49,7 @@ class Execution:
     seconds: float  # arm time
     miss: str = ""  # set if the tool's own signal says that the grasp missed or was lost
     held: bool = False  # that signal said that the tool held something until the release; False if there is none
+    trajectories: tuple[Trajectory, ...] = field(default=(), compare=False, repr=False)  # as they were commanded
 
 
 @dataclass(frozen=True)

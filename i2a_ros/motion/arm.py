@@ -64,6 +64,7 @@ class SkillArm:
         self._may_slide = settings.push == "holding"
         self._slipped: int | None = None  # the object that the last slide got no hold on; it is pushed from behind
         self._seconds = 0.0
+        self._followed: tuple[Trajectory, ...] = ()
 
     def cell(self) -> Cell:
         return Cell(self._profile.workspace, self._profile.tool.kind, self._planner.name, places=self._profile.places)
@@ -83,20 +84,20 @@ class SkillArm:
             start = self._driver.positions()
             rise = self._moves.rise(start, scene, Load(opening=self._opening))
             plan = self._plan(rise[-1].positions[-1] if rise else start, skill, scene)
-        self._seconds = 0.0
+        self._seconds, self._followed = 0.0, ()
         self._follow(cancel, *rise)
         if isinstance(plan, PickPlacePlan):
             miss = self._pick_place(plan, cancel)
         else:
             miss = self._slide(plan, cancel) if isinstance(plan, SlidePlan) else self._push(plan, cancel)
         sensed = not isinstance(plan, PushPlan) and self._driver.holding() is not None
-        return Execution(self._seconds, miss, held=sensed and not miss)
+        return Execution(self._seconds, miss, held=sensed and not miss, trajectories=self._followed)
 
     def at_rest(self) -> bool:
         return self._near_rest(self._driver.positions()) and not self._holds()
 
     def clear_view(self, scene: Sequence[SceneObject], cancel: Event) -> Execution:
-        self._seconds = 0.0
+        self._seconds, self._followed = 0.0, ()
         hold = self._memory.hold
         if hold is None and self._driver.holding():
             raise Fault("The tool holds something, and it is not known where that belongs. Take it out by hand.")
@@ -114,7 +115,7 @@ class SkillArm:
             except Infeasible as reason:
                 raise Fault(f"The arm cannot return to its rest pose. {reason}") from reason
             self._follow(cancel, *way)
-        return Execution(self._seconds)
+        return Execution(self._seconds, trajectories=self._followed)
 
     def _plan(self, start: Floats, skill: Skill, scene: Sequence[SceneObject]) -> PickPlacePlan | SlidePlan | PushPlan:
         self._guards.admit_skill(skill)
@@ -194,6 +195,7 @@ class SkillArm:
             _heed(cancel)
             self._guards.check_start(trajectory, self._driver.positions())
             self._seconds += self._driver.follow(trajectory, cancel)
+            self._followed += (trajectory,)
             self._guards.check_end(trajectory, self._driver.positions)
 
     def _part_fingers(self, opening: float, cancel: Event) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from i2a_ros.core.errors import EpisodeOver, Infeasible
 from i2a_ros.core.objects import Answer, Observation, SceneObject
 from i2a_ros.core.runs import Rejection, Timings
-from i2a_ros.core.skills import Cell, Execution, Skill
+from i2a_ros.core.skills import Cell, Execution, Skill, Trajectory
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Journal:
     choices: dict[tuple[str, int], SceneObject] = field(default_factory=dict)
     weighings: list[tuple[str, Answer]] = field(default_factory=list)  # each reference, and what fitted it
     motions: list[Motion] = field(default_factory=list)
+    trajectories: list[tuple[int, Trajectory]] = field(default_factory=list)  # each after so many motions had begun
+    follows_up: bool = False  # the program refers to an earlier goal
     notices: list[str] = field(default_factory=list)
     going_home: bool = False  # on the way to the rest pose, before the first look
     _seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
@@ -62,8 +64,9 @@ class Journal:
             self._seconds[stage] += own
             self._timed += own
 
-    def waited(self, arm_seconds: float) -> None:
-        self._seconds["move"] += arm_seconds
+    def waited(self, execution: Execution) -> None:
+        self._seconds["move"] += execution.seconds
+        self.trajectories += [(len(self.motions), one) for one in execution.trajectories]
 
     def saw(self, observation: Observation) -> None:
         self.looks.append(Look(observation, len(self.motions)))
@@ -81,7 +84,7 @@ class Journal:
 
         def executed(execution: Execution) -> None:
             self.motions[-1] = replace(self.motions[-1], execution=execution)
-            self.waited(execution.seconds)
+            self.waited(execution)
 
         self.motions.append(Motion(said, skill))
         self.changed(self)

@@ -123,7 +123,7 @@ class Rig:
             self.journal.notices.append(f"What lies at the places may be forgotten at a restart: {error.strerror}.")
 
     def clear_view(self, scene: Sequence[SceneObject]) -> None:
-        self.journal.waited(self.arm.clear_view(scene, self.cancel).seconds)
+        self.journal.waited(self.arm.clear_view(scene, self.cancel))
 
 
 class Performance(Mover):

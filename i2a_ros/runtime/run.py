@@ -21,7 +21,7 @@ from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.movers import Mover, Performance, Rehearsal, Rig, company
 from i2a_ros.runtime.places import PlaceMemory
 from i2a_ros.runtime.sandbox import Sandbox
-from i2a_ros.skills.api import BUILT_IN, STILL
+from i2a_ros.skills.api import BUILT_IN, FOLLOW_UPS, STILL
 from i2a_ros.skills.conversation import Chosen, Conversation, Moved, Question
 from i2a_ros.skills.declaring import Declaration
 from i2a_ros.skills.goals import Tolerance
@@ -194,7 +194,10 @@ class Run:
         end = clock() + seconds
         robot = Robot(self._skills, mover, references, self._conversation, self._rig.cancel)
         self.last_pass, self._sandbox = robot.run, Sandbox(self._skills, robot, self._settings, self._rig.cancel)
-        self._sandbox.run(self._journal.program, lambda: clock() > end)
+        try:
+            self._sandbox.run(self._journal.program, lambda: clock() > end)
+        finally:
+            self._journal.follows_up = bool(self._conversation.replies or robot.run.called & FOLLOW_UPS.keys())
         self._sandbox = None
 
     def _said(self) -> str:

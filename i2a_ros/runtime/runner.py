@@ -11,13 +11,13 @@ from pathlib import Path
 from threading import Event
 
 from i2a_ros.core.errors import Ambiguous, Cancelled, Fault, I2AError
-from i2a_ros.core.objects import ModelUse, SceneObject
+from i2a_ros.core.objects import ModelUse, Observation, SceneObject
 from i2a_ros.core.protocols import Arm, Footage, Perceiver, Planner
 from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Turn, Used
 from i2a_ros.core.settings import Settings
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.places import PlaceMemory
-from i2a_ros.runtime.records.recorder import Recorder
+from i2a_ros.runtime.records.recorder import UNKNOWN, Origin, Recorder
 from i2a_ros.runtime.requests import completed
 from i2a_ros.runtime.run import Run
 from i2a_ros.skills.api import BUILT_IN
@@ -38,10 +38,11 @@ class Runner:
         footage: Footage | None = None,
         skills: Mapping[str, Declaration] = BUILT_IN,
         places: PlaceMemory | None = None,
+        origin: Origin = UNKNOWN,
     ) -> None:
-        self._places = places or PlaceMemory()
+        self._places, self._origin = places or PlaceMemory(), origin
         self._skills, self._conversation, self._last_turn = skills, Conversation(), 0.0
-        self._perceiver, self._arm, self._planners = perceiver, arm, planners
+        self.perceiver, self._arm, self._planners = perceiver, arm, planners
         self._settings, self._footage = settings, footage if settings.runtime.animation else None
         self._table = Table()  # kept between runs: only memory knows what lies under a stack
         self._obstacles: tuple[SceneObject, ...] = ()  # the same, but it outlives a fault
@@ -50,6 +51,10 @@ class Runner:
     def emptied(self, place: str | None = None) -> str:
         """Hear, between runs, that a named place has been cleared, or all of them. Raises for an unknown name."""
         return self._places.emptied(place, self._arm.cell().places)
+
+    def look(self) -> Observation:
+        """A look between runs, which keeps the objects' ids."""
+        return self.perceiver.look(self._table.scene)
 
     def run(
         self,
@@ -62,12 +67,12 @@ class Runner:
         """Never raises. `record` is a folder for the record, or whether to keep one in the usual place."""
         settings = self._settings.runtime
         journal = self.journal = Journal()
-        recorder = Recorder(record, request, self._settings, self._footage)
+        recorder = Recorder(record, request, self._settings, self._footage, self._origin)
         cancel = cancel or Event()
         if time.monotonic() - self._last_turn >= settings.conversation_seconds:
             self._conversation = Conversation()
         run = Run(
-            self._perceiver,
+            self.perceiver,
             self._arm,
             settings,
             journal,
@@ -87,7 +92,7 @@ class Runner:
             request = completed(request, self._settings.pictures)
             recorder.keep(request)
             planner = None if request.program is not None else self._planners(request)
-            before = after = self._perceiver.use()
+            before = after = self.perceiver.use()
             message = run.execute(request, planner)
         except I2AError as raised:
             error, message = raised, str(raised)
@@ -97,7 +102,7 @@ class Runner:
 
         if journal.looks and not isinstance(error, Fault):
             with suppress(Fault):
-                after = self._perceiver.use()
+                after = self.perceiver.use()
         if journal.looks:
             self._obstacles = (*run.table.scene, *run.table.things)
         # After a fault perception may have restarted, and then its old ids mean nothing.

@@ -85,9 +85,8 @@ class Robot:
             self._ended = self._ended or error
         except ValidationError as error:
             problem = error.errors()[0]
-            self._ended = self._ended or ProgramError(
-                f"{declared.name}() got a bad argument ({problem['loc'][0]}): {problem['msg']}."
-            )
+            said = f"{declared.name}() got a bad argument ({problem['loc'][0]}): {problem['msg']}."
+            self._ended = self._ended or ProgramError(said)
         except Exception as error:
             logging.getLogger(__name__).exception("The skill %s crashed", declared.name)
             self._ended = self._ended or ProgramError(
@@ -101,6 +100,7 @@ class Robot:
         """The skill's value, or the user's reply if this very call has asked "which one?" before."""
         words = (declared.name, *(value for value in (*args, *kwargs.values()) if isinstance(value, str)))
         self._calls[words] += 1
+        self.run.called.add(declared.name)
         call = Call(words, self._calls[words] if declared.returns == "Obj" else 0)
         reply = self.run.conversation.replies.get(call)
         if reply and call.number:
@@ -119,6 +119,7 @@ class Pass:
     def __init__(self, mover: Mover, references: References, conversation: Conversation) -> None:
         self.mover, self.references, self.conversation = mover, references, conversation
         self.start = mover.table
+        self.called: set[str] = set()
         self.questions: dict[Ambiguous, Call] = {}  # each with the call that raised it
         self.reply: tuple[SceneObject, ...] | None = None  # the user's, to the running call's question
         self.answer: str | None = None

@@ -38,3 +38,13 @@ def test_a_replay_shows_what_other_settings_see(tmp_path):
     assert code == 1
     assert "At the start, the red block is no longer found." in replay["differences"]
     assert replay["replayed"]["motions"] == 0
+
+
+def test_a_folder_of_records_is_summed_up(tmp_path):
+    for name in ("a", "deeper/b", "damaged"):
+        shutil.copytree(RECORD, tmp_path / name)
+    (tmp_path / "damaged" / "record.json").write_text("{")
+    (tmp_path / "coarse.yaml").write_text("perception: {min_size: 0.1}")
+    code, summary = i2a_json("replay", tmp_path, "--config", tmp_path / "coarse.yaml")
+    assert (code, summary["same"], summary["changed"], len(summary["skipped"])) == (1, 0, 2, 1)
+    assert summary["statuses"] == {"succeeded to refused": 2}

@@ -7,13 +7,17 @@ import pytest
 from support.briefs import Table, brief
 from support.llm_server import HANG, TRICKLE, completion, llm_server
 
+from i2a_ros import Obj, skill
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.resources import cache_folder
 from i2a_ros.core.runs import Request
+from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.planning import PlanningSettings
 from i2a_ros.planning.choose import choose_planner
 from i2a_ros.planning.llm.client import Client
 from i2a_ros.planning.llm.planner import LlmPlanner
+from i2a_ros.ros.commissioning.findings import check_llm
+from i2a_ros.skills.api import load_skills
 
 GOOD = 'pick_place(find("star"), find("bowl"))'
 DRAFT = 'pick_place(find("heart"), find("tray"))'
@@ -185,3 +189,86 @@ def test_with_nothing_set_up_no_server_is_asked(monkeypatch):
     monkeypatch.setattr(Client, "_fetch", lambda *_: pytest.fail("a request was about to be sent"))
     with pytest.raises(BadInput, match="No LLM is set up"):
         LlmPlanner(PlanningSettings()).write(brief("Put the star in the bowl"))
+
+
+def test_the_text_parts_of_a_list_are_the_reply(server):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": f"```python\n{DRAFT}\n```"}]}
+    assert tell(server, completion([thought, {"type": "text", "text": GOOD}]))[1] == [(4, 6)]
+
+
+def test_a_model_without_a_system_role_works(server):
+    def gemma(request):
+        system = any(message["role"] == "system" for message in request["messages"])
+        return (400, {"error": "System role not supported"}) if system else completion(GOOD)
+
+    assert tell(server, gemma)[1] == [(4, 6)]
+
+
+def test_a_query_in_the_address_stays_a_query(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}?api-version=2024-10-21")
+    assert tell(server, completion(GOOD))[1] == [(4, 6)]
+    assert server.paths == ["/v1/chat/completions?api-version=2024-10-21"]
+
+
+def test_a_limit_is_sent_under_the_name_that_the_server_wants(server):
+    def newer(request):
+        said = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+        return (400, {"error": {"message": said}}) if "max_tokens" in request else completion(GOOD)
+
+    assert tell(server, newer, max_tokens=300)[1] == [(4, 6)]
+    assert server.requests[-1]["max_completion_tokens"] == 300
+
+
+def test_a_reply_that_is_all_reasoning_is_named(server):
+    result, moves = tell(server, completion(None, reasoning_content=GOOD))
+    assert (result.status, moves) == ("refused", []) and "reasoning_content" in result.message
+
+
+def test_no_picture_is_sent_unless_the_settings_say_so(server):
+    tell(server, completion(GOOD), text="Put {star} in the bowl")
+    assert "base64" not in str(server.requests) and "numbered" not in str(server.requests)
+
+
+def test_a_model_that_sees_picks_by_number_and_is_never_cached(server):
+    for _ in range(2):
+        picked = completion('pick_place(numbered(4), find("bowl"))')
+        assert tell(server, picked, text="Put what is like {star} in the bowl", vision=True)[1] == [(4, 6)]
+    *pictures, words = server.requests[1]["messages"][0]["content"]
+    assert [part["image_url"]["url"][:15] for part in pictures] == ["data:image/jpeg"] * 2
+    assert "yellow star (number 4)" in words["text"]
+
+
+def test_the_model_hears_the_last_turns_and_they_are_part_of_the_caches_key(server):
+    def conversation(first):
+        table = Table(LlmPlanner(PlanningSettings()))
+        server.script[:] = [completion(f'pick_place(find("{first} block"), find("tray"))')]
+        table.tell(f"Put the {first} block in the tray")
+        server.script[:] = [completion(f'pick_place(find("{first} block"), find("bowl"))')]
+        table.tell("No, in the bowl")
+        return [skill.source.id for skill in table.done]
+
+    assert (conversation("red"), conversation("blue"), conversation("red")) == ([1, 1], [2, 2], [1, 1])
+    assert len(server.requests) == 4
+    assert "User: Put the red block in the tray" in server.requests[1]["messages"][0]["content"]
+
+
+def test_the_doctor_asks_as_a_run_does(server):
+    settings = {"vision": True, "max_tokens": 50, "temperature": 0}
+    tell(server, completion(GOOD), **settings)
+    check_llm(Settings(planning=settings))
+    run, doctor = server.requests
+    assert run | {"messages": 0} == doctor | {"messages": 0}
+    assert [part["type"] for part in doctor["messages"][0]["content"]] == ["image_url", "image_url", "text"]
+    assert "def pick_place(" in doctor["messages"][0]["content"][-1]["text"]
+
+
+def test_the_prompt_has_the_users_own_skills(server):
+    @skill
+    def shelve(robot, thing: Obj) -> None:
+        """Put a thing away."""
+        robot.pick_place(thing, robot.find("bowl"))
+
+    server.script[:] = [completion('shelve(find("star"))')]
+    table = Table(LlmPlanner(PlanningSettings())).having(load_skills(functions=[shelve]))
+    assert table.tell("Away with the star").status == "succeeded"
+    assert shelve.declaration.stub in server.requests[0]["messages"][0]["content"]

@@ -9,10 +9,10 @@ from i2a_ros.core import vocabulary
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Picture
 from i2a_ros.core.limits import MAX_INSTRUCTION_CHARS, MAX_OBJECTS, MAX_PICTURES, MAX_PROGRAM_CHARS
-from i2a_ros.core.runs import Rejection
+from i2a_ros.core.runs import Rejection, Turn
 from i2a_ros.core.settings.planning import PlanningSettings
 from i2a_ros.planning.llm.examples import load_examples
-from i2a_ros.planning.llm.prompt import messages, render
+from i2a_ros.planning.llm.prompt import prompt_for
 
 KINDS = itertools.product(
     sorted(set(vocabulary.SHAPES.values())), sorted(set(vocabulary.COLORS.values())), ("", "striped")
@@ -45,21 +45,21 @@ def tokenizer():
 @pytest.mark.parametrize("crowded", [False, True])
 def test_the_prompt_fits_by_a_real_tokenizer(tokenizer, text, rejections, crowded):
     more = {"pictures": NAMES, "points": NAMES, "places": NAMES} if crowded else {}
-    prompt = messages(brief(text, CROWD[:MAX_OBJECTS] if crowded else OBJECTS.values(), rejections, **more))
-    chat = "".join(f"<|im_start|>{message.role}\n{message.content}<|im_end|>\n" for message in prompt)
+    told = brief(text, CROWD[:MAX_OBJECTS] if crowded else OBJECTS.values(), rejections, **more)
+    turns = (Turn(LONG, FAILED[0].program, "ambiguous", FAILED[0].reason),) * 4 * crowded
+    prompt = prompt_for(replace(told, turns=turns))
+    chat = f"<|im_start|>system\nYou are a helpful assistant.<|im_end|>\n<|im_start|>user\n{prompt.text}<|im_end|>\n"
     assert len(tokenizer.encode(chat + "<|im_start|>assistant\n").ids) <= 3000
     assert text.strip() in chat
 
 
 def test_an_instruction_that_cannot_fit_is_refused_and_not_cut():
     with pytest.raises(BadInput, match="prompt_tokens"):
-        messages(brief("\u7897" * MAX_INSTRUCTION_CHARS))
+        prompt_for(brief("\u7897" * MAX_INSTRUCTION_CHARS))
 
 
 def test_the_prompt_names_the_api_the_scene_and_all_that_can_be_referred_to():
-    text = render(
-        messages(brief("Go", OBJECTS.values(), places=["bin"], pictures={"kit": None}, points={"here": None}))
-    )
+    text = prompt_for(brief("Go", OBJECTS.values(), places=["bin"], pictures={"kit": None}, points={"here": None})).text
     for part in ("def pick_place(", "1 green bowl (container)", "Pictures: 'kit'", "Clicks: 'here'", "Places: 'bin'"):
         assert part in text
     assert text.count("Example:") == len(load_examples())
@@ -67,7 +67,7 @@ def test_the_prompt_names_the_api_the_scene_and_all_that_can_be_referred_to():
 
 def test_the_prompt_does_not_change_with_noise_or_order():
     shifted = [replace(obj.moved((0.4, 0.1, 0.02)), id=obj.id + 50) for obj in reversed(OBJECTS.values())]
-    assert messages(brief("Go", shifted)) == messages(brief("Go", OBJECTS.values()))
+    assert prompt_for(brief("Go", shifted)) == prompt_for(brief("Go", OBJECTS.values()))
 
 
 def test_a_users_example_is_picked_when_it_is_relevant(tmp_path):
@@ -75,12 +75,12 @@ def test_a_users_example_is_picked_when_it_is_relevant(tmp_path):
         b'\xef\xbb\xbf# Deburr the flange.\r\npick_place(find("flange"), place("grinder"))\r\n'
     )
     settings = PlanningSettings(examples="picked", examples_folder=tmp_path)
-    text = render(messages(brief("Deburr two flanges"), settings))
+    text = prompt_for(brief("Deburr two flanges"), settings).text
     assert 'Example: Deburr the flange.\n```python\npick_place(find("flange"), place("grinder"))\n```' in text
     assert text.count("Example:") == 3
     (tmp_path / "bad.txt").write_text("observe()")
     with pytest.raises(BadInput, match=r"bad\.txt"):
-        messages(brief("Go"), settings)
+        prompt_for(brief("Go"), settings)
 
 
 @pytest.mark.parametrize("example", load_examples(), ids=lambda example: example.instruction[:12])
@@ -89,6 +89,7 @@ def test_each_example_passes_a_rehearsal(example):
         "red": block(1, "red", 0.35, -0.39, size=0.02),
         "star": replace(OBJECTS["star"], color="green"),
         "ring": block(8, "pink", 0.5, 0.22, shape="ring"),
+        "basket": replace(OBJECTS["tray"].moved((0.3, 0.6, 0.01)), id=10, name="basket").moved((0.3, 0.12, 0.01)),
         "part": block(9, "white", 0.45, -0.3, shape="cylinder"),
     }
     pictured = [
@@ -119,4 +120,4 @@ def test_each_example_passes_a_rehearsal(example):
 def test_the_prompt_warns_of_each_thing_that_the_sandbox_lacks(warning, program):
     result = Table(None).run(f"{program}\npick_place(find('star'), find('bowl'))")
     assert (result.status, result.motions) == ("refused", 0)
-    assert warning in messages(brief("Go"))[0].content.partition("```python\n")[0]
+    assert warning in prompt_for(brief("Go")).text.partition("```python\n")[0]

@@ -17,8 +17,8 @@ def completion(content, finish_reason="stop", **more):
 
 @contextmanager
 def llm_server():
-    """Append (status, body) to `.script`; the last entry is repeated. `.requests` holds what arrived."""
-    state = SimpleNamespace(script=[], requests=[], keys=[])
+    """Append (status, body), or a function of the request, to `.script`; the last is repeated."""
+    state = SimpleNamespace(script=[], requests=[], keys=[], paths=[])
     closing = threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
@@ -26,6 +26,8 @@ def llm_server():
             state.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             state.keys.append(self.headers["Authorization"])
             answer = state.script.pop(0) if len(state.script) > 1 else state.script[0]
+            state.paths.append(self.path)
+            answer = answer(state.requests[-1]) if callable(answer) else answer
             if answer == HANG:
                 closing.wait()
                 return

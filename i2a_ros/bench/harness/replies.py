@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -13,26 +14,11 @@ from threading import Thread
 from typing import Any, Literal
 
 from i2a_ros.core.errors import BadInput
-from i2a_ros.core.frames import Click, Picture
-from i2a_ros.core.geometry import Workspace
-from i2a_ros.core.objects import SceneObject
-from i2a_ros.core.runs import Brief, Request
 from i2a_ros.core.settings import Settings
-from i2a_ros.core.skills import Cell
 from i2a_ros.core.yaml_files import Section, load
-from i2a_ros.planning.llm.prompt import Message, messages, render
+from i2a_ros.planning.llm.prompt import Prompt, prompt_for, sample_brief
 
-_Answer = Callable[[Sequence[Message]], str]
-
-# A brief that brings out every part of the prompt's wording.
-_SAMPLE = Brief(
-    Request("Put {part} {here}.", {"part": Picture("part", ())}, {"here": Click(0, 0)}),
-    (
-        SceneObject(1, (0, 0, 0), 0, (), (0, 0, 0), opening=((0, 0),), shape="bowl"),
-        SceneObject(2, (0, 0, 0), 0, (), (0, 0, 0), support=1, shape="block"),
-    ),
-    Cell(Workspace(), "suction", "", places={"bin": (0, 0, 0)}),
-)
+_Answer = Callable[[Prompt], str]
 
 
 class Replies(Section):
@@ -40,14 +26,15 @@ class Replies(Section):
     prompt_sha256: str  # the `fingerprint` of the prompt that the writer saw
     replies: dict[str, str]  # by instruction
 
-    def to(self, prompt: Sequence[Message]) -> str:
-        asked = (text for text in self.replies if prompt[-1].content.endswith(f"\nInstruction: {text.strip()}"))
+    def to(self, prompt: Prompt) -> str:
+        asked = (text for text in self.replies if prompt.text.endswith(f"\nInstruction: {text.strip()}"))
         return self.replies.get(next(asked, ""), "No reply is stored for this instruction.")
 
 
 def fingerprint(settings: Settings) -> str:
     """Changes with the prompt's rules, API, examples or wording, and not with the scene."""
-    return hashlib.sha256(render(messages(_SAMPLE, settings.planning)).encode()).hexdigest()
+    planning = settings.planning.model_copy(update={"vision": True, "prompt_tokens": 10**6})
+    return hashlib.sha256(prompt_for(sample_brief(), planning).text.encode()).hexdigest()
 
 
 def replaying(path: Path, settings: Settings) -> AbstractContextManager[Settings]:
@@ -65,9 +52,11 @@ def keeping_prompts(folder: Path, settings: Settings) -> AbstractContextManager[
         raise BadInput(f"--prompts needs a new folder, and cannot make {folder}: {error.strerror}.") from error
     (folder / "prompt_sha256").write_text(fingerprint(settings) + "\n")
 
-    def keep(prompt: Sequence[Message]) -> str:
+    def keep(prompt: Prompt) -> str:
         number = len(list(folder.glob("*.txt"))) + 1
-        (folder / f"{number:03}.txt").write_text(render(prompt) + "\n", encoding="utf-8")
+        (folder / f"{number:03}.txt").write_text(prompt.text + "\n", encoding="utf-8")
+        for index, url in enumerate(prompt.images):
+            (folder / f"{number:03}-{index}.jpg").write_bytes(base64.b64decode(url.partition(",")[2]))
         return ""
 
     return _serving(keep, settings)
@@ -92,7 +81,10 @@ def _handler(answer: _Answer) -> type[BaseHTTPRequestHandler]:
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            message = {"role": "assistant", "content": answer([Message(**one) for one in request["messages"]])}
+            content = request["messages"][0]["content"]
+            *pictures, words = [{"text": content}] if isinstance(content, str) else content
+            prompt = Prompt(words["text"], tuple(part["image_url"]["url"] for part in pictures))
+            message = {"role": "assistant", "content": answer(prompt)}
             self.send_response(200)
             self.send_header("Content-Type", "application/json")
             self.end_headers()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,7 +14,7 @@ from i2a_ros.core.runs import Result
 from i2a_ros.core.settings import load_settings
 
 if TYPE_CHECKING:
-    from i2a_ros.core.pose import Pose
+    pass
 
 
 def command(
@@ -36,6 +35,7 @@ def command(
 ) -> None:
     """Do one instruction in the simulator. Exits 0 only if it succeeded."""
     from i2a_ros.ros.client import interruption, run_on_new_graph
+    from i2a_ros.session import SimulatedSession, true_states
     from i2a_ros.sim.scene import demo_scene, load_scene
     from i2a_ros.sim.tabletop import Tabletop
 
@@ -53,20 +53,16 @@ def command(
                 request, scene, config, seed, gui, record, output.show_progress, output.ask_approval
             )
         else:
-            with interruption() as cancel:
-                from i2a_ros.assembly import Simulation
-
-                with Simulation(layout, settings, seed or 0, gui) as simulation:
-                    approve = output.ask_approval if settings.runtime.approval else None
-                    result = simulation.run(request, cancel, output.show_progress, approve, record or True)
-                    truth = simulation.tabletop.truth()
+            with (
+                interruption() as cancel,
+                SimulatedSession(layout, settings, seed or 0, gui, record=record or True) as robot,
+            ):
+                approve = output.ask_approval if settings.runtime.approval else None
+                result = robot.submit(request, cancel, output.show_progress, approve)
+                truth = robot.simulation.tabletop.truth()
 
     if as_json:
-        output.print_json({**asdict(result), "world": {name: _shown(pose) for name, pose in truth.items()}})
+        output.print_json({**asdict(result), "world": true_states(truth)})
     else:
         output.show_result(result)
     raise typer.Exit(result.status != "succeeded")
-
-
-def _shown(pose: Pose) -> dict[str, object]:
-    return {"position": [round(value, 5) for value in pose.position], "yaw": round(math.degrees(pose.yaw), 2)}

@@ -39,7 +39,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Find and describe the objects in a picture. Nothing moves."""
-    from i2a_ros.perception.drawing import annotate
+    from i2a_ros.core.drawing import annotate
     from i2a_ros.perception.photos import Still, read_frame
 
     if find and len(find) > MAX_INSTRUCTION_CHARS:

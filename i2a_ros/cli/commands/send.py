@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from i2a_ros.cli import graph_options, options, output
-from i2a_ros.core.errors import Fault
-from i2a_ros.core.runs import Progress, Result
+from i2a_ros.core.runs import Progress
+from i2a_ros.core.settings import load_settings
 
 
 def command(
@@ -28,18 +28,11 @@ def command(
 ) -> None:
     """Send an instruction to a running graph. Ctrl-C cancels it. Exits 0 only if it succeeded."""
     from i2a_ros.ros.client import interruption
+    from i2a_ros.ros.session import ConnectedSession
 
     request = options.make_request(text, image, point, planner, program, no_cache, dry_run)
-    with interruption() as cancel, graph_options.connect(namespace, config) as cell:
-        if not cell.link.wait(lambda: cell.planner.ready() or cancel.is_set(), wait):
-            raise Fault(
-                f"No graph offered {cell.link.node.resolve_service_name('instruct')} within {wait:g} s. Start one "
-                "with `i2a up`, or check ROS_DOMAIN_ID and --namespace. For another host, set ros.loopback to false."
-            )
-        if cancel.is_set():
-            result = Result("cancelled", "Stopped before the goal was sent.")
-        else:
-            result = cell.send(request, cancel, _show, output.ask_approval if sys.stdin.isatty() else None)
+    with interruption() as cancel, ConnectedSession(namespace, load_settings(config), wait, cancel) as robot:
+        result = robot.submit(request, cancel, _show, output.ask_approval if sys.stdin.isatty() else None)
     if as_json:
         output.print_json(asdict(result))
     else:

@@ -28,6 +28,7 @@ class PlanningSettings(Section):
     examples: Annotated[Literal["all", "picked"], AnyCase] = "all"
     examples_folder: FilePath | None = None  # the user's own `*.txt` examples
     cache: bool = True
+    vision: bool = False  # sends the camera's picture, and the instruction's, to the server
 
     @field_serializer("base_url", when_used="json-unless-none")
     def _as_recorded(self, url: str) -> str:

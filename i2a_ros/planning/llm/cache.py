@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -13,7 +12,6 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from i2a_ros.core.resources import cache_folder
-from i2a_ros.planning.llm.prompt import Message
 
 
 class _Entry(BaseModel):
@@ -24,8 +22,8 @@ class _Entry(BaseModel):
 class CachedProgram:
     """One entry. A damaged one, or one of another format, is a miss."""
 
-    def __init__(self, model: str, prompt: Sequence[Message]) -> None:
-        key = json.dumps([model, *(message.content for message in prompt)])
+    def __init__(self, model: str, prompt: str) -> None:
+        key = json.dumps([model, prompt])
         self._path: Path = cache_folder() / "programs" / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
 
     def read(self) -> str | None:

@@ -6,15 +6,14 @@ import asyncio
 import os
 import re
 import textwrap
-from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
+from urllib.parse import parse_qsl
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.settings.planning import PlanningSettings, without_secrets
-from i2a_ros.planning.llm.prompt import Message
+from i2a_ros.planning.llm.prompt import Prompt
 from i2a_ros.planning.llm.replies import Reply
 
 _OPENAI_URL = "https://api.openai.com/v1"
@@ -24,9 +23,21 @@ _QUOTED_CHARS = 300  # of a server's own error text
 _OFFLINE = "or use --planner grammar"
 
 
+class _Part(BaseModel):
+    type: str = "text"
+    text: str | None = None
+
+
 class _Content(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
+    reasoning: Any = Field(None, validation_alias=AliasChoices("reasoning_content", "reasoning"))
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(part.text or "" for part in self.content if part.type == "text")
+        return self.content or ""
 
 
 class _Choice(BaseModel):
@@ -55,9 +66,9 @@ class Client:
         self._url = _environment("OPENAI_BASE_URL") or settings.base_url or _OPENAI_URL
         self.model = _environment("I2A_LLM_MODEL") or settings.model or _OPENAI_MODEL
 
-    def ask(self, messages: Sequence[Message]) -> Reply:
+    def ask(self, prompt: Prompt) -> Reply:
         self._check_setup()
-        body = self._fetch(messages)
+        body = self._fetch(prompt)
         try:
             completion = _Completion.model_validate_json(body)
         except ValidationError:
@@ -66,7 +77,9 @@ class Client:
             raise self._fault("reported an error", str(completion.error))
         choice = (completion.choices or [_Choice()])[0]
         message = choice.message or _Content()
-        return Reply(_hidden(message.content or ""), choice.finish_reason or "", _hidden(message.refusal or ""))
+        return Reply(
+            _hidden(message.text), choice.finish_reason or "", _hidden(message.refusal or ""), bool(message.reasoning)
+        )
 
     def _check_setup(self) -> None:
         if not configured(self._settings):
@@ -76,13 +89,13 @@ class Client:
         if not re.fullmatch(r"(?i)https?://\S+", self._url):
             raise BadInput("OPENAI_BASE_URL, or planning.base_url, must look like http://localhost:11434/v1.")
 
-    def _fetch(self, messages: Sequence[Message]) -> str:
+    def _fetch(self, prompt: Prompt) -> str:
         import openai
 
         # Errors are not chained: the library's own quote the server, which may echo the key.
         try:
             # The library's time-out is per read, so a server that trickles would never trip it.
-            return asyncio.run(asyncio.wait_for(self._post(messages), self._settings.timeout_seconds))
+            return asyncio.run(asyncio.wait_for(self._post(prompt), self._settings.timeout_seconds))
         except (TimeoutError, openai.APITimeoutError):
             seconds = self._settings.timeout_seconds
             raise self._fault(f"did not answer in {seconds:g} s. Raise planning.timeout_seconds, {_OFFLINE}") from None
@@ -92,6 +105,7 @@ class Client:
             raise self._fault("did not accept the key (401). Check OPENAI_API_KEY") from None
         except openai.APIStatusError as error:
             advice = {
+                **({400: "If the model takes no pictures, turn planning.vision off"} if prompt.images else {}),
                 404: f"Check that OPENAI_BASE_URL ends in /v1, and set I2A_LLM_MODEL (now {self.model!r})",
                 429: "Its rate limit or your quota is used up. Wait and try again",
             }.get(error.status_code, f"Check the server and I2A_LLM_MODEL (now {self.model!r})")
@@ -99,15 +113,29 @@ class Client:
         except Exception as error:  # such as a malformed address, which the HTTP library reports in its own types
             raise self._fault(f"could not be asked ({type(error).__name__}). Check OPENAI_BASE_URL") from None
 
-    async def _post(self, messages: Sequence[Message]) -> str:
+    async def _post(self, prompt: Prompt) -> str:
         import openai
 
         options: dict[str, Any] = self._settings.model_dump(include={"temperature", "max_tokens"}, exclude_none=True)
-        options["messages"] = [asdict(message) for message in messages]
-        key = _environment("OPENAI_API_KEY") or "none"  # the library insists on one
-        seconds = self._settings.timeout_seconds
-        async with openai.AsyncOpenAI(api_key=key, base_url=self._url, timeout=seconds, max_retries=0) as client:
-            return (await client.chat.completions.with_raw_response.create(model=self.model, **options)).text
+        pictures = [{"type": "image_url", "image_url": {"url": url}} for url in prompt.images]
+        content = [*pictures, {"type": "text", "text": prompt.text}] if pictures else prompt.text
+        options |= {"model": self.model, "messages": [{"role": "user", "content": content}]}
+        address, _, query = self._url.partition("?")
+        async with openai.AsyncOpenAI(
+            api_key=_environment("OPENAI_API_KEY") or "none",  # the library insists on one
+            base_url=address,
+            default_query=dict(parse_qsl(query)),
+            timeout=self._settings.timeout_seconds,
+            max_retries=0,
+        ) as client:
+            create = client.chat.completions.with_raw_response.create
+            try:
+                return (await create(**options)).text
+            except openai.BadRequestError as error:  # servers know the limit by one name or by the other
+                if "max_tokens" not in options or "max_completion_tokens" not in error.response.text:
+                    raise
+                options["max_completion_tokens"] = options.pop("max_tokens")
+                return (await create(**options)).text
 
     def _fault(self, what: str, said: str = "") -> Fault:
         address = without_secrets(self._url)

@@ -24,6 +24,7 @@ class Reply:
     text: str
     finish_reason: str = "stop"
     refusal: str = ""
+    reasoned: bool = False  # the server sent reasoning apart from the text
 
 
 def read_program(reply: Reply) -> str:
@@ -35,6 +36,11 @@ def read_program(reply: Reply) -> str:
     answer = _THOUGHT_END.split(reply.text.replace("\r\n", "\n"))[-1]
     if _THOUGHT_START.search(answer):
         raise ProgramError(f"The model's reply ends inside its reasoning. {_ASK_AGAIN}")
+    if reply.reasoned and not answer.strip():
+        raise ProgramError(
+            "The model's whole reply came in reasoning_content, and none in content; the server's reasoning parser "
+            f"may not suit the model. {_ASK_AGAIN}"
+        )
     if not answer.strip():
         raise ProgramError(f"The model's reply is empty. {_ASK_AGAIN}")
     if _FENCE.search(answer):

@@ -20,7 +20,7 @@ from i2a_ros.motion.builtin.planner import BuiltinPlanner
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.solids import fixed_solids
 from i2a_ros.planning.llm.client import Client, configured
-from i2a_ros.planning.llm.prompt import Message
+from i2a_ros.planning.llm.prompt import prompt_for, sample_brief
 
 _RANGE = (0.15, 3.0)  # metres at which a camera may be from a table
 _SCALES = (0.001, 0.01, 0.1, 0.25, 4.0, 10.0, 100.0, 1000.0)  # by which drivers' depth units are off
@@ -121,7 +121,7 @@ def check_llm(settings: Settings) -> str:
     if planning.planner == "grammar" or (planning.planner == "auto" and not configured(planning)):
         return "None is used: the offline grammar writes the programs. For one, set OPENAI_API_KEY or OPENAI_BASE_URL."
     client = Client(planning)
-    client.ask([Message("user", "Answer with the word: ready")])
+    client.ask(prompt_for(sample_brief(), planning))
     return f"{client.model} answers."
 
 

@@ -31,6 +31,7 @@ def request_to_ros(request: Request) -> Instruct.Goal:
         program="" if request.program is None else text(request.program or "\n"),
         planner=request.planner or "",
         no_cache=not request.use_cache,
+        ask_approval=request.ask_approval,
     )
 
 
@@ -58,6 +59,7 @@ def request_from_ros(goal: Instruct.Goal) -> Request:
         program=goal.program or None,
         planner=planner,
         use_cache=not goal.no_cache,
+        ask_approval=goal.ask_approval,
     )
 
 

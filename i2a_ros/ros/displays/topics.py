@@ -9,10 +9,10 @@ from rclpy.publisher import Publisher
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import Marker, MarkerArray
 
+from i2a_ros.core.drawing import annotate
 from i2a_ros.core.objects import Observation
 from i2a_ros.core.runs import Progress, Result
 from i2a_ros.core.skills import Skill
-from i2a_ros.perception.drawing import annotate
 from i2a_ros.ros.convert.images import rgb_to_ros
 from i2a_ros.ros.displays import markers
 from i2a_ros.ros.link import LATCHED

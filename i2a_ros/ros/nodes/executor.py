@@ -21,6 +21,7 @@ from i2a_ros.core.resources import cache_folder
 from i2a_ros.core.skills import Execution
 from i2a_ros.motion.moveit.planner import MoveItPlanner
 from i2a_ros.ros.convert import values
+from i2a_ros.ros.convert.trajectories import trajectory_to_ros
 from i2a_ros.ros.drivers.action_driver import ActionDriver
 from i2a_ros.ros.drivers.control import has_control_msgs
 from i2a_ros.ros.drivers.tools import connect_tool
@@ -105,7 +106,9 @@ class Executor:
             done = self._move(goal.request, cancel)
         except Exception as error:
             return Execute.Result(error=values.error_to_ros(self._shell.explained(error))), False
-        return Execute.Result(seconds=float(done.seconds), miss=values.text(done.miss), held=done.held), True
+        result = Execute.Result(seconds=float(done.seconds), miss=values.text(done.miss), held=done.held)
+        result.trajectories = [trajectory_to_ros(one) for one in done.trajectories]
+        return result, True
 
     def _move(self, goal: Execute.Goal, cancel: Event) -> Execution:
         scene = values.objects_from_ros(goal.scene)

@@ -8,12 +8,12 @@ from typing import Any
 
 from i2a_msgs import msg, srv
 from i2a_ros import assembly
+from i2a_ros.core.drawing import annotate
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.frames import Frame, View
 from i2a_ros.core.objects import Query
 from i2a_ros.core.pictures import as_picture
 from i2a_ros.core.protocols import Perceiver
-from i2a_ros.perception.drawing import annotate
 from i2a_ros.ros.convert import images, values
 from i2a_ros.ros.nodes.shell import Shell
 from i2a_ros.ros.proxies.camera import RemoteCamera

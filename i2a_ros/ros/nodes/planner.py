@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from threading import Event, Lock
 
@@ -10,11 +11,12 @@ from std_msgs.msg import Bool
 
 from i2a_msgs.action import Instruct
 from i2a_ros import assembly
-from i2a_ros.core.errors import I2AError
+from i2a_ros.core.errors import BadInput, I2AError
 from i2a_ros.core.runs import Progress, Result
 from i2a_ros.ros.convert import runs
 from i2a_ros.ros.displays.perceiver import ShownPerceiver
 from i2a_ros.ros.displays.topics import Displays
+from i2a_ros.ros.graph import Options
 from i2a_ros.ros.link import LATCHED
 from i2a_ros.ros.nodes.approval import Approval
 from i2a_ros.ros.nodes.emptying import place_memory, serve_emptied
@@ -24,13 +26,23 @@ from i2a_ros.ros.nodes.shell import Shell, give_memory_back
 from i2a_ros.ros.proxies.arm import STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.ros.proxies.camera import RemoteCamera
 from i2a_ros.ros.proxies.footage import RemoteFootage
+from i2a_ros.session import BUSY, LocalSession
+from i2a_ros.sim.scene import Scene, demo_scene, load_scene
 
-_BUSY = "The robot is busy with another goal. Wait for its end, or cancel it."
 _GLANCE_SECONDS = 1.0  # between looks for somebody who watches an empty display
 
 
 def start(shell: Shell) -> None:
     PlannerNode(shell)
+
+
+def _origin(options: Options) -> tuple[Scene | None, int | None]:
+    """The simulator's scene and seed. Its scene file may be on another machine."""
+    if options.world != "tabletop":
+        return None, options.seed
+    with suppress(BadInput):
+        return load_scene(options.scene) if options.scene else demo_scene(options.seed), options.seed or 0
+    return None, options.seed or 0
 
 
 class PlannerNode:
@@ -43,22 +55,24 @@ class PlannerNode:
         camera = RemoteCamera(shell.peer("camera"), timeouts)
         footage = RemoteFootage(shell.peer("bridge"), timeouts) if simulated else None
         places = place_memory(shell, footage.peer if footage else None)
-        self._new_runner = partial(assembly.runner, self._perceiver, arm, settings, footage, places=places)
-        self._runner = self._new_runner()
+        self._new_runner = partial(
+            assembly.runner, self._perceiver, arm, settings, footage, (), places, *_origin(shell.options)
+        )
+        self._session = LocalSession(self._new_runner(), shell.options.record or True)
         self._asks = not simulated if settings.runtime.approval is None else settings.runtime.approval
         self._approval, self._cache = Approval(shell), EnvironmentCache(shell, camera)
         shell.node.create_subscription(Bool, STOPPED_TOPIC, self._hear_stop, LATCHED, callback_group=shell.anytime)
         for remote in (footage, camera, arm, self._perceiver):
             if remote:
                 shell.insist(remote.peer.require)
-        serve_emptied(shell, lambda place: self._runner.emptied(place), self._busy)
+        serve_emptied(shell, self._session.emptied, self._busy)
         self._goals = Goals(shell, Instruct, "instruct", self._instruct)
         shell.repeat(self._glance)
         shell.announce()
 
     def _instruct(self, goal: ServerGoalHandle, cancel: Event) -> tuple[Instruct.Result, bool]:
         if not self._busy.acquire(blocking=False):
-            return runs.result_to_ros(Result("refused", _BUSY)), False
+            return runs.result_to_ros(Result("refused", BUSY)), False
         try:
             with self._looking:
                 result = self._run(goal, cancel)
@@ -82,13 +96,12 @@ class PlannerNode:
             return Result("refused", STOPPED)
         request = self._cache.fill(runs.request_from_ros(goal.request))
         if self._perceiver.renew():
-            self._runner = self._new_runner()  # what the old one remembers of the table is by void ids
-        return self._runner.run(
+            self._session.runner = self._new_runner()  # what the old one remembers of the table is by void ids
+        return self._session.submit(
             request,
             cancel,
             lambda progress: None if progress.stage == "approve" else tell(progress),
-            approve if self._asks else None,
-            self._shell.options.record or True,
+            approve if self._asks or request.ask_approval else None,
         )
 
     def _glance(self) -> float:

@@ -11,6 +11,7 @@ from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.core.skills import Cell, Execution, Skill
 from i2a_ros.ros.convert import values
+from i2a_ros.ros.convert.trajectories import trajectory_from_ros
 from i2a_ros.ros.link import Peer
 
 STOPPED_TOPIC = "stopped"
@@ -51,4 +52,4 @@ class RemoteArm:
         )
         result = self.peer.act(self._execute, goal, self._timeouts.skill, cancel)
         values.raise_from_ros(result.error)
-        return Execution(result.seconds, result.miss, result.held)
+        return Execution(result.seconds, result.miss, result.held, tuple(map(trajectory_from_ros, result.trajectories)))

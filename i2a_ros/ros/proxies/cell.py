@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
+import secrets
 from collections.abc import Callable
 from threading import Event
-from typing import Self
+from typing import ClassVar, Self
 from uuid import uuid4
 
 import rclpy
@@ -16,9 +16,11 @@ from std_srvs.srv import Trigger
 from i2a_msgs import srv
 from i2a_msgs.action import Instruct
 from i2a_ros.core.errors import Fault, NotFound, suggest
+from i2a_ros.core.frames import Labels, Picture, Rgb
+from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.runs import Progress, Request, Result
 from i2a_ros.core.settings.ros import Timeouts
-from i2a_ros.ros.convert import runs
+from i2a_ros.ros.convert import images, runs, values
 from i2a_ros.ros.link import Link, Peer
 
 _DISCOVERY_SECONDS = 10.0  # for a process that has just started to find the graph
@@ -34,13 +36,27 @@ def emptied_service(place: str | None) -> str:
 
 
 class RemoteCell:
-    """Starts ROS in this process, with the environment as it is now, and ends it again."""
+    """Starts ROS in this process, with the environment as it is now, unless it runs; the last to close ends it."""
+
+    _keeping_ros: ClassVar[set[RemoteCell]] = set()
 
     def __init__(self, namespace: str, timeouts: Timeouts) -> None:
-        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-        self.link, self._timeouts = Link(f"i2a_client_{os.getpid()}", namespace), timeouts
-        self.planner, self.executor = (Peer(self.link, name, timeouts.heartbeat) for name in ("planner", "executor"))
-        self.bridge = Peer(Link(f"i2a_scorer_{os.getpid()}", namespace), "bridge", timeouts.heartbeat)
+        if self._keeping_ros or not rclpy.ok():
+            self._keeping_ros.add(self)
+        if not rclpy.ok():
+            rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        self._timeouts, own = timeouts, secrets.token_hex(4)
+        # A link serves one thread, and a stop or a question must not wait for a goal.
+        self._links = [Link(f"i2a_{purpose}_{own}", namespace) for purpose in ("client", "stopper", "scorer")]
+        self.link, stopper, scorer = self._links
+        self.planner, self.perception = (
+            Peer(self.link, name, timeouts.heartbeat) for name in ("planner", "perception")
+        )
+        self.executor, self.bridge = (
+            Peer(stopper, "executor", timeouts.heartbeat),
+            Peer(scorer, "bridge", timeouts.heartbeat),
+        )
+        self._see = self.perception.client(srv.See, "see")
         self._instruct = self.planner.action_client(Instruct, "instruct")
         self._approve = self.planner.client(srv.Approve, "approve")
         self._stop, self._reset = (self.executor.client(Trigger, name) for name in ("stop", "reset"))
@@ -51,9 +67,11 @@ class RemoteCell:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.link.close()
-        self.bridge.link.close()
-        rclpy.try_shutdown()
+        for link in self._links:
+            link.close()
+        if self._keeping_ros == {self}:
+            rclpy.try_shutdown()
+        self._keeping_ros.discard(self)
 
     def send(
         self,
@@ -81,6 +99,17 @@ class RemoteCell:
                 return Result("refused", str(fault))
             return Result("failed", f"{fault} How far the goal got is unknown: look at the table.", motions=max(steps))
 
+    def see(self, find: str | None, like: Picture | None) -> tuple[tuple[SceneObject, ...], list[int], Labels, Rgb]:
+        """The objects, the ids of those that fit best, the ids by pixel, and the annotated picture."""
+        request = srv.See.Request(find=values.text(find or ""))
+        if like:
+            request.like = images.rgb_to_ros(like.views[0].rgb)
+        self.link.wait(self.perception.ready, _DISCOVERY_SECONDS)
+        seen = self.perception.call(self._see, request, self._timeouts.answer)
+        best = [seen.found] if seen.found else list(seen.candidates)
+        labels, image = images.labels_from_ros(seen.labels), images.rgb_from_ros(seen.annotated)
+        return values.objects_from_ros(seen.objects), best, labels, image
+
     def approve(self, approved: bool) -> None:
         self.link.wait(self.planner.ready, _DISCOVERY_SECONDS)
         self.planner.call(self._approve, srv.Approve.Request(approved=approved), self._timeouts.answer)
@@ -95,7 +124,7 @@ class RemoteCell:
         """Say that a named place has been cleared, or all of them."""
         self.link.wait(self.planner.ready, _DISCOVERY_SECONDS)
         if place is not None:
-            self.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
+            self.executor.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
             cell = self.executor.call(self._cell, srv.DescribeCell.Request(), self._timeouts.answer).cell
             if place.lower() not in map(str.lower, cell.place_names):
                 raise NotFound(f"There is no place named {place!r}. {suggest(place, cell.place_names)}")
@@ -110,7 +139,7 @@ class RemoteCell:
         return self.bridge.call(self._truth, srv.Truth.Request(), self._timeouts.answer)
 
     def _trigger(self, client: rclpy.client.Client) -> str:
-        self.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
+        self.executor.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
         answer = self.executor.call(client, Trigger.Request(), self._timeouts.answer)
         if not answer.success:
             raise Fault(answer.message)

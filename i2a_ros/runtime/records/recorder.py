@@ -6,12 +6,15 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.limits import MAX_INSTRUCTION_CHARS, MAX_PROGRAM_CHARS
+from i2a_ros.core.objects import Answer
 from i2a_ros.core.protocols import Footage
 from i2a_ros.core.resources import data_folder
 from i2a_ros.core.runs import Request, Result
@@ -29,6 +32,8 @@ from i2a_ros.runtime.records.schema import (
     StoredMotion,
     StoredRejection,
     StoredResult,
+    StoredScores,
+    StoredTrajectory,
     StoredView,
 )
 
@@ -37,8 +42,26 @@ _OWN_NAME = re.compile(r"\d{8}-\d{6}-\d{6}")
 _PLACED = ".keep"  # marks a record that the user placed, where its name would pass for one of the store's
 
 
+@dataclass(frozen=True)
+class Origin:
+    """What a simulated table was made from. It goes into the record, and nowhere else."""
+
+    scene: dict[str, Any] | None = None
+    seed: int | None = None
+
+
+UNKNOWN = Origin()
+
+
 class Recorder:
-    def __init__(self, where: Path | bool, request: Request, settings: Settings, footage: Footage | None) -> None:
+    def __init__(
+        self,
+        where: Path | bool,
+        request: Request,
+        settings: Settings,
+        footage: Footage | None,
+        origin: Origin = UNKNOWN,
+    ) -> None:
         now = datetime.now().astimezone()
         self._where, self._footage, self._settings = where, footage, settings.runtime
         self._store = self._settings.records or data_folder() / "records"
@@ -47,6 +70,9 @@ class Recorder:
         self._problem = ""
         self._record = Record(
             started=now.isoformat(timespec="seconds"),
+            release=version("i2a_ros"),
+            scene=origin.scene,
+            seed=origin.seed,
             instruction=request.instruction[: MAX_INSTRUCTION_CHARS + 1].encode(errors="replace").decode(),
             dry_run=request.dry_run,
             settings=settings.model_dump(mode="json", exclude_defaults=True),
@@ -98,7 +124,8 @@ class Recorder:
     def _update(self, journal: Journal) -> None:
         record = self._record
         record.cell = StoredCell.model_validate(journal.cell) if journal.cell else None
-        record.planner = journal.planner
+        record.planner, record.follows_up = journal.planner, journal.follows_up
+        record.scores = [_scores(*weighing) for weighing in journal.weighings]
         record.rejections = [StoredRejection.model_validate(one) for one in journal.rejections]
         record.program = journal.program[: MAX_PROGRAM_CHARS + 1]
         record.motions = [_stored(motion) for motion in journal.motions]
@@ -113,9 +140,18 @@ class Recorder:
                     StoredView.write(view, self._folder, f"look-{len(record.looks)}-{number}")
                     for number, view in enumerate(seen.frame.views)
                 ]
-                stored = StoredLook(after=look.after, stamp=seen.frame.stamp, views=views, objects=list(seen.objects))
+                stored = StoredLook(
+                    after=look.after,
+                    stamp=seen.frame.stamp,
+                    views=views,
+                    objects=list(seen.objects),
+                    obstacles=list(seen.obstacles),
+                )
                 stored.write_labels(seen.labels, self._folder)
                 record.looks.append(stored)
+            for motion, trajectory in journal.trajectories[len(record.trajectories) :]:
+                stem = f"trajectory-{len(record.trajectories)}"
+                record.trajectories.append(StoredTrajectory.write(trajectory, motion, self._folder, stem))
         with self._surviving():
             record.save(self._folder)
 
@@ -149,3 +185,8 @@ def _stored(motion: Motion) -> StoredMotion:
         execution=motion.execution,
         problem=motion.problem,
     )
+
+
+def _scores(reference: str, answer: Answer) -> StoredScores:
+    scores = dict(zip(answer.fitting, answer.scores or [1.0] * len(answer.fitting), strict=True))
+    return StoredScores(reference=reference, scores=scores, best=list(answer.best), doubtful=list(answer.doubtful))

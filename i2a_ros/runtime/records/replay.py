@@ -8,15 +8,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from threading import Event
-from typing import NoReturn
 
 from i2a_ros.core.errors import BadInput, EpisodeOver
 from i2a_ros.core.frames import Frame
-from i2a_ros.core.geometry import Workspace, planar_distance, wrapped
+from i2a_ros.core.geometry import planar_distance, wrapped
 from i2a_ros.core.objects import SceneObject
-from i2a_ros.core.protocols import Camera, Perceiver
-from i2a_ros.core.runs import Request, Result
-from i2a_ros.core.settings import Settings
+from i2a_ros.core.protocols import Arm, Camera
+from i2a_ros.core.runs import Result
 from i2a_ros.core.skills import Cell, Execution, PickPlace, Skill
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.records.schema import Record, load_record
@@ -64,21 +62,21 @@ class _Playback:
         return Execution(0.0)
 
 
-def replay(folder: Path, settings: Settings, perceiver: Callable[[Camera, Workspace], Perceiver]) -> Replay:
+def replay(folder: Path, runner_for: Callable[[Camera, Arm], Runner]) -> Replay:
     record = load_record(folder)
     if record.cell is None or not record.looks:
         raise BadInput(f"The run in {folder} ended before its first look, so there is nothing to replay.")
+    if record.follows_up:
+        raise BadInput(f"The run in {folder} refers to an earlier goal, which its record does not hold.")
     playback = _Playback(record, folder, record.cell.read())
-    runner = Runner(perceiver(playback, playback.cell().workspace), playback, _no_planner, settings)
+    runner = runner_for(playback, playback)
     result = runner.run(record.request(folder), record=False)
     differences = [*_seen_differently(record, runner.journal), *_moved_differently(record, runner.journal)]
     if record.result and record.result.status != result.status:
         differences.append(f"The run ended {record.result.status}, and now ends {result.status}: {result.message}")
+    if record.result and record.result.status == result.status and record.result.answer != result.answer:
+        differences.append(f"The answer was {record.result.answer!r}, and is now {result.answer!r}.")
     return Replay(record.result.read() if record.result else None, result, tuple(differences))
-
-
-def _no_planner(request: Request) -> NoReturn:
-    raise BadInput("A replay runs the recorded program, and needs no planner.")
 
 
 def _seen_differently(record: Record, journal: Journal) -> Iterator[str]:

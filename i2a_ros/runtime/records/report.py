@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,12 +13,11 @@ from PIL import Image
 
 from i2a_ros.core.frames import Rgb
 from i2a_ros.core.objects import SceneObject
-from i2a_ros.core.pictures import read_rgb
+from i2a_ros.core.pictures import data_url, jpeg_url, read_rgb
 from i2a_ros.runtime.records.schema import Record, StoredLook
 
 _ANIMATION = "animation.gif"
 _FRAME_MS, _LAST_FRAME_MS = 100, 1200
-_LONGEST_SIDE = 960  # pixels of an embedded picture
 
 
 @dataclass(frozen=True)
@@ -60,8 +57,8 @@ def write_report(record: Record, folder: Path) -> Path:
         record=record,
         result=record.result,
         figures=figures,
-        pictures={name: _jpeg(read_rgb(folder / f"{views[0].stem}.png")) for name, views in record.pictures.items()},
-        animation=_data_url("gif", animation.read_bytes()) if animation.exists() else "",
+        pictures={name: jpeg_url(read_rgb(folder / f"{views[0].stem}.png")) for name, views in record.pictures.items()},
+        animation=data_url("gif", animation.read_bytes()) if animation.exists() else "",
     )
     path = folder / "report.html"
     path.write_text(page, encoding="utf-8", errors="replace")
@@ -79,15 +76,4 @@ def _figure(record: Record, look: StoredLook, folder: Path, caption: str) -> _Fi
         outlines.append(_Outline(obj.read(), path, obj.id in chosen))
     moves = [] if look.after else record.motions
     arrows = [view.to_pixels([motion.start, motion.end]).round(1).tolist() for motion in moves]
-    return _Figure(caption, _jpeg(view.rgb), view.rgb.shape[1], view.rgb.shape[0], outlines, arrows)
-
-
-def _jpeg(rgb: Rgb) -> str:
-    image, buffer = Image.fromarray(rgb), io.BytesIO()
-    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    image.save(buffer, "JPEG", quality=88)
-    return _data_url("jpeg", buffer.getvalue())
-
-
-def _data_url(kind: str, data: bytes) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+    return _Figure(caption, jpeg_url(view.rgb), view.rgb.shape[1], view.rgb.shape[0], outlines, arrows)

@@ -18,11 +18,13 @@ from i2a_ros.core.objects import Cavity, SceneObject
 from i2a_ros.core.pictures import open_image, read_rgb
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.runs import Candidate, Request, Result, Timings, Used
-from i2a_ros.core.skills import Cell, Execution
+from i2a_ros.core.skills import Cell, Execution, Trajectory
 from i2a_ros.core.yaml_files import validate
 
 FORMAT = 1
 INDEX = "record.json"
+
+_TRAJECTORY_ARRAYS = ("times", "positions", "velocities")
 
 T = TypeVar("T")
 Stem = Annotated[str, Field(pattern=r"^[a-z0-9-]+$")]  # so that a record names no file outside its folder
@@ -36,6 +38,14 @@ class _Stored(BaseModel):
 
 def _value(kind: type[T], stored: _Stored, **converted: object) -> T:
     return kind(**dict(stored) | converted)
+
+
+def _arrays(path: Path, *names: str) -> list[Any]:
+    try:
+        with np.load(path) as arrays:
+            return [arrays[name] for name in names]
+    except (OSError, ValueError, KeyError, BadZipFile) as error:
+        raise BadInput(f"The record in {path.parent} has lost {path.name}: {error}.") from error
 
 
 class StoredIntrinsics(_Stored):
@@ -73,13 +83,7 @@ class StoredView(BaseModel):
         )
 
     def read(self, folder: Path) -> View:
-        depth = None
-        if self.has_depth:
-            try:
-                with np.load(folder / f"{self.stem}-depth.npz") as arrays:
-                    depth = arrays["depth"]
-            except (OSError, ValueError, KeyError, BadZipFile) as error:
-                raise BadInput(f"The record in {folder} has lost the depth of {self.stem}: {error}.") from error
+        depth = _arrays(folder / f"{self.stem}-depth.npz", "depth")[0] if self.has_depth else None
         pose = Pose(np.array(self.rotation), np.array(self.translation)) if self.rotation else None
         lens = _value(Intrinsics, self.intrinsics) if self.intrinsics else None
         return View(self.name, read_rgb(folder / f"{self.stem}.png"), depth, lens, pose)
@@ -116,6 +120,10 @@ class StoredObject(_Stored):
     name: str = ""
     cavities: tuple[StoredCavity, ...] = ()
 
+    @property
+    def label(self) -> str:
+        return self.read().label
+
     def read(self) -> SceneObject:
         return _value(SceneObject, self, cavities=tuple(_value(Cavity, one) for one in self.cavities))
 
@@ -125,6 +133,7 @@ class StoredLook(BaseModel):
     stamp: float
     views: list[StoredView]
     objects: list[StoredObject]
+    obstacles: list[StoredObject] = []
 
     def frame(self, folder: Path) -> Frame:
         return Frame(tuple(view.read(folder) for view in self.views), self.stamp)
@@ -145,6 +154,30 @@ class StoredChoice(BaseModel):
     reference: str
     id: int
     label: str
+
+
+class StoredScores(BaseModel):
+    """What perception made of one reference."""
+
+    reference: str
+    scores: dict[int, float]  # from 0 to 1, by the id of each object that fits
+    best: list[int]
+    doubtful: list[int]
+
+
+class StoredTrajectory(BaseModel):
+    stem: Stem  # of STEM.npz
+    motion: int  # the one that it is part of or comes after, from 1; 0 before the first
+    joints: tuple[str, ...]
+
+    @classmethod
+    def write(cls, trajectory: Trajectory, motion: int, folder: Path, stem: str) -> StoredTrajectory:
+        arrays: dict[str, Any] = {name: getattr(trajectory, name) for name in _TRAJECTORY_ARRAYS}
+        np.savez(folder / f"{stem}.npz", **arrays)
+        return cls(stem=stem, motion=motion, joints=trajectory.joints)
+
+    def read(self, folder: Path) -> Trajectory:
+        return Trajectory(self.joints, *_arrays(folder / f"{self.stem}.npz", *_TRAJECTORY_ARRAYS))
 
 
 class StoredExecution(_Stored):
@@ -233,7 +266,11 @@ class Record(BaseModel):
 
     format: int = FORMAT
     started: str  # ISO 8601
+    release: str = ""  # of i2a_ros
+    scene: dict[str, Any] | None = None  # of the simulator, as in a scene file
+    seed: int | None = None
     instruction: str
+    follows_up: bool = False  # the program refers to an earlier goal
     dry_run: bool = False
     pictures: dict[str, list[StoredView]] = {}
     points: dict[str, StoredClick] = {}
@@ -244,7 +281,9 @@ class Record(BaseModel):
     rejections: list[StoredRejection] = []
     looks: list[StoredLook] = []
     choices: list[StoredChoice] = []
+    scores: list[StoredScores] = []
     motions: list[StoredMotion] = []
+    trajectories: list[StoredTrajectory] = []
     result: StoredResult | None = None  # None if the process died
 
     def request(self, folder: Path) -> Request:
@@ -260,6 +299,11 @@ class Record(BaseModel):
         draft = folder / f"{INDEX}.part"
         draft.write_text(json.dumps(self.model_dump(mode="json")), encoding="utf-8")
         draft.replace(folder / INDEX)
+
+
+def folder_of(path: Path) -> Path:
+    """The path that a run prints is its report's."""
+    return path.parent if path.is_file() else path
 
 
 def load_record(folder: Path) -> Record:

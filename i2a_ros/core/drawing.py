@@ -15,8 +15,10 @@ _OUTLINE, _CHOSEN, _PLATE = (255, 255, 255), (255, 224, 0), (24, 24, 28)
 _Box = tuple[float, float, float, float]
 
 
-def annotate(rgb: Rgb, labels: Labels, objects: Sequence[SceneObject], chosen: Collection[int] = ()) -> Rgb:
-    """A copy with each object outlined and named, and the chosen ones in yellow."""
+def annotate(
+    rgb: Rgb, labels: Labels, objects: Sequence[SceneObject], chosen: Collection[int] = (), named: bool = True
+) -> Rgb:
+    """A copy with each object outlined, numbered and maybe named, and the chosen ones in yellow."""
     canvas, scale = rgb.copy(), max(rgb.shape[1] / 640, 0.75)
     for obj in sorted(objects, key=lambda obj: obj.id in chosen):
         edges, _ = cv2.findContours((labels == obj.id).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
@@ -24,10 +26,10 @@ def annotate(rgb: Rgb, labels: Labels, objects: Sequence[SceneObject], chosen: C
         cv2.drawContours(canvas, edges, -1, _PLATE, width + 2, cv2.LINE_AA)
         cv2.drawContours(canvas, edges, -1, color, width, cv2.LINE_AA)
     image = Image.fromarray(canvas)
-    draw, font = ImageDraw.Draw(image, "RGBA"), ImageFont.load_default(round(12 * scale))
+    draw, font = ImageDraw.Draw(image, "RGBA"), ImageFont.load_default(round((12 if named else 15) * scale))
     taken: list[_Box] = [obj.box for obj in objects]
     for obj in objects:
-        text = f"{obj.id} {obj.label}"
+        text = f"{obj.id} {obj.label}" if named else str(obj.id)
         plate = _free_place(obj.box, draw.textlength(text, font) + 6 * scale, 16 * scale, image.size, taken)
         taken += [plate, plate]  # covering a name is worse than covering an object
         draw.rounded_rectangle(plate, 3 * scale, (*_PLATE, 200))
