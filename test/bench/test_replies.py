@@ -6,8 +6,8 @@ import pytest
 from support.briefs import Table
 from support.cli import i2a_json
 
-from i2a_ros.bench.harness.replies import Replies, fingerprint, keeping_prompts, replaying
-from i2a_ros.bench.tabletop.written import load_tasks
+from i2a_ros.bench.instructions.cases import Cases
+from i2a_ros.bench.instructions.replies import Replies, fingerprint, keeping_prompts, replaying
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.yaml_files import load
@@ -27,7 +27,9 @@ def test_the_stored_replies_answer_todays_prompt():
     assert stored.prompt_sha256 == fingerprint(Settings()), (
         "The prompt changed. See docs/llm.md on writing new replies."
     )
-    assert list(stored.replies) == [task.instruction for task in load_tasks(SETS / "llm.yaml")[1]]
+    assert list(stored.replies) == [
+        turn.say for case in load(Cases, SETS / "llm.yaml").cases for turn in (case, *case.then) if not turn.program
+    ]
 
 
 def test_replies_to_another_prompt_are_not_served():

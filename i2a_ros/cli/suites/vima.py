@@ -116,7 +116,7 @@ class _Run:
         return [folder.episodes[job] for job in self.jobs]
 
     def _served(self, settings: Settings) -> AbstractContextManager[Settings]:
-        from i2a_ros.bench.harness.replies import keeping_prompts, replaying
+        from i2a_ros.bench.instructions.replies import keeping_prompts, replaying
 
         if self.replies:
             return replaying(self.replies, settings)

@@ -1,0 +1,1 @@
+"""Instructions and conversations in anybody's words, each with the table that should result."""
