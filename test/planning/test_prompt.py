@@ -89,7 +89,6 @@ def test_each_example_passes_a_rehearsal(example):
         "red": block(1, "red", 0.35, -0.39, size=0.02),
         "star": replace(OBJECTS["star"], color="green"),
         "ring": block(8, "pink", 0.5, 0.22, shape="ring"),
-        "basket": replace(OBJECTS["tray"].moved((0.3, 0.6, 0.01)), id=10, name="basket").moved((0.3, 0.12, 0.01)),
         "part": block(9, "white", 0.45, -0.3, shape="cylinder"),
     }
     pictured = [
