@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -68,6 +70,7 @@ class _Companions(trimesh.resolvers.FilePathResolver):
         super().__init__(str(path))
         self._folder = path.parent
         self.problems: list[str] = []
+        self.textures: list[str] = []
 
     def get(self, name: str) -> bytes:
         # Exporters leave texture options, backslashes and their own machine's folders in these names.
@@ -78,22 +81,27 @@ class _Companions(trimesh.resolvers.FilePathResolver):
             raise FileNotFoundError(plain)
         _check(path)
         if path.suffix.lower() not in (".mtl", ".bin"):
+            self.textures.append(plain)
             try:
                 Image.open(path).close()
             except OSError:
                 self.problems.append(f"{plain}, which is not a picture")
-        return path.read_bytes()
+        return path.read_bytes().removeprefix(BOM_UTF8)
 
 
 def _meshes(path: Path, look: bool, **options: bool) -> list[trimesh.Trimesh]:
     _check(path)
     companions = _Companions(path)
     try:
-        scene = trimesh.load_scene(path, resolver=companions, skip_materials=not look, process=False, **options)
+        data, kind = BytesIO(path.read_bytes().removeprefix(BOM_UTF8)), path.suffix[1:].lower()
+        scene = trimesh.load_scene(data, kind, resolver=companions, skip_materials=not look, process=False, **options)
         meshes = [mesh for mesh in scene.dump() if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces)]
     except Exception as error:  # each of trimesh's readers fails in its own way
         raise ValueError(f"{path} cannot be read as a mesh ({error}). {_FORMATS}") from error
-    if look and companions.problems:
+    mapped = any(getattr(mesh.visual, "uv", None) is not None for mesh in meshes)
+    if companions.textures and not any(_picture(mesh) for mesh in meshes):
+        companions.problems.append(f"{companions.textures[0]}, but no face has that material and texture coordinates")
+    if look and companions.problems and (mapped or companions.textures):  # a CAD export needs no .mtl
         raise ValueError(f"{path} takes its look from {companions.problems[0]}. Mend that, or give it a `color`")
     if not meshes:
         raise ValueError(f"{path} holds no faces. A point cloud must be meshed first. {_FORMATS}")
@@ -102,15 +110,21 @@ def _meshes(path: Path, look: bool, **options: bool) -> list[trimesh.Trimesh]:
     return meshes
 
 
+def _picture(mesh: trimesh.Trimesh) -> Image.Image | None:
+    if not isinstance(mesh.visual, TextureVisuals) or mesh.visual.uv is None:
+        return None
+    material = mesh.visual.material
+    image = getattr(material, "image" if isinstance(material, SimpleMaterial) else "baseColorTexture", None)
+    return image if image is not None and max(image.size) > 2 else None  # trimesh's stand-in is 2 by 2
+
+
 def _skin(mesh: trimesh.Trimesh, look: bool, color: Floats | None = None) -> Skin:
     """`color` (0 to 1) is a URDF's, for a mesh without a texture."""
     triangles, visual = np.array(mesh.triangles), mesh.visual
     texture, uv = None, np.zeros((len(triangles), 3, 2))
     if look and isinstance(visual, TextureVisuals):
         material = visual.material
-        simple = isinstance(material, SimpleMaterial)
-        image = getattr(material, "image" if simple else "baseColorTexture", None)
-        if image is not None and visual.uv is not None and min(image.size) > 2:  # trimesh's stand-in is 2 by 2
+        if image := _picture(mesh):
             texture, uv = np.asarray(image.convert("RGB")), visual.uv[mesh.faces]
         elif "color" in visual.vertex_attributes:
             mesh.visual = visual = trimesh.visual.ColorVisuals(mesh, vertex_colors=visual.vertex_attributes["color"])

@@ -133,3 +133,24 @@ def test_a_mesh_that_cannot_be_used_says_why(tmp_path):
     with pytest.raises(BadInput, match="png, which does not exist"):
         item(path)
     assert item(path, color="red").form.height == pytest.approx(0.03)
+
+
+def test_an_obj_as_windows_tools_save_it_equals_a_clean_one(tmp_path):
+    painted_box().export(path := tmp_path / "box.obj")
+    clean, material = photograph(item(path), 64), next(tmp_path.glob("*.mtl"))
+    text = material.read_text().replace("map_Kd ", "map_Kd -s 1 1 1 C:\\scans\\")
+    material.write_text(text[text.index("newmtl") :], "utf-8-sig", newline="\r\n")
+    path.write_text(path.read_text(), "utf-8-sig", newline="\r\n")
+    assert (photograph(item(path), 64) == clean).all()
+
+
+def test_an_untextured_obj_needs_no_material_file_and_may_be_y_up(tmp_path):
+    text = trimesh.creation.box((0.02, 0.08, 0.04)).export(file_type="obj")
+    (path := tmp_path / "part.obj").write_text("mtllib gone.mtl\nusemtl steel\n" + text)
+    assert (item(path).form.height, item(path, up="Y").form.height) == pytest.approx((0.04, 0.08))
+
+
+def test_a_mesh_may_be_in_a_python_package():
+    assert item("package://pybullet_data/duck.obj", size=0.1).form.skins[0].texture is not None
+    with pytest.raises(BadInput, match="no Python package absent"):
+        item("package://absent/duck.obj")
