@@ -14,6 +14,7 @@ SPACING = 0.003  # metres between an object's points
 _MOST_POINTS = 3000
 _GRAZING = 4.0  # the tangent of the angle, 76 degrees, past which a camera measures no surface, and blends two
 _QUIET = 0.0003  # metres: less noise than this changes nothing
+_USUAL = 0.001  # metres of noise
 _GAP = 0.008  # metres: points that lie further apart are of two patches
 _STRAY = 0.03  # of the points: a smaller patch shows what is behind the object, through the fringe of its mask
 
@@ -27,7 +28,8 @@ def noise_of(depth: Depth) -> float:
 
 def denoised(depth: Depth, noise: float) -> Depth:
     """Each pixel averaged with those of its neighbours that may be of one surface with it."""
-    smooth = cv2.bilateralFilter(np.ascontiguousarray(depth, np.float32), 5, 2.5 * noise, 2.0)
+    side = 5 if noise < 2 * _USUAL else 7
+    smooth = cv2.bilateralFilter(np.ascontiguousarray(depth, np.float32), side, 2.5 * noise, side / 2.5)
     return np.where(depth > 0, smooth, np.float32(0))
 
 

@@ -6,7 +6,7 @@ pixel from its own height puts the walls on the edge, where they belong.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -15,15 +15,26 @@ from scipy import ndimage
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats, Vec3
+from i2a_ros.core.objects import Cavity
+from i2a_ros.perception.geometry.bodies import far_side, in_one_piece, surface_of
 from i2a_ros.perception.geometry.completion import completed
-from i2a_ros.perception.geometry.outlines import Grid, centroid, filled, grown, inset, sampled, without_holes
-from i2a_ros.perception.geometry.regions import Region
+from i2a_ros.perception.geometry.hollows import Hollow, hollow_of, opening_of, pockets_of
+from i2a_ros.perception.geometry.outlines import (
+    Grid,
+    Shades,
+    centroid,
+    filled,
+    grown,
+    hull_of,
+    inset,
+    without_holes,
+)
+from i2a_ros.perception.geometry.regions import LEVEL, Region
 
-LEVEL = 0.003  # metres: heights closer than this are one surface, given a depth camera's noise
 _CUP_RADIUS = 0.012  # metres: more flat material than this around a grasp point adds nothing
-_SHALLOWEST_HOLLOW = 0.005  # metres
-_CLEAR_HOLLOW = 0.02  # metres
 _STEEPEST_GRASP = 0.35  # the slope, about 20 degrees, past which a cup does not seal
+_STRAY = 0.02  # of a prism's points may lie outside its faces
+_SELF_HIDDEN = 0.012  # metres, half the widest gap that a slope or a step hides in a surface
 _MOST_SAMPLES = 30_000  # per object: small masks are sampled finer than a pixel, up to this
 
 
@@ -40,41 +51,92 @@ class Footprint:
     flat: bool = True  # whether the top is one level face
     measured: bool = False  # whether depth gave the heights
     headroom: float = 0.0  # how much higher it may plausibly reach, where `top` is a guess
+    opening: shapely.Polygon | None = None  # a container's, as it was measured
+    cavities: tuple[Cavity, ...] = ()
 
 
 def measure(region: Region) -> Footprint:
     heights = _own_heights(region)
     top, flat = _top(heights[region.mask])
     resolution = region.pixel_size(top)
-    with np.errstate(invalid="ignore"):
-        higher = grown(grown(region.heights > top + LEVEL, -1), 1) & ~region.mask
-    room = 1.0 if (higher & grown(region.mask, 2)).any() else 0.1  # in its own lengths, for what may be hidden
-    grid, relief = _relief(region, *_surface(region, heights, top, flat), resolution, room)
-    material = _tidied(relief > -np.inf, grid, resolution)
+    hollow = hollow_of(region, top)
+    if flat and not hollow:
+        higher, room = _higher(region, top)
+        grid, relief = _relief(region, *_faces(region, heights, top), resolution, room)
+        material = _tidied(relief > -np.inf, grid, resolution)
+        flat = _stands_within(region, grid, material, top, resolution)
+    if not flat or hollow:
+        top = max(top, _peak(region)) if not hollow or _peak(region) > top + 2 * LEVEL else top
+        higher, room = _higher(region, top)
+        grid, relief = _relief(region, *surface_of(region), resolution, max(room, 0.3), sloping=True)
+        material = _body(region, grid, relief, hollow, resolution)
     hidden = seen_on(grid, region, grown(higher, 2), top) & ~material if higher.any() else np.zeros_like(material)
-    wall, floor = _hollow(relief, material, hidden, top, grid.cell, resolution)
-    visible = grid.trace(without_holes(material) if wall else material)
+    visible, unseen = grid.trace(material), grid.trace(grown(hidden, 2))
     if visible.area < 4 * resolution**2:  # only a side wall shows
         visible = shapely.multipoints(grid.points(np.argwhere(relief > -np.inf))).convex_hull.buffer(resolution)
-    elif wall and 0.7 < visible.area / visible.convex_hull.area < 0.96 and not hidden.any():
-        visible = visible.convex_hull  # a part of the rim returned no depth
-    elif not flat and not wall and _oblique(region):
-        parts = shapely.get_parts(visible)
-        solid = parts[shapely.area(parts) > 0.15 * shapely.area(parts).max()]
-        visible = shapely.union_all(solid).convex_hull  # the far side of a rounded thing is out of sight
-    walls = _wall_points(region, heights, top) if hidden.any() and not wall else None
-    shape, edge, covered = completed(visible, grid.trace(grown(hidden, 2)), resolution, walls)
-    shape = filled(shape) if wall else shape
-    level = np.abs(relief - top) < LEVEL if flat and not wall else _gentle(relief, grid.cell, resolution)
+    elif not hidden.any():
+        visible = in_one_piece(visible, resolution)
+    walls = _wall_points(region, heights, top) if hidden.any() and not hollow else None
+    shape, edge, covered = completed(visible, unseen, resolution, walls)
+    level = np.abs(relief - top) < LEVEL if flat and not hollow else _gentle(relief, grid.cell, resolution)
     row, column = grasp_cell(grid, material & level if (material & level).any() else relief > -np.inf, shape)
     x, y = grid.points((row, column)).tolist()
-    z = top if flat and not wall else float(relief[row, column])
-    return Footprint(shape, top, (x, y, z), resolution, edge, wall, floor, covered, flat, measured=True)
+    z = top if flat and not hollow else float(relief[row, column])
+    found = Footprint(shape, top, (x, y, z), resolution, edge, covered=covered, flat=flat, measured=True)
+    if not hollow:
+        return found
+    load = grid.trace(seen_on(grid, region, ~region.mask, hollow.rim) & grid.draw(filled(shape)))
+    opening, wall = opening_of(hollow, filled(shape), load, resolution)
+    cavities = pockets_of(region, hollow, opening, resolution)
+    return replace(found, material=filled(shape), wall=wall, floor=hollow.floor, opening=opening, cavities=cavities)
+
+
+def _higher(region: Region, top: float) -> tuple[Mask, float]:
+    """The pixels of what may hide a part of it, and how much room that part needs, in the object's own lengths."""
+    with np.errstate(invalid="ignore"):
+        higher = grown(grown(region.heights > top + LEVEL, -1), 1) & ~region.mask
+    return higher, 1.0 if (higher & grown(region.mask, 2)).any() else 0.1
+
+
+def _stands_within(region: Region, grid: Grid, faces: Mask, top: float, resolution: float) -> bool:
+    """Whether it is a prism, with all of its points under its level faces. A ball has a level top, too."""
+    cells = np.clip(np.round(grid.cells(region.points[:, :2])).astype(int), 0, np.subtract(grid.shape, 1))
+    slack = round((1.2 * resolution + region.noise / 2) / grid.cell)
+    outside = ~grown(without_holes(faces), slack)[tuple(cells.T)] | (region.points[:, 2] > top + 2 * LEVEL)
+    return bool(outside.sum() <= _STRAY * len(cells))
+
+
+def _peak(region: Region) -> float:
+    highest = np.sort(region.points[:, 2])[-max(len(region.points) // 300, 5) :]
+    return float(np.median(highest)) if len(highest) else 0.0
+
+
+def _body(region: Region, grid: Grid, relief: Floats, hollow: Hollow | None, resolution: float) -> Mask:
+    """The cells under the seen surface, and those between and behind that the thing hides itself."""
+    seen = relief > -np.inf
+    if hollow:
+        inside = seen_on(grid, region, without_holes(region.mask | hollow.pixels), hollow.rim)
+        return without_holes(_tidied(seen | hull_of(seen) & inside, grid, resolution))
+    reach = round(_SELF_HIDDEN / grid.cell)
+    closed = without_holes(_distances(_distances(~seen) <= reach) > reach) & hull_of(seen)
+    material = _tidied(seen | closed & seen_on(grid, region, region.mask, relief.max() / 2), grid, resolution)
+    if not material.any() or not (behind := far_side(region, grid, relief, material, resolution)).any():
+        return material
+    return material | _tidied(material | behind, grid, 2 * resolution)
+
+
+def _distances(mask: Mask) -> Shades:
+    """To the nearest cell that is not in the mask. The grid's edge is none."""
+    return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
 
 
 def seen_on(grid: Grid, region: Region, mask: Mask, z: float) -> Mask:
     """The cells of the level z that the camera sees through these pixels."""
-    return sampled(mask, region.to_pixels(grid.centres(), z)) > 0.5
+    corners = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) * grid.shape
+    pixels = region.to_pixels(grid.points(corners), z)
+    warp = cv2.getPerspectiveTransform(corners[:, ::-1].astype(np.float32), pixels.astype(np.float32))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(mask.astype(np.float32), warp, grid.shape[::-1], flags=flags) > 0.5
 
 
 def grasp_cell(grid: Grid, usable: Mask, shape: shapely.Polygon) -> tuple[int, int]:
@@ -91,10 +153,6 @@ def _wall_points(region: Region, heights: Floats, top: float) -> Floats:
         walls = grown(region.mask, -1) & steep & (region.heights < top - LEVEL) & (region.heights > LEVEL)
     points = region.to_table(np.argwhere(walls)[:, ::-1], region.heights[walls])
     return points[:: len(points) // 100 + 1]
-
-
-def _oblique(region: Region) -> bool:
-    return region.view.pose is not None and region.view.pose.rotation[2, 2] > -0.94  # tilted over 20 degrees
 
 
 def _own_heights(region: Region) -> Floats:
@@ -114,31 +172,34 @@ def _top(heights: Floats) -> tuple[float, bool]:
     return max(top, 0.001), bool((np.abs(heights - top) < LEVEL).mean() > 0.3)
 
 
-def _surface(region: Region, heights: Floats, top: float, flat: bool) -> tuple[Mask, Floats]:
-    """The pixels that surely show the object, and their heights. A mask's fringe shows what lies behind."""
+def _faces(region: Region, heights: Floats, top: float) -> tuple[Mask, Floats]:
+    """The pixels of its level faces, and their heights. They give a prism's edge more sharply than its walls do."""
     raw = np.where(np.isfinite(region.heights), region.heights, heights)
-    inner = grown(region.mask, -1)
-    on_top = region.mask & ((np.abs(raw - top) < LEVEL) | inner & (np.abs(heights - top) < LEVEL))
-    lower = inner & (heights > LEVEL / 2)
-    if not flat and _oblique(region):  # depth and colour are never quite aligned, and the table behind is far away
-        lower &= grown(region.mask, -4) | (heights > 0.15 * top)
-    if flat:  # the top face gives the edge more sharply than the walls do
-        steps = cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        lower &= grown(grown(inner & (steps < LEVEL), -1), 1) & (heights < top)
+    inner, level = grown(region.mask, -1), max(LEVEL, 1.5 * region.noise)
+    on_top = region.mask & ((np.abs(raw - top) < level) | inner & (np.abs(heights - top) < level))
+    steps = cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    lower = inner & (heights > LEVEL / 2) & (heights < top) & grown(grown(inner & (steps < level), -1), 1)
     sure = on_top | lower
     return sure if sure.sum() > 3 else region.mask, np.where(on_top, np.where(raw > top - LEVEL / 2, top, raw), heights)
 
 
-def _relief(region: Region, pixels: Mask, heights: Floats, resolution: float, room: float) -> tuple[Grid, Floats]:
+def _relief(
+    region: Region, pixels: Mask, heights: Floats, resolution: float, room: float, sloping: bool = False
+) -> tuple[Grid, Floats]:
     """The height of the object over each cell of the table; minus infinity where there is none of it."""
-    fine = int(np.clip(np.sqrt(_MOST_SAMPLES / pixels.sum()), 1, 4))
+    fine = int(np.clip(np.sqrt(_MOST_SAMPLES / pixels.sum()), 1, 2 if sloping else 4))
     heights = np.where(pixels, heights, cv2.dilate(np.where(pixels, heights, 0), np.ones((3, 3), np.uint8)))
     inside = cv2.resize(pixels.astype(np.float32), None, fx=fine, fy=fine, interpolation=cv2.INTER_LINEAR) >= 0.5
     rows, columns = np.nonzero(inside)
     z = heights[rows // fine, columns // fine]
+    if sloping:  # but not across a step
+        between = cv2.resize(heights, None, fx=fine, fy=fine, interpolation=cv2.INTER_LINEAR)[rows, columns]
+        z = np.where(np.abs(between - z) < resolution, between, z)
     points = region.to_table((np.stack([columns, rows], axis=-1) + 0.5) / fine - 0.5, z)
-    cell = max(1.1 * resolution / fine, float(np.ptp(points, axis=0).max()) / 300)
-    grid = Grid.around(points, cell, margin=round(min(room * np.ptp(points, axis=0).max(), 0.05) / cell) + 4)
+    bounds = np.array([(axis.min(), axis.max()) for axis in points.T]).T
+    span = float(np.ptp(bounds, axis=0).max())
+    cell = max(1.1 * resolution / fine, span / 300)
+    grid = Grid.around(bounds, cell, margin=round(min(room * span, 0.05) / cell) + 4)
     relief = np.full(grid.shape, -np.inf)
     np.maximum.at(relief, tuple(np.round(grid.cells(points)).astype(int).T), z)
     return grid, np.where(relief > -np.inf, relief, ndimage.grey_closing(relief, size=3))
@@ -150,29 +211,6 @@ def _tidied(occupied: Mask, grid: Grid, resolution: float) -> Mask:
     closed = grown(grown(occupied, reach), -reach)
     smooth = cv2.GaussianBlur(without_holes(closed).astype(np.float32), (0, 0), 0.8 * resolution / grid.cell) > 0.5
     return smooth & (closed | ~without_holes(closed))
-
-
-def _hollow(
-    relief: Floats, material: Mask, hidden: Mask, top: float, cell: float, resolution: float
-) -> tuple[float, float]:
-    """The wall's thickness and the floor's height, if a rim stands all around a lower inside."""
-    whole = without_holes(material | hidden & grown(material, 3)) if hidden.any() else without_holes(material)
-    depths = inset(whole) * cell
-    inside = material & (relief > -np.inf) & (depths > 2 * resolution)
-    low = inside & (relief < top - _SHALLOWEST_HOLLOW)
-    if low.sum() < 0.2 * max(inside.sum(), 1) or not grown(low, -max(round(resolution / cell), 1)).any():
-        return 0.0, 0.0
-    floor = float(np.percentile(relief[low], 8))
-    rim = np.argwhere(hidden & grown(whole, 3) | whole & (relief > (top + floor) / 2))
-    offsets = rim - np.argwhere(whole).mean(axis=0)
-    bearings = (np.histogram(np.arctan2(offsets[:, 1], offsets[:, 0]), 16, (-np.pi, np.pi))[0] > 0).sum()
-    core = inside & (depths > 0.6 * depths.max())
-    sunken = (core & (relief < (top + floor) / 2)).sum() / core.sum() if core.any() else 0.5
-    # A depth camera often misses the thin near rim of a bowl, so a clear hollow needs less of one.
-    if not (bearings >= 14 and sunken > 0.3) and not (bearings >= 10 and sunken > 0.9 and top - floor > _CLEAR_HOLLOW):
-        return 0.0, 0.0
-    lower = whole & (depths > resolution) & (relief > -np.inf) & (relief < top - LEVEL)
-    return max(float(np.percentile(depths[lower], 2)), resolution), max(floor, 0.0)
 
 
 def _gentle(relief: Floats, cell: float, resolution: float) -> Mask:

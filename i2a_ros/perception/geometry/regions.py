@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from i2a_ros.core.frames import Mask, Rgb, View
+from i2a_ros.core.frames import Depth, Mask, Rgb, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.geometry.clouds import attached, denoised, flying, noise_of
 from i2a_ros.perception.geometry.outlines import grown, inset
 
+LEVEL = 0.003  # metres: heights closer than this are one surface, given a depth camera's noise
 _MARGIN = 0.8  # of the object's size on each side: room for the corner that something else hides
 _MOST_MARGIN = 36  # pixels
 _SAME_MASK = 0.01  # of the area; a turn of one degree changes about as much of a square
@@ -59,27 +60,41 @@ class Region:
         return bool((self.view.depth[self.window][self.mask] > 0).mean() > 0.2)
 
     @cached_property
+    def noise(self) -> float:
+        """Of the depth, one standard deviation in metres."""
+        assert self.view.depth is not None
+        return noise_of(self.view.depth[self.window])
+
+    @cached_property
+    def depth(self) -> Depth:
+        """With less noise."""
+        assert self.view.depth is not None
+        return denoised(self.view.depth[self.window], self.noise)
+
+    @cached_property
     def heights(self) -> Floats:
         """The z of every pixel of the window; NaN where depth is missing."""
-        assert self.view.depth is not None
-        depth = self.view.depth[self.window]
-        return np.where(depth > 0, self.view.to_points(self.pixels() + self.corner, depth)[..., 2], np.nan)
+        return np.where(self.depth > 0, self.view.to_points(self.pixels() + self.corner, self.depth)[..., 2], np.nan)
+
+    @cached_property
+    def sound(self) -> Mask:
+        """The pixels whose depth is surely of the object."""
+        assert self.view.intrinsics is not None
+        focal = self.view.intrinsics.fx
+        sound = self.mask & (self.depth > 0) & ~flying(self.depth, focal, self.noise)
+        if sound.any():
+            heights = self.heights[sound]
+            sound[sound] = heights > min(_OFF_TABLE + self.noise, np.median(heights) - 2 * self.noise)
+            sound[sound] = attached(self._points(sound), 3 * float(self.depth[sound].mean()) / focal)
+        return sound
 
     @cached_property
     def points(self) -> Floats:
-        """Base-frame points (n, 3), one for each pixel whose depth is surely of the object."""
-        if not self.has_heights:
-            return np.empty((0, 3))
-        assert self.view.depth is not None and self.view.intrinsics is not None
-        raw, focal = self.view.depth[self.window], self.view.intrinsics.fx
-        noise = noise_of(raw)
-        depth = denoised(raw, noise)
-        sound = self.mask & (depth > 0) & ~flying(depth, focal, noise)
-        points = self.view.to_points(np.argwhere(sound)[:, ::-1] + self.corner, depth[sound])
-        if not len(points):
-            return points
-        raised = points[:, 2] > min(_OFF_TABLE + noise, np.median(points[:, 2]) - 2 * noise)
-        return points[raised][attached(points[raised], 3 * float(depth[sound].mean()) / focal)]
+        """Base-frame points (n, 3) of the sound pixels; none without heights."""
+        return self._points(self.sound) if self.has_heights else np.empty((0, 3))
+
+    def _points(self, pixels: Mask) -> Floats:
+        return self.view.to_points(np.argwhere(pixels)[:, ::-1] + self.corner, self.depth[pixels])
 
     @cached_property
     def inner_pixel(self) -> tuple[int, int]:

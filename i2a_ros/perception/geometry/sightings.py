@@ -137,6 +137,7 @@ def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting
         box=region.box,
         pixel=region.inner_pixel,
         metric=metric,
+        cavities=footprint.cavities,
         points=thinned(region.points),
     )
     return Sighting(obj, footprint, form, paint, marks, Crop.of(region))
@@ -187,6 +188,8 @@ def _symmetry(of_shape: int, marks: Shades | None) -> int:
 
 
 def _opening(footprint: Footprint, form: Form) -> shapely.Polygon:
+    if footprint.opening is not None:
+        return footprint.opening
     if footprint.wall:
         return largest(footprint.material.buffer(-footprint.wall, join_style="mitre"))
     holes = shapely.MultiPolygon([shapely.Polygon(ring) for ring in footprint.material.interiors])

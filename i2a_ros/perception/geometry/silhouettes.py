@@ -18,6 +18,7 @@ from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.geometry.completion import completed
 from i2a_ros.perception.geometry.footprints import Footprint, grasp_cell, seen_on
+from i2a_ros.perception.geometry.hollows import FLOOR
 from i2a_ros.perception.geometry.outlines import Grid, Shades, grown, hull_of, inset, largest, sampled, without_holes
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.recognition.colors import paint_of, tints
@@ -29,7 +30,6 @@ _NARROWEST_CONTAINER = 0.075  # metres
 _USUAL_HEIGHT = 0.5  # of the width, for a part of which nothing else is known
 _TALLEST_GUESS = 0.04  # metres
 _WALL = 0.04  # of a container's width
-_FLOOR = 0.004  # metres
 _CREASE = 0.07  # the least step in log brightness between a top face and a wall
 _UNSWEPT = 0.015  # of the mask: how much of it a sweep may leave unexplained
 _HOLLOW_SHADING = 0.035  # the least step in log brightness from a floor to the wall around it
@@ -44,7 +44,7 @@ class Build:
     bottom: float = 0.0
     height: float | None = None
     hollow: bool | None = None
-    floor: float = _FLOOR  # above the underside
+    floor: float = FLOOR  # above the underside
     skirt: float = 0.0  # how far its mask reaches below it: a stack of one colour is one mask
     headroom: float = 0.0  # how much more than `height` is plausible
 

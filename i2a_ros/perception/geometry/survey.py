@@ -13,6 +13,7 @@ from i2a_ros.core.frames import Labels, Mask, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.perception.geometry.footprints import measure
+from i2a_ros.perception.geometry.hollows import FLOOR
 from i2a_ros.perception.geometry.outlines import grown, hull_of, sampled
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting, sight
@@ -164,7 +165,7 @@ def supported(
         bottom, support = max(rests)[2:] if rests else (obj.bottom, 0)
         if rests and known is not None and obj.top - known > bottom - _SAME_HEIGHT:
             bottom = max(obj.top - known, 0.0)  # it may sit on a bowl's slope, above the floor
-        floor = obj.floor if sighting.hollow else bottom
+        floor = max(obj.floor, bottom + FLOOR * bool(rests)) if sighting.hollow else bottom
         center = (*obj.position, (obj.top + bottom) / 2)
         result.append(sighting.having(center=center, height=obj.top - bottom, support=support, floor=floor))
     return result

@@ -9,8 +9,8 @@ import shapely
 
 from i2a_ros.core.geometry import Floats, wrapped
 from i2a_ros.core.objects import SceneObject
-from i2a_ros.perception.geometry.footprints import LEVEL
 from i2a_ros.perception.geometry.outlines import aligned
+from i2a_ros.perception.geometry.regions import LEVEL
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.geometry.turning import turn_between
 

@@ -81,3 +81,11 @@ def test_what_only_touches_a_taller_object_keeps_its_shape():
     table = Watcher(*lows, *talls)
     assert [table.of(low).shape for low in lows] == ["hexagon", "pentagon", "heart", "triangle", "bar"]
     assert not any(obj.support for obj in table.objects)
+
+
+@pytest.mark.parametrize("noise", [0.003, 0.004])
+def test_cubes_are_cubes_in_noisy_depth(noise):
+    cubes = [item("red block", x, y, size=0.035, yaw=200 * x + 90 * y) for x in (0.33, 0.6) for y in (-0.22, 0, 0.3)]
+    table = Watcher(*cubes, ground="cloth", sim={"depth_noise": noise})
+    assert [obj.shape for obj in table.objects] == ["block"] * 6
+    assert [obj.height for obj in table.objects] == pytest.approx([0.035] * 6, abs=0.003)

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+import shapely
+from support.looking import Watcher, item
+
+from i2a_ros.core.geometry import rotated
+
+TRAY = item("white tray", 0.42, 0.2, size=0.19, length=0.13, pockets=(2, 3), yaw=20)
+POCKETS = rotated([(x, y) for x in (-0.0305, 0.0305) for y in (-0.0607, 0, 0.0607)], np.radians(20)) + TRAY.at
+
+
+@pytest.mark.parametrize("tilt", [0, 35])
+@pytest.mark.parametrize("filled", [0, 3])
+def test_a_tray_has_its_pockets_whatever_lies_in_them(tilt, filled):
+    parts = [item("red block", *POCKETS[k].round(4), size=0.035, yaw=20, on=TRAY.name) for k in (0, 1, 5)[:filled]]
+    table = Watcher(TRAY, *parts, sim={"camera_tilt": tilt})
+    tray = table.of(TRAY)
+    found = [shapely.Polygon(cavity.opening) for cavity in tray.cavities]
+    assert len(found) == 6
+    for middle in POCKETS:
+        pocket = min(found, key=shapely.Point(middle).distance)
+        assert pocket.centroid.distance(shapely.Point(middle)) < 0.003
+        assert pocket.area == pytest.approx(0.053**2, rel=0.15)
+    assert [cavity.floor for cavity in tray.cavities] == pytest.approx([0.005] * 6, abs=0.0015)
+    assert all(
+        (table.of(part).support, round(table.of(part).bottom, 2)) == (tray.id, round(tray.floor, 2)) for part in parts
+    )
+
+
+def test_a_bar_across_a_tray_makes_no_pockets():
+    tray = item("white tray", 0.45, 0.1, size=0.14)
+    table = Watcher(tray, item("red block", 0.45, 0.1, size=0.02, length=0.12, height=0.02, on=tray.name))
+    assert shapely.Polygon(table.of(tray).opening).area == pytest.approx(0.124**2, rel=0.08)
+    assert not table.of(tray).cavities
+
+
+@pytest.mark.parametrize("tilt", [0, 45])
+def test_a_deep_bin_has_its_floor_at_the_bottom_though_that_does_not_show(tilt):
+    deep = item("blue bin", 0.45, 0.1, size=0.08, height=0.12)
+    found = Watcher(deep, sim={"camera_tilt": tilt}).of(deep)
+    assert (found.shape, found.floor) == ("bin", pytest.approx(0.005, abs=0.002))
