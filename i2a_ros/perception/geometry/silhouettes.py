@@ -173,7 +173,7 @@ def _height(region: Region, whole: Mask, bottom: float, guess: float, width: flo
     """The likeliest height, and the greatest that is plausible."""
     middle = np.argwhere(whole).mean(axis=0)[::-1]
     step = (middle - region.to_pixels(region.to_table(middle, bottom), bottom + guess)) / guess  # pixels a metre
-    speed = float(np.linalg.norm(step))
+    speed = max(float(np.linalg.norm(step)), 1e-6)
     lengths = np.arange(1.0, min(3 * width * speed, 0.8 * max(whole.shape)), max(0.5, width * speed / 20))
     search = _Search(whole, _brightness(region))
     creases = []

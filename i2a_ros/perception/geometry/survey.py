@@ -165,6 +165,8 @@ def supported(
         bottom, support = max(rests)[2:] if rests else (obj.bottom, 0)
         if rests and known is not None and obj.top - known > bottom - _SAME_HEIGHT:
             bottom = max(obj.top - known, 0.0)  # it may sit on a bowl's slope, above the floor
+        if rests and len(obj.points) and not sighting.footprint.flat:  # it may lean, with one end lower
+            bottom = max(min(bottom, float(np.percentile(obj.points[:, 2], 1))), 0.0)
         floor = max(obj.floor, bottom + FLOOR * bool(rests)) if sighting.hollow else bottom
         center = (*obj.position, (obj.top + bottom) / 2)
         result.append(sighting.having(center=center, height=obj.top - bottom, support=support, floor=floor))

@@ -9,9 +9,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from i2a_ros.core.frames import Labels
+from i2a_ros.core.frames import Labels, Mask
 from i2a_ros.core.geometry import Floats, planar_distance, wrapped
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.perception.geometry.regions import LEVEL
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.geometry.silhouettes import Build
 from i2a_ros.perception.geometry.survey import Survey, supported
@@ -22,6 +23,11 @@ from i2a_ros.perception.tracking.occlusion import COVERED, around_riders, burden
 _NEW = 1.0  # the cost above which a sighting is of a new object
 _TRAVEL = 0.35  # the cost of a move by a metre. It grows as the root, so one long move beats two shorter ones.
 _UNEXPECTED = 0.15  # the cost of turning up when the caller believes it gone, or under something
+_UNLIKE = 1.5  # the most that a difference of shape costs
+_TUMBLED = 0.2  # the cost of lying on another side
+_WALLS = 0.1  # of the overlap of colours: a top says more than the walls that happen to show
+_DIAGONAL = 0.25  # the log of how much longer a thing may look from above, when it leans
+_ROLLS = 0.05  # metres that a thing may roll or slide from where it is let go
 _PARALLAX = 0.5  # metres of apparent shift for a metre of height, at the edge of a usual view
 _AS_EXPECTED = 0.02  # metres from its expected place, within which an object has its expected underside
 
@@ -48,14 +54,21 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
     heights, burdens = [], burdened(survey.sightings)
     for index, (new, old, belief) in enumerate(zip(survey.sightings, partners, believed, strict=True)):
         whole = restored(new, survey.free_edge(index), old, belief) if old and belief and burdens[index] else None
-        if whole or not is_wall(new):
+        if whole or not is_wall(new, survey.sightings):
             seen[index] = whole or (_continued(new, old) if old else new.having(id=memory.new_id()))
-            heights.append(old.obj.height if old else None)
+            heights.append(old.obj.height if old and (whole or not _lies_otherwise(new, old)) else None)
     found = supported(list(seen.values()), list(unseen.values()), heights)
     for sighting in found:
         memory.keep(sighting)
     labels = survey.labels([seen[index].obj.id if index in seen else 0 for index in range(len(partners))])
     return found, labels
+
+
+def _lies_otherwise(new: Sighting, old: Sighting) -> bool:
+    """Whether it has tumbled, so that its earlier height says nothing."""
+    sides = np.array([(one.obj.length, one.obj.width) for one in (new, old)])
+    whole = max(new.footprint.covered, old.footprint.covered) <= COVERED
+    return new.footprint.measured and whole and bool(np.ptp(np.log(sides), axis=0).max() > _DIAGONAL / 2)
 
 
 def _stand(obj: SceneObject, belief: SceneObject | None, unseen: Mapping[int, SceneObject]) -> Build | None:
@@ -83,13 +96,16 @@ def _partners(
     # A part of an object has any shape, but it lies where the object is believed to be.
     reach = np.array([old.obj.length for old in known])
     partial = np.array(burdened(seen))[:, None] | np.array([old.footprint.covered > COVERED for old in known])
-    unlike = np.where(partial & (np.minimum(believed, last) < reach), 0.2, 1.0) * np.minimum(
-        _unshaped(seen, known), 1.5
+    sent = np.array(
+        [planar_distance(beliefs.get(old.obj.id, old.obj).center, old.obj.center) > _AS_EXPECTED for old in known]
     )
+    arrived = sent & (believed < reach + _ROLLS)
+    unlike = np.minimum(_unshaped(seen, known), _tumbled(seen, known, arrived))
+    unlike *= np.where(partial & (np.minimum(believed, last) < reach), 0.2, 1.0)
     bearers = {obj.support for obj in beliefs.values()}
     unlikely = [bool(beliefs) and (old.obj.id not in beliefs or old.obj.id in bearers) for old in known]
     surprise = _UNEXPECTED * np.array(unlikely)
-    costs = np.minimum(_uncolored(seen, known) + unlike + travel + surprise, _NEW)
+    costs = np.minimum(_uncolored(seen, known, arrived) + unlike + travel + surprise, _NEW)
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
         if costs[row, column] < _NEW:
             partners[row] = known[column]
@@ -100,10 +116,34 @@ def _place(obj: SceneObject) -> tuple[float, float, float]:
     return (*obj.position, obj.top)
 
 
-def _uncolored(seen: Sequence[Sighting], known: Sequence[Sighting]) -> Floats:
-    overlap = np.stack([new.paint.histogram for new in seen]) @ np.stack([old.paint.histogram for old in known]).T
+def _uncolored(seen: Sequence[Sighting], known: Sequence[Sighting], arrived: Mask) -> Floats:
+    overlap = np.maximum(
+        np.stack([new.paint.histogram for new in seen]) @ np.stack([old.paint.histogram for old in known]).T,
+        np.stack([new.paint.whole for new in seen]) @ np.stack([old.paint.whole for old in known]).T - _WALLS,
+    )
     same_name = np.array([new.obj.color for new in seen])[:, None] == np.array([old.obj.color for old in known])
-    return (1 - overlap) * np.where(same_name, 0.45, 1.5)
+    # A printed thing that the arm has set down may show another side.
+    printed = np.array([not new.paint.pattern for new in seen])[:, None] | np.array(
+        [not old.paint.pattern for old in known]
+    )
+    return (1 - overlap) * np.where(same_name | printed & arrived, 0.45, 1.5)
+
+
+def _tumbled(seen: Sequence[Sighting], known: Sequence[Sighting], arrived: Mask) -> Floats:
+    """The cost of taking each sighting for a known object that now lies on another side, or leans."""
+    if not all(sighting.footprint.measured for sighting in seen):
+        return np.full(arrived.shape, _UNLIKE)
+    now = np.log([(new.obj.length, new.obj.width) for new in seen])[:, None]
+    before = np.log([(old.obj.length, old.obj.width, max(old.obj.height, LEVEL)) for old in known])
+    sides = -np.sort(-before)  # the longest first
+    on_a_side = np.min([np.linalg.norm(now - sides[:, pair], axis=-1) for pair in ([0, 1], [0, 2], [1, 2])], axis=0)
+    leaning = np.linalg.norm(now - np.clip(now, sides[:, 1:], sides[:, :2] + _DIAGONAL), axis=-1)
+    costs = _TUMBLED + 2.5 * np.where(arrived, np.minimum(on_a_side, leaning + 0.05), on_a_side)
+    # A cylinder in a cube's place is no cube that fell over.
+    figures = np.array([new.simple for new in seen])[:, None] & np.array([old.simple for old in known])
+    same_size = np.abs(now - before[:, :2]).max(axis=-1) < _DIAGONAL
+    too_low = np.array([new.obj.top for new in seen])[:, None] < np.exp(sides[:, 2] - _DIAGONAL)
+    return np.where(figures & same_size | too_low, _UNLIKE, np.minimum(costs, _UNLIKE))
 
 
 def _unshaped(seen: Sequence[Sighting], known: Sequence[Sighting]) -> Floats:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
 from i2a_ros.core.geometry import Floats, wrapped
 from i2a_ros.core.objects import SceneObject
@@ -19,6 +20,7 @@ _ON_EDGE = 1.6  # pixels between a seen edge and a remembered outline; twice tha
 _STILL = 0.7  # pixels: a smaller shift of a partly hidden object is the mask's doing
 _SLIVER = 5  # pixels: a narrower thing beside another is a wall of what lies beneath that
 _CLEAR, _BARELY = 0.5, 0.8  # the doubts up to which a shape is surely whole, and up to which joined pieces are
+_SAME_SURFACE = 0.003  # metres between the points of two looks at one surface
 _MOST_HALVES = 4
 _BURIED = 0.55  # the share of a footprint from which most of it is a guess
 _PIECE = 0.7  # of an object's area: the most that a piece of it has
@@ -112,9 +114,15 @@ def _is_under(piece: Sighting, rider: Sighting) -> bool:
     return piece is not rider and footprint.material.distance(rider.footprint.material) < 2 * footprint.resolution
 
 
-def is_wall(seen: Sighting) -> bool:
-    """Whether this is only a side of something whose top is hidden, or belongs to another mask."""
-    return seen.footprint.measured and not seen.footprint.flat and seen.obj.width < _SLIVER * seen.footprint.resolution
+def is_wall(seen: Sighting, others: Sequence[Sighting]) -> bool:
+    """Whether this is only a side of something whose top is hidden, or belongs to another mask. A pencil is not."""
+    footprint, slim = seen.footprint, _SLIVER * seen.footprint.resolution
+    if not footprint.measured or footprint.flat or seen.obj.width >= slim:
+        return False
+    solids = [
+        other.footprint.material for other in others if other is not seen and other.obj.top > seen.obj.top - LEVEL
+    ]
+    return any(solid.exterior.buffer(slim).contains(footprint.material.centroid) for solid in solids)
 
 
 def _is_whole(seen: Sighting, known: Sighting) -> bool:
@@ -132,7 +140,8 @@ def burdened(seen: Sequence[Sighting]) -> list[bool]:
             low, high = seen[index], seen[other]
             inside = outlines[other].area < outlines[index].area and outlines[index].contains(outlines[other].centroid)
             above = high.obj.top > low.obj.top + LEVEL and not high.obj.opening
-            result[index] |= bool(index != other and (inside or above or low.obj.width < 0.5 * high.obj.width))
+            scrap = low.obj.width < 0.5 * high.obj.width and not (high.hollow and low.footprint.measured)
+            result[index] |= bool(index != other and (inside or above or scrap))
     return result
 
 
@@ -143,6 +152,8 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
     intact = new.footprint.covered <= COVERED and new.obj.shape == old.obj.shape and _is_whole(new, old)
     if shows_more or (intact and not old.obj.opening):
         return None
+    if new.footprint.measured and not (new.footprint.flat or old.footprint.flat or old.hollow):
+        return _unmoved(new, old)
     # Without depth a wall cannot be told from a top, so a small part says little of where the whole is.
     scrap = not new.footprint.measured and new.footprint.material.area < 0.4 * area
     sliver = scrap or new.obj.width < _SLIVER * pixel or len(edge) < 12
@@ -157,6 +168,8 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
             or np.linalg.norm(shift) > 0.3 * old.obj.length
         ):
             continue
+        if sliver and new.footprint.measured and new.obj.top > guess.obj.top + 2 * LEVEL:
+            continue  # no part of a thing is above its top
         if np.linalg.norm(shift) + abs(turn) * old.obj.length / 2 < _STILL * pixel:
             shift, turn = np.zeros(2), 0.0
         x, y = (shift + guess.obj.position).tolist()
@@ -169,6 +182,16 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
         grasp = fitted.obj.grasp if sliver else new.obj.grasp
         return fitted.having(box=new.obj.box, pixel=new.obj.pixel, grasp=grasp)
     return None
+
+
+def _unmoved(new: Sighting, old: Sighting) -> Sighting | None:
+    """A rounded thing has no sharp edge to lay an outline on. It has not moved if its points are where they were."""
+    if not len(new.obj.points) or not len(old.obj.points):
+        return None
+    gaps = KDTree(old.obj.points).query(new.obj.points[::4])[0]
+    if np.percentile(gaps, 85) > _SAME_SURFACE:
+        return None
+    return old.having(box=new.obj.box, pixel=new.obj.pixel, grasp=new.obj.grasp)
 
 
 def _poses(old: Sighting, belief: SceneObject, new: Sighting) -> Iterator[Sighting]:

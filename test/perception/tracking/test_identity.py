@@ -139,3 +139,24 @@ def test_an_object_that_stays_does_not_keep_its_first_frame_alive():
         table.look(still, item("blue star", 0.6, -0.1), item("green ring", x, 0.3))
     gc.collect()
     assert second() is None
+
+
+def test_a_thing_that_falls_over_where_it_is_put_keeps_its_id_and_has_its_new_height():
+    tray, standing = item("green tray", 0.55, 0.2, size=0.2), item("red block", 0.4, -0.2, size=0.04, height=0.1)
+    table = Watcher(tray, standing)
+    box, holder = table.of(standing), table.of(tray)
+    lying = item("red block", 0.56, 0.21, size=0.04, length=0.1, height=0.04, yaw=30, on=tray.name)
+    table.look(tray, lying, expected=[holder, carried(box, *tray.at, holder.floor, holder.id)])
+    now = table.of(lying)
+    assert (now.id, now.support) == (box.id, holder.id)
+    assert now.height == pytest.approx(0.04, abs=0.002)
+
+
+@pytest.mark.parametrize("other", ["blue block", "red cylinder"])
+def test_what_arrives_in_the_place_of_the_object_that_was_sent_is_not_taken_for_it(other):
+    bowl, red = item("green bowl", 0.55, 0.22), item("red block", 0.4, -0.2)
+    table = Watcher(bowl, red, item(other, 0.4, 0.0))
+    known = {obj.label: obj for obj in table.objects}
+    sent = carried(known["red block"], *bowl.at, known["green bowl"].floor, known["green bowl"].id)
+    table.look(bowl, item(other, *bowl.at, on=bowl.name), expected=[known["green bowl"], known[other], sent])
+    assert {obj.label: obj.id for obj in table.objects} == {label: known[label].id for label in ("green bowl", other)}
