@@ -15,7 +15,7 @@ from i2a_ros.perception.geometry.outlines import Grid, box_fill, grown, hull_of,
 from i2a_ros.perception.geometry.regions import LEVEL, Region
 
 FLOOR = 0.004  # metres: the thickness of a floor that is out of sight
-_SHALLOWEST = 0.005  # metres from rim to floor
+_SHALLOWEST = 0.005  # metres below the rim, of half of a basin: a depth camera's waves are less
 _NARROWEST = 0.012  # metres across a pocket
 _OPEN = 0.3  # of a container's footprint: less is a recess in something solid
 _OWN_RIM = 0.45  # of what encloses a basin; the rest may return no depth, or be hidden by a load
@@ -45,7 +45,7 @@ def hollow_of(region: Region, top: float) -> Hollow | None:
         own = basins & region.sound
         inside = region.to_table(np.argwhere(own)[:, ::-1], region.heights[own])
         floor = float(np.percentile(region.heights[own], 8))
-        if basin.area > _OPEN * ground.area and rim - floor > _SHALLOWEST + region.noise:
+        if basin.area > _OPEN * ground.area and rim - np.median(region.heights[own]) > _SHALLOWEST + region.noise:
             lowest = shapely.Point(np.median(inside[region.heights[own] <= floor + LEVEL / 2], axis=0))
             level = np.mean(np.abs(region.heights[own] - floor) < LEVEL) > 0.25
             # From the side only the far wall shows. The floor is where things stand, or in the middle.
@@ -94,10 +94,10 @@ def opening_of(
 
 def pockets_of(region: Region, hollow: Hollow, opening: shapely.Polygon, resolution: float) -> tuple[Cavity, ...]:
     """The parts into which its own dividers cut the opening. A divider goes straight on behind a load."""
-    corners = np.asarray(opening.exterior.coords)
-    yaw = np.radians(cv2.minAreaRect((corners * 1e3).astype(np.float32))[2]) if len(corners) else 0.0
     if opening.is_empty:
         return ()
+    corners = np.asarray(opening.exterior.coords)
+    yaw = float(np.radians(cv2.minAreaRect((corners * 1e3).astype(np.float32))[2]))
     grid = Grid.around(rotated(corners, -yaw), resolution / 2)
     within = grid.draw(shapely.Polygon(rotated(corners, -yaw)))
     for rim in (hollow.rim, (hollow.rim + hollow.floor) / 2 + LEVEL):  # dividers may be lower than the rim

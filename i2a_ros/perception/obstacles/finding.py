@@ -25,6 +25,7 @@ from i2a_ros.perception.segmentation.table import Table, pixel_size
 
 _FRINGE = 5  # pixels by which depth and colour may draw an object larger than its mask
 _SPECK = 4  # pixels: noise lifts no more neighbours than this at once
+_MANY = 20_000  # pixels: of a wall, a few in each row will do
 _RIPPLE = 10.0  # standard deviations: a lower wave of the table's own colour is the sensor's
 _RANGE = 2.0  # metres from the base, beyond the reach of any arm that works at a table
 _PROUD = 0.01  # metres above an object's top, from which a point is not of it
@@ -77,7 +78,9 @@ def _raised(
         if regions.count(inside & _unlike(view, table, piece.window)) < 0.3 * regions.count(sound):
             return
     pixels = _pixels(Region(piece.window, sound))
-    points = view.to_points(pixels, depth[sound])
+    few = slice(None, None, min(1 + len(pixels) // _MANY, 5))
+    pixels = pixels[few]
+    points = view.to_points(pixels, depth[sound][few])
     loose = np.hypot(points[:, 0], points[:, 1]) < _RANGE
     box = shapely.box(*points[:, :2].min(axis=0) - _BESIDE, *points[:, :2].max(axis=0) + _BESIDE)
     for obj in objects:  # the wall of what an object lies on, which has no mask of its own

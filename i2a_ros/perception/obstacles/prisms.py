@@ -16,7 +16,8 @@ from i2a_ros.perception.geometry.outlines import Grid, grown
 
 _NAME = "unrecognised thing"
 _CELL = 0.003  # metres
-_MOST_CELLS = 200  # along a side
+_FOOT = 0.015  # metres: what is lower and this close is the slope of one thing, and gets no prism of its own
+_MOST_CELLS = 120  # along a side
 _TIERS = (math.inf, 0.32, 0.16, 0.08, 0.04, 0.02, -math.inf)  # metres: a heap is no taller than twice what it is
 _CONVEX = 0.0004  # square metres: a hull that adds less than this serves as the outline
 
@@ -32,6 +33,7 @@ def around(points: Floats, spacing: float, bottom: float = 0.0) -> Iterator[Scen
         tier = (relief > low) & (relief <= high) & ~covered
         if not tier.any():
             continue
+        tier |= (relief > -np.inf) & ~covered & grown(tier, math.ceil(_FOOT / cell))
         count, parts = cv2.connectedComponents(cv2.dilate(tier.astype(np.uint8), np.ones((3, 3), np.uint8)))
         for part in (parts == number for number in range(1, count)):
             region = grid.trace(part)
