@@ -33,6 +33,7 @@ _CHECK_EVERY = 4  # steps between looks at the tool and at the following error
 _FOLLOWING_ERROR = 0.1  # radians at which the controller stops, as a real one does when the arm hits something
 _LIGHTEST = 0.01  # kilograms; the solver shoots anything lighter out from between the fingers
 _TOUCH = 0.05  # newtons that count as a contact
+_LIFT = 0.03  # metres
 _REST_SECONDS = 10.0  # that a new scene is given to come to rest: balls roll a few centimetres
 _STILL = 0.002  # radians or metres a second
 _SHOVE_SPEED, _SHOVE_GAIN = 0.25, 10.0  # metres a second at most, and for each metre still to go
@@ -48,6 +49,8 @@ class Physics:
         self.steps = 0
         self.fault = ""  # why the controller gave up its last trajectory, if it did
         self.touched: set[str] = set()  # the objects and fixtures that the arm has pressed on. For scoring only
+        self.lifted: set[str] = set()  # those of them that then rose
+        self._touched_at: dict[str, float] = {}
         self.joint_names = (*profile.joints, *profile.tool.fingers)
         self._profile, self._settings, self._gui = profile, settings, gui
         self._world = world = World(gui)
@@ -98,8 +101,7 @@ class Physics:
             self.steps += 1
             if self.steps % _CHECK_EVERY == 0:
                 self._tool.update()
-                contacts = self._world.getContactPoints(self._robot.body)
-                self.touched.update(self._names[at[2]] for at in contacts if at[9] > _TOUCH and at[2] in self._names)
+                self._note_contacts()
                 if self._servo.active and np.abs(self.positions() - self._servo.position).max() > _FOLLOWING_ERROR:
                     self.fault = "The arm met an obstacle and made a protective stop."
                     self._servo = Servo(self.positions())
@@ -185,6 +187,17 @@ class Physics:
 
     def close(self) -> None:
         self._world.close()
+
+    def _note_contacts(self) -> None:
+        contacts = self._world.getContactPoints(self._robot.body)
+        pressed = {self._names[at[2]] for at in contacts if at[9] > _TOUCH and at[2] in self._names}
+        for name in (pressed | self.touched) & self._bodies.keys():
+            height = self._world.getBasePositionAndOrientation(self._bodies[name])[0][2]
+            if name not in self.touched:
+                self._touched_at[name] = height
+            elif height > self._touched_at.get(name, height) + _LIFT:
+                self.lifted.add(name)
+        self.touched |= pressed
 
     def _command(self) -> None:
         self._world.setJointMotorControlArray(

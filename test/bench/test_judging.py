@@ -24,4 +24,4 @@ def test_one_more_than_was_asked_for_is_a_disturbed_bystander(count, disturbed):
         cell.tabletop.shove("b", (0.6, -0.03))
         cell.tabletop.physics.touched |= {"a", "bowl"}
         verdict = judge.verdict((Want(("a", "b"), "bowl", count),))
-        assert (verdict.disturbed, verdict.contacts, verdict.lifted) == (("b",) * disturbed, ("bowl",), True)
+        assert (verdict.disturbed, verdict.contacts, verdict.taken) == (("b",) * disturbed, ("bowl",), ())

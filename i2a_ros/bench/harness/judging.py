@@ -14,7 +14,6 @@ from i2a_ros.core.pose import Pose
 from i2a_ros.sim.tabletop import Tabletop
 
 MOVED = 0.01  # metres by which some part of a bystander must move to be disturbed
-_CARRIED = 0.05  # metres: a bystander that the arm touched and that went this far was taken for the object
 _AT_PLACE = 0.15  # metres from a named place
 _WITHIN = 0.9  # the share of an object's outline that must lie over its container
 _BELOW_RIM = 0.003  # metres
@@ -35,9 +34,9 @@ class Want:
 class Verdict:
     unmet: tuple[str, ...]  # what was wanted and is not so
     disturbed: tuple[str, ...]  # the names of bystanders that moved
-    taken: tuple[str, ...]  # those of them that were taken for the object
+    taken: tuple[str, ...]  # those of them that the arm lifted
     contacts: tuple[str, ...]  # what the arm pressed on, other than its objects
-    lifted: bool  # some wanted object left its place
+    lifted: bool  # the arm lifted some wanted object
 
 
 class Judge:
@@ -47,6 +46,7 @@ class Judge:
         self._tabletop, self._items = tabletop, {item.name: item for item in tabletop.scene.objects}
         self._before = tabletop.physics.form_poses()
         tabletop.physics.touched.clear()
+        tabletop.physics.lifted.clear()
 
     def excuse(self) -> None:
         """Somebody else has just moved things."""
@@ -80,13 +80,12 @@ class Judge:
             own |= set(sorted(want.names, key=lambda name: (name not in inside, -shifts[name]))[:count])
             settling |= earlier if want.into in self._items else set()
         disturbed = [name for name in self._items if shifts[name] > MOVED and name not in own | settling]
-        far = [name for name in disturbed if math.dist(now[name].position, self._before[name].position) > _CARRIED]
         return Verdict(
             tuple(unmet),
             tuple(disturbed),
-            tuple(name for name in far if name in physics.touched),
+            tuple(name for name in disturbed if name in physics.lifted),
             tuple(sorted(physics.touched - own)),
-            any(shifts[name] > _CARRIED for name in own),
+            bool(own & physics.lifted),
         )
 
     def _points(self, name: str, poses: Mapping[str, Pose]) -> Floats:
