@@ -36,12 +36,17 @@ class Cup(Tool):
         self._force = _VACUUM * math.pi * self._profile.cup_radius**2
         self._sucking = False
         self._held: int | None = None
+        # Pressed in, the cup is sunk into an object, and would wedge between its convex parts on the way out.
+        self._leaving: set[int] = set()
 
     def holding(self) -> bool:
         return self._held is not None
 
     def update(self) -> None:
         super().update()
+        for body in [body for body in self._leaving if not self._sunk_in(body)]:
+            self._leaving.remove(body)
+            self._world.setCollisionFilterPair(self._robot.body, body, self._cup, -1, True)
         if self._held is not None:
             if math.dist(self._seen_from_tip(self._held)[0], self._offset) > _TEAR_OFF or self._peeled(self._held):
                 self._lose()
@@ -58,8 +63,14 @@ class Cup(Tool):
         self._sucking = False
         if self._held is not None:
             self._world.removeConstraint(self._constraint)
-            self._world.setCollisionFilterPair(self._robot.body, self._held, self._cup, -1, True)
+            self._leaving.add(self._held)
             self._held = None
+        for body in filter(self._sunk_in, self._objects):
+            self._leaving.add(body)
+            self._world.setCollisionFilterPair(self._robot.body, body, self._cup, -1, False)
+
+    def _sunk_in(self, body: int) -> bool:
+        return bool(self._world.getClosestPoints(self._robot.body, body, 0.0, self._cup))
 
     def _sealed_on(self) -> int | None:
         position, orientation = self._tip()
@@ -97,3 +108,4 @@ class Cup(Tool):
         self._world.changeConstraint(self._constraint, maxForce=self._force)
         self._world.setCollisionFilterPair(self._robot.body, body, self._cup, -1, False)
         self._held = body
+        self._leaving.discard(body)

@@ -122,3 +122,16 @@ def test_what_the_arm_presses_on_is_noted():
         assert not cell.tabletop.physics.touched
         go(cell.tabletop, (0.5, 0, 0.037))
         assert cell.tabletop.physics.touched == {"a"}
+
+
+def test_a_released_object_does_not_stay_wedged_on_the_cup(tmp_path):
+    halves = [trimesh.creation.box((0.04, 0.02, 0.03)).apply_translation((0, y, 0)) for y in (-0.0101, 0.0101)]
+    trimesh.util.concatenate(halves).export(path := tmp_path / "seam.stl")
+    with cell_with({"name": "a", "mesh": path, "collision": path, "at": (0.5, 0)}) as cell:
+        go(cell.tabletop, (0.5, 0, 0.1), (0.5, 0, 0.027))
+        cell.tabletop.driver.grip()
+        go(cell.tabletop, (0.5, 0, 0.019))
+        assert cell.tabletop.driver.holding()
+        cell.tabletop.driver.release()
+        go(cell.tabletop, (0.5, 0, 0.1))
+        assert cell.tabletop.truth()["a"].position == pytest.approx((0.5, 0, 0.015), abs=0.001)
