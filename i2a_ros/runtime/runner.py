@@ -115,7 +115,8 @@ class Runner:
             self._conversation = Conversation()
         elif not request.dry_run:  # a dry run is no turn: it changes nothing, not even what "it" means
             turn = Turn(request.instruction, journal.program, status, message)
-            self._conversation = self._conversation.after(turn, run.done, answered.about if answered else (), run.table)
+            about, asked = (answered.about, answered.mover.asked) if answered else ((), False)
+            self._conversation = self._conversation.after(turn, run.done, about, run.table, asked)
             self._conversation, self._last_turn = replace(self._conversation, question=run.question), time.monotonic()
         shown = [run.table.objects.get(key) for key in error.candidates] if isinstance(error, Ambiguous) else []
         used = Used(

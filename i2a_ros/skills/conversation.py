@@ -53,8 +53,10 @@ class Conversation:
     question: Question | None = None
     replies: Replies = field(default_factory=dict)  # to the questions of the goal that is running
 
-    def after(self, turn: Turn, moves: Sequence[Moved], about: Sequence[SceneObject], table: Table) -> Conversation:
-        """What is remembered of a goal that has ended with the table like this.
+    def after(
+        self, turn: Turn, moves: Sequence[Moved], about: Sequence[SceneObject], table: Table, asked: bool
+    ) -> Conversation:
+        """What is remembered of a goal that has ended with the table like this, and that `asked` for moves or not.
 
         Only a success leaves a subject: after a refusal, "it" may well mean the thing that was not found.
         """
@@ -65,7 +67,7 @@ class Conversation:
             whole[move.before.id] = replace(first, turn=first.turn + move.turn)
         named = [obj for obj in about if not obj.picture] or [move.before for move in whole.values()]
         subjects = tuple(table.objects.get(obj.id, obj) for obj in named) if succeeded else ()
-        if succeeded and not moves:
+        if succeeded and not (moves or asked):
             return Conversation(turns, subjects, self.moves, self.left, self.origins)
         return Conversation(turns, subjects, tuple(moves), table.objects, {**self.origins, **whole})
 

@@ -16,11 +16,16 @@ from i2a_ros.core.resting import riders
 from i2a_ros.core.skills import Cell
 from i2a_ros.skills import space
 
-Side = Literal["left", "right", "north", "south"]
+Side = Literal["left", "right", "north", "south", "northwest", "northeast", "southwest", "southeast"]
 Measure = Literal["size", "height", "length", "brightness", "left", "right", "north", "south"]
-Relation = Literal["left", "right", "north", "south", "in", "on", "under", "near"]
+Relation = Side | Literal["in", "on", "under", "near"]
 
 DIRECTIONS: dict[str, Vec2] = {"left": (0, -1), "right": (0, 1), "north": (-1, 0), "south": (1, 0)}
+SIDES = DIRECTIONS | {
+    row + column: (DIRECTIONS[row][0] / math.sqrt(2), y / math.sqrt(2))
+    for row in ("north", "south")
+    for column, y in (("west", -1), ("east", 1))
+}
 # Differences that a person would not rely on, or that the camera cannot: metres, but for brightness.
 _TIES = {"size": 0.002, "height": 0.003, "length": 0.003, "brightness": 0.03}
 _CONTRAST = 0.1  # the log of the least ratio that examples are taken to show
@@ -59,16 +64,17 @@ def by_distance(objects: Sequence[SceneObject], to: Vec2, sign: int) -> SceneObj
 def related(relation: Relation, anchor: SceneObject, among: Sequence[SceneObject]) -> list[SceneObject]:
     """The objects that stand in the relation to the anchor, nearest first."""
     others = [obj for obj in among if obj.id != anchor.id]
-    if relation in DIRECTIONS:
-        along = np.array(DIRECTIONS[relation])
-        edge = np.max(np.array(anchor.outline) @ along)
+    if relation in SIDES:
+        along = np.array(SIDES[relation])
+        ways = np.diag(np.sign(along))[along != 0]  # on a diagonal, an object is past two of the anchor's edges
+        edges = np.max(np.array(anchor.outline) @ ways.T, axis=0)
 
         def remoteness(obj: SceneObject) -> float:
             # Of two at one distance, the one straight to that side is "the one on its left".
             dx, dy = np.subtract(obj.position, anchor.position)
             return math.hypot(dx * along[0] + dy * along[1], 2 * (dx * along[1] - dy * along[0]))
 
-        return sorted((obj for obj in others if obj.position @ along > edge), key=remoteness)
+        return sorted((obj for obj in others if all(ways @ obj.position > edges)), key=remoteness)
     if relation == "under":
         found = [obj for obj in others if anchor in riders(obj, (*others, anchor))]
     elif relation == "near":
@@ -101,8 +107,8 @@ def free_spot(
 
 
 def _wedge(apex: Vec2, side: Side, spread: float) -> Polygon:
-    along = 10 * np.array(DIRECTIONS[side])
-    across = spread * along[::-1]
+    along = 10 * np.array(SIDES[side])
+    across = spread * along[::-1] * (-1, 1)
     return Polygon([apex, apex + along + across, apex + along - across])
 
 

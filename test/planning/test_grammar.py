@@ -201,7 +201,7 @@ REFUSED = {
     "Put the star back": "nothing was moved",
     "Put the red block in the bowl and the rest in the tray": "rest",
     "Put the leftmost block on the tray, then put the southernmost block in the bowl": "just moved",
-    "Is the star in the bowl?": "is the star",
+    "Does the star fit in the bowl?": "'Does the star fit in the bowl'",
     "The star is in the bowl": "is in",
     "Lege den roten W\u00fcrfel in die Sch\u00fcssel": "English",
     "\u628a\u7ea2\u8272\u65b9\u5757\u653e\u8fdb\u7897\u91cc": "English",

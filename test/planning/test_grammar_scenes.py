@@ -12,7 +12,7 @@ from i2a_ros.planning.grammar.planner import GrammarPlanner
 
 
 def test_a_refusal_says_how_to_turn_on_an_llm():
-    with pytest.raises(NotUnderstood, match=r"'juggle'.*OPENAI_BASE_URL"):
+    with pytest.raises(NotUnderstood, match=r"'Juggle'.*OPENAI_BASE_URL"):
         GrammarPlanner().write(brief("Juggle the blocks"))
 
 

@@ -59,7 +59,13 @@ class Table(Toy):
         words = {names.get(vocabulary.singular(word), word) for word in text.split()} - {"the"}
 
         def traits(obj):
-            return {*obj.label.split(), "object", "container" * bool(obj.opening), "small" * (obj.width < 0.035)}
+            return {
+                *obj.label.split(),
+                obj.color,
+                "object",
+                "container" * bool(obj.opening),
+                "small" * (obj.width < 0.035),
+            }
 
         fitting = tuple(key for key in among if words <= traits(self.known[key]))
         return Answer(fitting, fitting)

@@ -46,4 +46,4 @@ def assert_refuses(text, named):
     table = Table(GrammarPlanner())
     result = table.tell(text)
     assert (result.status, table.done) == ("refused", [])
-    assert named in result.message
+    assert named.lower() in result.message.lower(), result.message

@@ -12,7 +12,7 @@ import shapely
 from i2a_ros.core.geometry import Vec2, planar_distance, wrapped
 from i2a_ros.core.pose import Pose
 from i2a_ros.sim.scene import Scene, SceneItem
-from i2a_ros.skills.relations import DIRECTIONS, Side
+from i2a_ros.skills.relations import DIRECTIONS, SIDES, Side
 
 DISTANCE = 0.01  # metres
 ANGLE = math.radians(5)
@@ -91,7 +91,7 @@ class Beside:
     def check(self, truth: Truth) -> Check:
         pose, other = truth[self.item.name], truth[self.anchor.name]
         away = np.subtract(pose.position[:2], other.position[:2])
-        side = max(DIRECTIONS, key=lambda name: float(away @ DIRECTIONS[name]))
+        side = max(DIRECTIONS if self.side in DIRECTIONS else SIDES, key=lambda name: float(away @ SIDES[name]))
         close = 0 < _footprint(self.item, pose).distance(_footprint(self.anchor, other)) <= _BESIDE
         return Check(
             "" if close and self.side in (None, side) else f"{self.item.name} is not beside {self.anchor.name}"

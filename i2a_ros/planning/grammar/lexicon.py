@@ -20,6 +20,14 @@ def words(text: str) -> frozenset[str]:
 
 TABLE = "the (whole|entire)? (table top|tabletop|table|workspace|desk|bench|work surface)"
 IMAGE = "the (camera ('s)?|top (down)?|overhead)? (image|picture|photo|view|screen)"
+# What may be said of a thing without changing what is to be done with it.
+REMARKS = (
+    "(a bit|a little|slightly|rather|clearly)? (defective|faulty|broken|damaged|bad|scrap|a (reject|spare)|dirty|done|"
+    "finished|ready|crooked|askew|misaligned|misplaced|lonely|in (the|my) way|in the wrong (places|spots|place|spot)|"
+    "in each other 's (places|spots)|mixed up|at (the|a) (wrong|bad|funny) angle|out of place|surplus|"
+    "my (favourite|favorite)|next|up next|(facing|pointing) the wrong way|"
+    "too (far (to the)? (left|right|back|forward|up|down)|close (to the edge)?))"
+)
 CONTAINERS = words("bowl tray bin frame container box cup mug plate pan pallet")
 SOLIDS = frozenset(vocabulary.SHAPES.values()) - CONTAINERS - {"ring"}
 MATERIALS = words(

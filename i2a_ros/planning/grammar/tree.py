@@ -10,11 +10,18 @@ from i2a_ros.core.errors import NotUnderstood
 Verb = Literal[
     "put", "stack", "push", "sort", "rotate", "swap", "hold", "remove", "tower", "arrange", "fill",
     "restore", "undo", "define", "repeat", "follow", "mention", "keep", "amend", "if", "else",
+    "release", "ask", "reply", "home", "emptied",
 ]  # fmt: skip
 # "limit" narrows down a thing, "goal" says where it goes, "either" may do both, "manner" says how.
 Role = Literal["limit", "goal", "either", "manner"]
 
 SIDES = {"left": (1, -1), "right": (1, 1), "north": (0, -1), "south": (0, 1)}  # axis and sign
+DIAGONALS = {
+    "north left": "northwest",
+    "north right": "northeast",
+    "south left": "southwest",
+    "south right": "southeast",
+}
 
 
 class Unclear(NotUnderstood):
@@ -72,8 +79,10 @@ class Chain:
 class Clause:
     verb: Verb
     chains: tuple[Chain, ...] = ()
-    word: str = ""  # the word being defined, or the goal picture's token
+    word: str = ""  # the word being defined, the goal picture's token, or what is asked
     first: bool = False  # "but first ..."
+    instead: bool = False  # it may take back what was said before
+    verbless: bool = False
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ VERB = choice(
     "migrate|escort|"
     "inch|release|match (?=the|each|all|every)|"
     "transport|convey|ferry|haul|shuttle|route|pass|hand|feed|give|serve|reject|discard|dispose of|get rid of|"
-    "(center|centre) (?=the|it|#|$)|leave (?=it|them)",
+    "(center|centre) (?=the|it|#|$)|(?<=and)leave (?=it|them)",
     hold="(bring|get|fetch|find|grab) me|(get|take|grab) hold of|lower (?=it|them|the)|pick up|pick out|pick|grab|"
     "grasp|grip|snag|scoop up|lift (up)?|hoist|find|locate|identify|look for|select|choose|"
     "fetch|retrieve|go (get|find|grab)",
@@ -54,7 +54,7 @@ PARTICIPLE = choice(
     sort="sorted",
 )
 MODAL = (
-    "(should|must|shall|will|can|could|may|(needs|need|has (got)?|have (got)?|ought|wants|want|is|are|"
+    "(should|must|shall|will|can (?!be)|(needs|need|has (got)?|have (got)?|ought|wants|want|is|are|"
     "(is|are) (supposed|meant|going)|would like) to)"
 )
 THEN = (
@@ -70,7 +70,7 @@ _PREDICATE = say(
 _NEXT_COMMAND = VERB + say("the|it|them|a|an|all|every|each|both|everything|this|that|#|$")
 ALONG_WITH = "as well as|along with|together with|plus"
 END = pp.FollowedBy(
-    say(f"{ALONG_WITH}|.|,|:|and|then|after|before|once|when|but|first|finally|so|only|last|otherwise|instead")
+    say(f"{ALONG_WITH}|.|,|:|and|then|after|before|once|when|but|first|finally|so|only|last|otherwise|instead|now .")
     | _NEXT_COMMAND
 )
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pyparsing as pp
 
-from i2a_ros.planning.grammar.lexicon import maybe, say
+from i2a_ros.planning.grammar.lexicon import lemmas, maybe, say
 from i2a_ros.planning.grammar.rules.building import clause, link, made, such, with_goal
 from i2a_ros.planning.grammar.rules.chains import (
     ALONG_WITH,
@@ -82,8 +82,8 @@ COMMAND = pp.MatchFirst(
 
 _BASE = say("as (a|the|its|their) (base|foundation|pedestal|stand|platform)")
 _RECEIVES = (
-    "(should|must|will|can|needs to|has to|is to) (contain|hold|get|have|receive|end up (with|holding|containing))|"
-    "gets|takes|receives|needs|wants|is (missing|for|the (place|destination|target|home) for|where i want)|:"
+    "(should|must|needs to|has to|is to) (contain|hold|get|have|receive|end up (with|holding|containing))|"
+    "gets|receives|needs|wants|is (the (place|destination|target|home) for|where i want)|:"
 )
 _SUMMIT = say("(crown|top|cap|finish) (off)? the (tower|stack|pile) (off)?", Link("summit", "goal"))
 # The receiver is named first: "fill the tray with ...", "the bowl gets ...".
@@ -128,16 +128,28 @@ _GOAL_FIRST = pp.MatchFirst(
 _GOAL_NAMED = pp.MatchFirst(
     [
         say(f"the {_DESTINATION} (for|of)") + THINGS + say("is|will be") + _INTO,
-        THINGS + say(f"'s {_DESTINATION} (is|should be)|(is|are) (meant|destined|bound)? for") + _INTO,
+        THINGS + say(f"'s {_DESTINATION} (is|should be)|(is|are) (meant|destined|bound) for") + _INTO,
         THINGS + say("'s (new|target)? (position|location) (is|should be|:)") + link(PAIR, "goal", "position"),
     ]
 )
+
+
+def _is_order(said: Clause) -> bool:
+    """ "The one in the bowl" only describes, and "the apple fits in the bowl" has a verb."""
+    head, links = said.chains[0].head, said.chains[-1].links
+    if any(link.role != "either" for link in links):
+        return True
+    *before, last = head.noun.split() or [""]
+    stated = before and "VERB" in lemmas(last) and not head.said.endswith(last)
+    return bool(links) and not stated and not (head.noun == "one" and not head.looks)
+
+
 VERBLESS = pp.MatchFirst(
     [
-        made(_PAIRING + (say("(,)? and|,") + _PAIRING)[...], lambda t: clause("put", t)) + END,
+        made(_PAIRING + (say("(,)? and|,") + _PAIRING)[...], lambda t: replace(verbless(t), verbless=True)) + END,
         made(_ALSO, lambda t: clause("repeat", t)) + END,
         made(_GOAL_FIRST, lambda t: with_goal("put", t[1:], t[:1])),
         made(_GOAL_NAMED, lambda t: with_goal("put", t[:-1], t[-1:])),
-        such(made(CHAINS + PARTICLES, verbless), lambda said: said.chains[-1].links),
+        such(made(CHAINS + PARTICLES, lambda t: replace(verbless(t), verbless=True)), _is_order),
     ]
 )

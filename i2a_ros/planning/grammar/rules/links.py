@@ -45,7 +45,7 @@ _MANNERS = [
             "(about|around) the (vertical|z) axis|"
             "without (moving|shifting) (it|them) (anywhere|elsewhere|from (its|their) (spot|place))?|"
             "without changing (its|their) (position|place)|"
-            "keeping (it|them) (in place|in the same (place|spot)|where (it is|they are))"
+            "(keeping|(?<=,)keep) (it|them) (in place|in the same (place|spot)|where (it is|they are))"
         ),
         "manner",
         "in_place",
@@ -101,8 +101,8 @@ _ODDS = [
     ),
     link(
         say(
-            "except (for)?|but not|but|apart from|aside from|other than|excluding|besides|save (for)?|bar|"
-            "minus|with the exception of"
+            "except (for)?|but not|but (?!only|just)|apart from|aside from|other than|excluding|besides|"
+            "save (for)?|bar|minus|with the exception of"
         )
         + THINGS
         | say("leaving (out)?|skipping|ignoring|without (moving|disturbing)") + THINGS + maybe(STAYS),

@@ -70,10 +70,8 @@ _HEADING = (
     + choice(
         left="left|leftward|leftwards|west|westward|westwards",
         right="right|rightward|rightwards|east|eastward|eastwards",
-        north="north|northward|northwards|backward|backwards|(?<=the)back|rear|upward|upwards|up|top|higher|"
-        "far (?=side|edge)",
-        south="south|southward|southwards|forward|forwards|front|downward|downwards|down|bottom|lower|"
-        "near (?=side|edge)",
+        north="north|northward|northwards|backward|backwards|(?<=the)back|rear|upward|upwards|up|top|far (?=side|edge)",
+        south="south|southward|southwards|forward|forwards|front|downward|downwards|down|bottom|near (?=side|edge)",
         back="back",
     )
     + maybe(f"(hand)? (side|edge)? (of ({TABLE}|{IMAGE}))?|the (table|image|picture)")

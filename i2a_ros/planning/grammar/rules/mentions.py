@@ -6,22 +6,17 @@ from dataclasses import replace
 
 import pyparsing as pp
 
-from i2a_ros.planning.grammar.lexicon import maybe, say
+from i2a_ros.planning.grammar.lexicon import REMARKS, maybe, say
 from i2a_ros.planning.grammar.rules.building import clause, made, such
-from i2a_ros.planning.grammar.rules.chains import END, LINKS, MODAL, VERB
+from i2a_ros.planning.grammar.rules.chains import END, MODAL, VERB
 from i2a_ros.planning.grammar.rules.links import LINK, STAYS
 from i2a_ros.planning.grammar.rules.things import CLICK, DESCRIPTION, PICTURE, THING
 from i2a_ros.planning.grammar.rules.traits import PROPERTY
-from i2a_ros.planning.grammar.tree import EVERYTHING, IT, Chain, Clause, as_limit
+from i2a_ros.planning.grammar.tree import EVERYTHING, Chain, Clause, as_limit
 
 _REMARK = say(
-    "(a bit|a little|slightly|rather|clearly)? (defective|faulty|broken|damaged|bad|scrap|a (reject|spare)|dirty|done|"
-    "finished|ready|crooked|askew|misaligned|misplaced|lonely|in (the|my) way|in the wrong (places|spots|place|"
-    "spot)|in each other 's (places|spots)|mixed up|at (the|a) (wrong|bad|funny) angle|the (base|foundation)|"
-    "out of place|"
-    "not needed|no longer needed|surplus|my (favourite|favorite)|next|up next|(facing|pointing) the wrong way|"
-    "too (far (to the)? (left|right|back|forward|up|down)|close (to the edge)?)|"
-    "(the (one|part|piece|object|item)|what) (that)? (i|we) (need|want|mean|am after|are after))"
+    f"{REMARKS}|the (base|foundation)|not needed|no longer needed|"
+    "(the (one|part|piece|object|item)|what) (that)? (i|we) (need|want|mean|am after|are after)"
 )
 _WANTED = maybe("(that)? (i|we) (need|want|mean|(am|are) (after|looking for))|to (move|pick|find)")
 _MARK = maybe(":|,") + (PICTURE | CLICK)
@@ -89,8 +84,8 @@ TOPIC = made(
     | say("get|move") + THING + say("out of (the|my) way (by|,|:|.|and)?") + pp.FollowedBy(VERB + say("it|them"))
     | say("do not")
     + pp.Suppress(VERB)
-    + THING
-    + pp.Suppress(pp.Opt(LINKS))
+    + such(THING, lambda thing: not thing.many)
+    + pp.Suppress(pp.Opt(such(LINK, lambda one: one.role != "limit")))
     + pp.FollowedBy(say("(,|.) (instead (,)?|just|only)?") + VERB + say("it|them")),
     lambda t: clause("hold", t),
 )
@@ -100,6 +95,11 @@ _PLACED = made(
     lambda t: Chain(t[0], tuple(map(as_limit, t[1:]))),
 )
 _AND = say("(,)? (and|or)|,")
+RELEASE = say(
+    "let (it|them)? go (of (it|them))?|release (it|them)?|(drop|set|put) (it|them) down|drop (it|them) (off)?|"
+    "(leave|keep) (it|them) there",
+    Clause("release"),
+)
 KEEP = made(
     pp.MatchFirst(
         [
@@ -113,11 +113,6 @@ KEEP = made(
             _PLACED
             + (_AND + _PLACED)[0, 6]
             + say(f"({MODAL})? (stays|stay|remains|remain) ({STAYS})?|(should|must) not (move|be (moved|touched))"),
-            say(
-                "let (it|them)? go (of (it|them))?|release (it|them)?"
-                "|(drop|set|put) (it|them) down|drop (it|them) (off)?",
-                IT,
-            ),
             say("(touch|move)? nothing (else|more) (should move|moves)?", replace(EVERYTHING, other=True)),
         ]
     ),

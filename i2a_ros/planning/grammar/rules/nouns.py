@@ -39,6 +39,7 @@ _ONLY_LAST = words("bit pick light")
 _ONE_THING = words("scissors pliers tongs tweezers shears clippers glasses sunglasses goggles headphones earphones")
 _BEGINS_NAME = re.compile(r"(?<![^ ])(?:the|an?|this|that|my|every|each|all|both|\d+|one|[a-z]+(?:est|most)|other) $")
 _VERB_FOLLOWS = re.compile(r"(?:go|be|stay|remain|sit|come|move|get|rest|lie|live|stand|end|also|just|then|not) ")
+_NEGATED = re.compile(f"(?:no[nt]|un)(?:{'|'.join(vocabulary.APPEARANCE)})s?")  # "nonred"
 _OBJECT_FOLLOWS = re.compile(r"(?:it|them|the|everything|all) ")
 
 
@@ -108,7 +109,7 @@ def _may_follow(said: list[str], word: str, rest: str, begun: bool) -> bool:
         listed = _also_noun(word) or word in (_ONLY_LAST if named else _ONLY_FIRST)
         if as_verb or not (listed and (begun or said or word == "can")) or any(map(_is_shape, said[-1:])):
             return False
-    elif not (_is_measured(word) or _is_noun(word) or _is_adjective(word)):
+    elif not (_is_measured(word) or _is_noun(word) or _is_adjective(word)) or _NEGATED.fullmatch(word):
         return False
     return not named or said[-1] == "'s" or _compounds(said[-1], word)
 

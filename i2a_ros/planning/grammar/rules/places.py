@@ -10,7 +10,7 @@ from i2a_ros.planning.grammar.lexicon import IMAGE, TABLE, choice, maybe, say
 from i2a_ros.planning.grammar.rules.building import link, made, quoting
 from i2a_ros.planning.grammar.rules.measures import LENGTH, PAIR, SHIFT, SIDE, UNIT
 from i2a_ros.planning.grammar.rules.things import CLICK, CONTAINER, CORNER, DESCRIPTION, ROW, THING
-from i2a_ros.planning.grammar.tree import IT, Link
+from i2a_ros.planning.grammar.tree import DIAGONALS, IT, Link
 
 _OLD = "(original|initial|starting|start|old|former|previous|home)"
 _SPOT = "(position|place|spot|location|point|positions|places|spots|locations)"
@@ -35,12 +35,19 @@ _REGION = (
 _BARE_REGION = (
     say("(the|my) (far|very)?")
     + (SIDE | choice(north="back|rear", south="front", top="top", bottom="bottom"))
-    + ~(SIDE + maybe("hand") + DESCRIPTION)
+    + ~SIDE
     + _ENDS
 )
 _FACE = SIDE | choice(north="far|back|rear|robot ('s)?|top (?=side)|upper", south="near|front|bottom (?=side)|lower")
 _BESIDE = pp.MatchFirst(
     [
+        made(
+            maybe("diagonally")
+            + (say("(over)? (to|on|at) the") | ~say("back|top|front"))  # "put it back left of the star"
+            + CORNER
+            + say("(side)? of"),
+            lambda t: DIAGONALS[" ".join(t)],
+        ),
         maybe("(over)? (to|on|at) (the)? (immediate|direct)?") + _EXACTLY + SIDE + say("(hand)? (side)? (of|from)"),
         say("(over)? (to|on|at) the") + _FACE + say("side of"),
         say("in front of", "south"),

@@ -22,10 +22,10 @@ _WISHER = (
 _WANT = say(
     f"({_WISHER}) (really|just|also)? (would (like|love|prefer)|wants|want|needs|need|requires|require|"
     "(calls|asks|asked) for|will (need|take|have)|expect) "
-    "(to (see|have|end up with))?|(can|could|may) i (have|get|see)|(make sure|ensure|see to it|make it so) (that)?|"
+    "(to (see|have|end up with))?|(can|could|may) i (have|get)|(make sure|ensure|see to it|make it so) (that)?|"
     "(arrange|set) (it|things) (up)? so (that)?|(the)? (end|final|desired) (result|state) (should be|is)? (:)?|"
     "(what|all) (i|we) (would like|want|need) is|it would be (great|nice|good|lovely) to (have|see)|"
-    "would it be too much to ask for|could|can|should|have|let|make|see"
+    "have|let|make"
 )
 _ARRIVES = (
     "(go|goes|belong|belongs|(end|ends) up|(sit|sits|rest|rests|lie|lies|land|lands|live|lives|stand|stands|"
@@ -47,7 +47,6 @@ _SHOULD = _ALL + pp.MatchFirst(
         say(MODAL) + _ALL + _DOES,
         say("needs|need|gets|get|could (use|do with)") + (made(pp.FollowedBy(TURN), lambda _: "rotate") | _DOES),
         say("goes|go|belongs|belong|moves|(ends|end) up|(is|are) (going|headed|destined)|comes", "put"),
-        say("would (look|be) (nice|good|great|better|best|lovely|perfect|happier)", "put"),
         say("(gets|get) (?=into|onto)", "put"),
         say("turns|rotates|spins", "rotate"),
         _TRADES,
@@ -78,10 +77,7 @@ STATEMENT = pp.MatchFirst(
             _WANT + link(THING + say("has|to have"), "goal", "on") + THINGS + say("on (top (of it)?|it)"),
             lambda t: with_goal("put", t[1:], t[:1]),
         ),
-        ~say("see|make|could|can|should")
-        + _WANT
-        + such(made(CHAINS + PARTICLES, verbless), lambda said: said.chains[-1].links)
-        + END,
+        ~say("make") + _WANT + such(made(CHAINS + PARTICLES, verbless), lambda said: said.chains[-1].links) + END,
         _statement(_LISTED, _SHOULD),
     ]
 )

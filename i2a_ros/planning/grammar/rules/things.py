@@ -195,6 +195,7 @@ _NEAREST_TO = made(
     + THING,
     lambda t: Thing(noun=t[2].noun, looks=t[2].looks, limits=(Link(t[1], anchors=(t[3],), numbers=(t[0],)),)),
 )
+THEM = Thing("pronoun", "them", amount="all", said="them")
 _WHOLE = pp.MatchFirst(
     [
         say("the (matching|corresponding|pictured|photographed) (object|item|piece|part|one|thing) (?!#|:|in #)", IT),
@@ -225,7 +226,11 @@ _WHOLE = pp.MatchFirst(
         say("(all|each|each one) of them|them (all|each)", Thing("pronoun", "them", amount="all")),
         say("both of them|them both|the 2 of them", Thing("pronoun", "them", amount="all", count=2)),
         say("them", Thing("pronoun", "them", amount="all")),
-        say("it", IT),
+        say("it|that (?=back (.|,|and|then|in|into|on|to|where))", IT),
+        made(
+            COUNT + say("of (them|those) (?=.|,|in|into|on|onto|to|next|back)"),
+            lambda t: Thing(noun="object", amount="any", count=t[0], limits=(Link("among", anchors=(THEM,)),)),
+        ),
     ]
 )
 _BARE = pp.MatchFirst(
@@ -266,13 +271,19 @@ _SAID_ONCE = quoting(
 )
 
 
-def _corrected(tokens: pp.ParseResults) -> Thing:
-    wrong, right = tokens[0], tokens[-1]
-    return replace(right, noun=wrong.noun) if right.kind == "words" and right.noun in ("", "one") else right
+def _corrected(text: str, at: int, tokens: pp.ParseResults) -> Thing:
+    """In "the star on the tray, no, the heart" it may be the star that is corrected. That is left to the clause."""
+    wrong, right = tokens
+    borrows = right.kind == "words" and right.noun in ("", "one")
+    unlike = borrows or right.kind != wrong.kind or is_container(right.noun) != is_container(wrong.noun)
+    if unlike and text.endswith((" in ", " into ", " on ", " onto ", " to ", " of ", " inside "), 0, at):
+        raise pp.ParseException(text, at, "either may be corrected")
+    return replace(right, noun=wrong.noun) if borrows else right
 
 
+_ONCE = Remembered(_SAID_ONCE, "thing said once")
 _SLIP = say(", ((sorry|no|oops|i mean|or rather) (,)?)+ (?=the|#|$)")
-THING <<= Remembered(made(_SAID_ONCE + pp.Opt(_SLIP + _SAID_ONCE), _corrected), "thing")
+THING <<= Remembered((_ONCE + _SLIP + _ONCE).set_parse_action(_corrected) | _ONCE, "thing")
 CONTAINER = such(THING, lambda thing: thing.kind == "place" or is_container(thing.noun))
 # What one is chosen from: "the three cubes", or "the star and the heart".
 GROUP = such(THING, lambda thing: thing.many) | THING + (say(",") + THING)[0, 6] + say("(,)? (and|or)") + THING

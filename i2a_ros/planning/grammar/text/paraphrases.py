@@ -8,6 +8,7 @@ from typing import Any
 from i2a_ros.planning.grammar.lexicon import known_words, lemmas, pattern
 
 _START = r"(^|[.,:] |\bthen |\bnow )"
+_WHAT = r"(?<=[a-z] )(?<!\bme )(?<!\bus )(?<!know )(?<!\band )(?<!\bnow )(?<!\bso )what"  # that asks nothing
 _HAS = r"(?=(?:is|are|sits|lies|has|matches|looks|shares) )"
 _RANKED = (
     r"(?=(?:is|sits|lies) (?:the )?(?:[a-z]+(?:est|most)|nearer|closer|further|farther|bigger|larger|smaller|taller|"
@@ -31,13 +32,11 @@ _PARAPHRASES: tuple[tuple[re.Pattern[str], Any], ...] = tuple(
         ),
         (r"(?:[.,] )?\b(?<!wrong )(?:angle|direction|distance|amount) : ", ""),
         (r"(?:[.,] )?\baction : ", ", "),
-        (rf"\b(?:whatever|whichever|what|all that) {_RANKED}", "the object that "),
-        (rf"\b(?:whatever|all that) {_HAS}|\bwhat (?=is (?:in|inside|on|left|next) )", "everything that "),
+        (rf"\b(?:whatever|whichever|{_WHAT}|all that) {_RANKED}", "the object that "),
+        (rf"\b(?:whatever|all that) {_HAS}|\b{_WHAT} (?=is (?:in|inside|on|left|next) )", "everything that "),
         (r"\beverything that is left (?!of |hand )(?:over )?", "everything else "),
         (rf"\b(?:whichever|whatever) (?:one )?(of (?:[a-z\d]+ ){{1,8}}?){_HAS}", r"the one \1that "),
         (rf"\b(?:whichever|whatever) ((?:[a-z]+ ){{1,3}}?){_HAS}", r"the \1that "),
-        (rf"{_START}which (?:one )?(of (?:[a-z\d]+ ){{1,8}}?){_HAS}", r"\1find the one \2that "),
-        (rf"{_START}which ((?:[a-z]+ ){{1,3}}?){_HAS}", r"\1find the \2that "),
         (r"^(?:move|put|place|pick place) \( ([^(),]+), ([^(),]+)\) ", r"move \1to \2"),
         (r"^(rotate|turn|swap) \( ([^()]+)\) ", r"\1 \2"),
         (rf"{_START}(?:move )?from (\$\d+ to )", r"\1move \2"),
@@ -50,7 +49,7 @@ _PARAPHRASES: tuple[tuple[re.Pattern[str], Any], ...] = tuple(
         (r"\b(?:whichever|whatever|what) ((?:[a-z]+ ){0,2}?)(?=i (?:am |have )?(?:click|point|mark))", _the),
         (r"(?<!the )\bright (?=above |below |behind |in front of )", "directly "),
         (r"\ball (?:but|except) (the [a-z]+est )([a-z]+ )(?<!one )", r"every \2except \1one "),
-        (r"^it is (.+?)(?:that |which )?(?:i (?:want|need) |(?=goes |belongs |should |needs ))", r"\1"),
+        (r"^it is ((?!not )[^.?]+?)(?:that |which )?(?:i (?:want|need) |(?=goes |belongs |should |needs ))", r"\1"),
         (
             r"^(?:\. )*((?:[a-z]+ ){1,4})\. (?=(?:in|into|on|onto|to) (?:[a-z]+ ){1,4}\. )",
             r"\1",
@@ -62,7 +61,7 @@ _PARAPHRASES: tuple[tuple[re.Pattern[str], Any], ...] = tuple(
         (r"\b(?:put|place|move) ([^.]+?)(?:in|into|to) each other 's (?:places|spots|positions|place) ", r"swap \1"),
         (r"\b(that (?:is|are) (?:[a-z]+ ){1,3})(?:and|but) (is|are) ", r"\1that \2 "),
         (r"\bthis (?:object |one |thing )?on the table : (?=#)", "this "),
-        (rf"{_START}((?:call|name) (?:\S+ )+?)(?<!\ba )(?<!\ban )(?=[a-z]+ (?:[.,]|and|then) )", r"\1\2: "),
+        (rf"{_START}((?:call|name) (?:[^., ]+ )+?)(?<!\ba )(?<!\ban )(?=[a-z]+ (?:[.,]|and|then) )", r"\1\2: "),
         (r"\bas soon as ", "once "),
         (r"\bfrom there (?=to |into |onto )", "then "),
         (r"\bthe contents of ", "everything from "),

@@ -46,7 +46,9 @@ _SHORT_FORMS = {
 }
 _SPELLINGS = (
     (r"[\u2018\u2019\u02bc`]", "'"),
-    (r"\u2212|\u2013(?=\d)", "-"),
+    (r"\u2212|\u2013(?=\.?\d)", "-"),
+    (r"(?i)([(\[=]|\d ?(?:[cm]?m)?,|\bby) *[-\u2013] +(?=\.?\d)", r"\1 -"),
+    (r"[.!]*\?[.!?]*", "?"),
     (r"<[-=]+>|[\u2194\u21c4]", " swaps places with "),
     (r"[-=]*>|[\u2192\u21d2\u279c\u27a1]", " to "),
     (r"(?<!\S)-(?=(?:[xyXY]|pi|\u03c0)\b)", " minus "),
@@ -56,8 +58,8 @@ _SPELLINGS = (
     *((rf"(?i)\b(?:{short})\b", plain) for short, plain in _SHORT_FORMS.items()),
     (r"\bmeaning\.", "meaning"),
     (r"(?i)\b(approx|deg)\.(?= ?[a-z(,])", r"\1"),
-    (r"(?i)\b(that|it|what|whatever|whichever|which|there|here|everything)'s\b", r"\1 is"),
-    (r"(?i)\b(that|what|there)s\b", r"\1 is"),
+    (r"(?i)\b(that|it|what|whatever|whichever|which|there|here|where|which one|everything)'s\b", r"\1 is"),
+    (r"(?i)\b(that|what|there|where)s\b", r"\1 is"),
     (r"(?i)'s (?=(?:going|got|in|on|at|too|a|the|supposed|meant) )", " is "),
     (r"(?i)'d\b", " would"),
     (r"(?i)'ve\b", " have"),
@@ -66,7 +68,8 @@ _SPELLINGS = (
     (r"(?i)(?<=\bi)'ll\b", " will"),
     (r"(?m)(?:^|(?<=[.;:] ))\s*(?:\d\d?[.)]|[-*\u2022])\s+(?=[^\W\d])", " . "),  # the marks of a list
     (r"(?i)\bstep (?:\d\d?|one|two|three|four)\s*[:.,)-]", " . "),
-    (r"[\u2013\u2014]| --? |--", " , "),
+    (r"(?:[\u2013\u2014]| --? |--)(?! *[-.]?\d)", " , "),  # before a number it may be a sign, and no rule reads it
+    (r"--+", " - - "),
     (r"(?i)\b(left|right|top|bottom|front|back|rear|upper|lower) (most)\b", r"\1\2"),
     (r"(?i)\b(north|south) ?(east|west)(?:ern)?\b", r"\1 \2"),
     (r"\b((?i:the|" + "|".join(vocabulary.COLORS) + r")) ([AI])\b", r"\1 letter \2"),
@@ -79,7 +82,7 @@ _SPELLINGS = (
 # "T-shirt", "A-113", "M8" and "9V", which the rest of this file would take apart.
 _COMPOUND = re.compile(r"(?<![\w.-])(?:[A-Za-z]+-(?:[A-Za-z]+|\d+)|[A-Za-z]+\d[A-Za-z\d]*|\d+[A-LN-WYZ])(?![\w-]|\.\d)")
 _TOKEN = re.compile(r"\w+_\w*|-?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)|'s\b|[^\W\d]+(?:'(?!s\b)\w+)?|\S")
-_MARKS = {";": ".", "!": ".", "?": ".", "=": ":", "\N{DEGREE SIGN}": "degrees", "[": "(", "]": ")"}
+_MARKS = {";": ".", "!": ".", "=": ":", "\N{DEGREE SIGN}": "degrees", "[": "(", "]": ")"}
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -126,6 +129,9 @@ def plain(text: str, names: dict[str, str]) -> str:
         names[token] = match[0]
         return token
 
+    text = re.sub(r"(\d*) ?([\u00bc-\u00be\u2150-\u215e])", _mixed_number, text)
+    if raised := [char for char in text if unicodedata.category(char) == "No"]:
+        raise Unclear(f"it cannot read the number {raised[0]!r}")
     text = unicodedata.normalize("NFKC", re.sub("[\u00ba\u02da]", "\N{DEGREE SIGN}", text))
     if sign := re.search(r"[#$@%]", text):
         raise Unclear(f"it cannot read the sign {sign[0]!r}")
@@ -137,6 +143,14 @@ def plain(text: str, names: dict[str, str]) -> str:
             raise Unclear(f"it cannot read the number {glued[0]!r}")
     text = re.sub(r"\n(?=\s*[A-Z])", " . ", text)
     return "".join(f"{_MARKS.get(token, token)} " for token in _TOKEN.findall(text.lower()))
+
+
+def _mixed_number(match: re.Match[str]) -> str:
+    return (
+        f" {int(match[1] or 0) + unicodedata.numeric(match[2]):.6g} "
+        if match[1]
+        else f" {unicodedata.normalize('NFKC', match[2])} "
+    )
 
 
 def with_digits(tokens: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.runs import PLACEHOLDER, Brief
@@ -15,6 +16,7 @@ from i2a_ros.planning.grammar.text.paraphrases import paraphrased, with_base_ver
 from i2a_ros.planning.grammar.text.spelling import plain, with_digits, without_numbering
 from i2a_ros.planning.grammar.text.typos import repaired
 
+_QUOTED_CHARS = 200
 _POINTING = ("here", "there", "this", "that", "it")
 
 
@@ -27,6 +29,25 @@ class Text:
 
     tokens: str
     names: Mapping[str, str]
+    typed: str = ""
+
+    def quoted(self, message: str) -> str:
+        """The message with each quotation of tokens turned back into the words that were typed."""
+        typed, tokens = list(re.finditer(r"\{.*?\}|\w+|\S", self.typed)), self.tokens.split()
+        changes = SequenceMatcher(None, tokens, [word[0].lower() for word in typed], autojunk=False).get_opcodes()
+        spans = [
+            (start + at - first, start + at - first) if change == "equal" else (start, end - 1)
+            for change, first, last, start, end in changes
+            for at in range(first, last)
+        ]
+
+        def as_typed(match: re.Match[str]) -> str:
+            before, found, _ = f" {self.tokens}".partition(f" {match[2]} ")
+            covered = spans[len(before.split()) :][: len(match[2].split())] if found else []
+            words = typed[covered[0][0] : covered[-1][1] + 1] if covered else []
+            return repr(self.typed[words[0].start() : words[-1].end()][:_QUOTED_CHARS]) if words else match[0]
+
+        return self.shown(re.sub(r"(?<!\w)(['\"])(.+?)\1(?!\w)", as_typed, message))
 
     def shown(self, tokens: str) -> str:
         def name(token: str) -> str:
@@ -36,8 +57,9 @@ class Text:
         return re.sub(r"[#$@]\d+|\w+_\w*", lambda match: name(match[0]), re.sub(r"%\d+", "(as shown)", tokens))
 
 
-def read(brief: Brief) -> Text:
-    names: dict[str, str] = {}
+def read(brief: Brief, names: dict[str, str] | None = None) -> Text:
+    """The turns of a conversation share `names`, so that their tokens differ."""
+    names = {} if names is None else names
 
     def token(mark: str, name: str) -> str:
         new = f"{mark}{len(names)}"
@@ -49,7 +71,7 @@ def read(brief: Brief) -> Text:
         tokens += token(_mark(part, brief), part) if index % 2 else plain(part, names)
     tokens = with_lessons(tokens + ". ", names)
     for word in _POINTING:  # a click called "here" needs no braces
-        if word in brief.request.points and word not in names.values():
+        if word in brief.request.points and word not in PLACEHOLDER.findall(brief.request.instruction):
             tokens = re.sub(rf"\b{word} (?!is |are )", token("$", word), tokens, count=1)
     for name in sorted(brief.cell.places, key=len, reverse=True):
         words = plain(name, {}).replace("_", " ").split()
@@ -57,7 +79,7 @@ def read(brief: Brief) -> Text:
             said = "[ _]".join(map(re.escape, words))
             tokens = re.sub(rf"\b(the|to|in|into|on|onto|at) {said} ", rf"\1 {token('@', name)}", tokens)
     tokens = with_digits(with_base_verbs(repaired(tokens)))
-    return Text(paraphrased(without_asides(tokens)), names)
+    return Text(paraphrased(without_asides(tokens)), names, brief.request.instruction)
 
 
 def _mark(name: str, brief: Brief) -> str:

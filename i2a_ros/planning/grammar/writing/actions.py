@@ -8,6 +8,7 @@ from dataclasses import replace
 from i2a_ros.planning.grammar import lessons
 from i2a_ros.planning.grammar.lexicon import is_container, words
 from i2a_ros.planning.grammar.tree import EVERYTHING, IMPLIED, Step, Thing, Unclear
+from i2a_ros.planning.grammar.writing import answers, follow_ups
 from i2a_ros.planning.grammar.writing.program import Value, joined, literal
 from i2a_ros.planning.grammar.writing.putting import put
 from i2a_ros.planning.grammar.writing.references import References
@@ -75,8 +76,12 @@ def _swap(refs: References, step: Step) -> None:
 
 def _restore(refs: References, step: Step) -> None:
     talk, goal = refs.talk, step.goal
+    if talk.recalled and goal and "same" in goal.said.split():  # "in the same place" as the last one
+        return put(refs, replace(step, goal=replace(goal, relation="there")))
+    if not talk.moved and refs.past.status and not (goal and goal.relation == "down"):
+        return follow_ups.put_back(refs, step)
     if not talk.moved:
-        raise Unclear("nothing was moved earlier in this instruction, so it does not know where back is")
+        raise Unclear("nothing was moved earlier, so it does not know where back is")
     if _only_let_go(refs, step):
         return None
     if goal and goal.relation == "down":
@@ -108,6 +113,8 @@ def _only_let_go(refs: References, step: Step) -> bool:
 
 def _undo(refs: References, step: Step) -> None:
     talk = refs.talk
+    if not refs.program.moves and refs.past.status:
+        return follow_ups.undo(refs, step)
     if refs.program.moves <= 1:
         return _restore(refs, replace(step, things=(EVERYTHING,)))
     last = talk.step if step.word == "last" else None
@@ -138,9 +145,22 @@ def _mention(refs: References, step: Step) -> None:
 
 def _keep(refs: References, step: Step) -> None:
     """No program moves what it is not asked to, so "leave the rest alone" needs no line."""
-    if things := tuple(thing for thing in step.things if not thing.other and thing.kind != "pronoun"):
+    things = tuple(thing for thing in step.things if not (thing.other and thing.many and not thing.looks))
+    for thing in things:
+        # "Forget it" after an order takes that back, and "don't touch a block" may be about all of them.
+        if thing.other or thing.amount == "any" or (thing.kind == "pronoun" and refs.program.moves):
+            raise Unclear(f"it cannot tell what is to be left alone by {thing.said!r}")
+    if things:
         spoke_of(refs, step, subjects_of(refs, things))
         refs.talk.kept += refs.talk.subjects
+
+
+def _release(refs: References, step: Step) -> None:
+    """Every move ends with letting go."""
+
+
+def _emptied(refs: References, step: Step) -> None:
+    refs.program.move(f"emptied({refs.filters.handle(step.things[0])})")
 
 
 def _arrange(refs: References, step: Step) -> None:
@@ -175,13 +195,15 @@ def _define(refs: References, step: Step) -> None:
 
 def _repeat(refs: References, step: Step) -> None:
     talk = refs.talk
+    if talk.recalled:
+        return act(refs, follow_ups.same_as_last_turn(refs, step))
     once = all(talk.moved.count(value) == 1 for value in talk.subjects)
-    if talk.step is None or talk.step.verb not in ("put", "push", "rotate") or not once:
+    if talk.step is None or talk.step.verb not in ("put", "push", "rotate") or not once or step.word:
         raise Unclear("it cannot tell what to do the same as")
     goal = talk.step.goal
     if goal and talk.target and not talk.target.many:
         goal = replace(goal, anchors=(refs.remember(talk.target),))
-    act(refs, replace(talk.step, things=step.things, goal=goal))
+    return act(refs, replace(talk.step, things=step.things, goal=goal))
 
 
 _VERBS: Mapping[str, Callable[[References, Step], None]] = {
@@ -202,4 +224,9 @@ _VERBS: Mapping[str, Callable[[References, Step], None]] = {
     "define": _define,
     "repeat": _repeat,
     "follow": lessons.follow,
+    "release": _release,
+    "ask": answers.ask,
+    "reply": follow_ups.reply,
+    "home": lambda refs, _: refs.program.move("go_home()"),
+    "emptied": _emptied,
 }

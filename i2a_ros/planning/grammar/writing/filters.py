@@ -8,13 +8,18 @@ from typing import TYPE_CHECKING
 
 from i2a_ros.core import vocabulary
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
-from i2a_ros.planning.grammar.tree import IT, SIDES, Link, Thing, Unclear
+from i2a_ros.planning.grammar.past import RECEIVING
+from i2a_ros.planning.grammar.tree import DIAGONALS, IT, SIDES, Link, Thing, Unclear
 from i2a_ros.planning.grammar.writing.program import Value, joined, literal
 
 if TYPE_CHECKING:
     from i2a_ros.planning.grammar.writing.references import Part, References
 
-_RELATED = {**{name: name for name in (*SIDES, "in", "on", "under", "near")}, "within": "on", "holds": "under"}
+_RELATED = {
+    **{name: name for name in (*SIDES, *DIAGONALS.values(), "in", "on", "under", "near")},
+    "within": "on",
+    "holds": "under",
+}
 _CALLS = {"picture": "picture", "click": "point", "place": "place"}
 _CLEARLY = {"size": 0.002, "height": 0.003, "length": 0.003, "brightness": 0.03}  # more than the camera's error
 _AT = 0.03  # metres from given coordinates
@@ -66,6 +71,12 @@ class Filters:
             tests.append("o.is_container" if part == "container" else "not o.is_container")
         if thing.other and not talk.mentioned:
             raise Unclear(f"it is not told what {thing.said!r} is other than")
+        actions = self._refs.past.actions
+        if thing.other and part == "subject" and talk.recalled and len(actions) > 1:
+            # The runtime keeps only the last goal's objects. Those of the goals before it lie in or on something.
+            if not all(step and step.goal and step.goal.relation in RECEIVING for step in actions[:-1]):
+                raise Unclear(f"it cannot tell which objects {thing.said!r} leaves out")
+            tests.append('not related("under", o)')
         if thing.other and part == "container" and self._refs.subject:
             tests.append(f'{self._refs.subject.name} not in related("in", o)')
         spent = talk.mentioned if thing.other else talk.moved if thing.amount == "any" and part == "subject" else []
@@ -79,8 +90,8 @@ class Filters:
         (thing,) = link.anchors
         if thing.kind == "pronoun" and thing.name == "it":
             talk, subject = self._refs.talk, self._refs.subject
-            if link.role == "limit" and subject and talk.subjects in ([], [subject]):  # "the bowl just below it"
-                return subject
+            if link.role == "limit" and subject and (talk.recalled or talk.subjects in ([], [subject])):
+                return subject  # "the bowl just below it"
             return self._refs.it_as_anchor(link)
         value = self._refs.bind(thing, "container" if link.relation == "in" else "anchor")
         if value.many and link.role == "limit" and link.relation not in ("in", "on", "within"):
@@ -213,6 +224,8 @@ class Filters:
         return f"[find(find({words}, objects_in({picture})))]" if words else f"[find({picture})]"
 
     def _exception(self, other: Thing, thing: Thing) -> Value:
+        if other.amount == "any" and other.said.startswith(("a ", "an ", "any ", "either ")):
+            raise Unclear(f"{other.said!r} may leave out one of them, or all")
         borrows = other.kind == "words" and other.noun in ("one", "")
         return self._refs.aside(replace(other, noun=thing.noun) if borrows else other)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from i2a_ros.core import vocabulary
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
-from i2a_ros.planning.grammar.tree import SIDES, Link, Thing, Unclear
+from i2a_ros.planning.grammar.tree import DIAGONALS, SIDES, Link, Thing, Unclear
 from i2a_ros.planning.grammar.writing.program import Value, joined
 from i2a_ros.planning.grammar.writing.references import Part, References
 
@@ -39,11 +39,11 @@ def target(refs: References, goal: Link, several: bool, subjects: list[Value]) -
     relation = goal.relation
     if relation in ("in", "on", "at"):
         return _receiver(refs, goal, several, subjects)
-    if relation in SIDES or relation == "near":
+    if relation in (*SIDES, "near") or (relation in DIAGONALS.values() and not goal.numbers):
         return _beside(refs, goal, several, subjects)
     match relation:
         case "shift":
-            if goal.word == "back" and refs.talk.moved:
+            if goal.word == "back" and (refs.talk.moved or refs.past.actions):
                 raise Unclear(f"{goal.said!r} may be the way it came, or away from the viewer. Say which way")
             return Target(lambda item: _shifted(refs.present(item), goal.numbers))
         case "toward" | "away":
@@ -97,6 +97,8 @@ def _receiver(refs: References, goal: Link, several: bool, subjects: list[Value]
         return Target(own_target)
     value = _landmark(refs, goal, part, several, subjects)
     said = refs.text.shown(goal.said)
+    if value in refs.talk.recalled and value == refs.talk.target:  # it has received something already
+        return Target(lambda _: value.name, value)
     if goal.relation == "at" and not is_container(value.noun):
         refs.program.refuse_if(f"not {value.name}.is_container", f"Say whether {said!r} means on it or next to it.")
     elif goal.relation == "in" and thing.kind == "words" and _is_name(refs, value.noun):
@@ -115,7 +117,6 @@ def _landmark(refs: References, goal: Link, part: Part, several: bool, subjects:
     if thing.kind == "pronoun":
         value = refs.it_as_anchor(goal)
     else:
-        thing = replace(thing, amount="the", count=0) if several else thing  # all in one, or one in each?
         ranked = any(link.relation in ("nearest", "farthest") for link in thing.limits)
         value = refs.bind(thing, part, subjects if thing.amount == "any" or ranked else ())
     if value in subjects or value.many:
@@ -124,7 +125,7 @@ def _landmark(refs: References, goal: Link, part: Part, several: bool, subjects:
 
 
 def _beside(refs: References, goal: Link, several: bool, subjects: list[Value]) -> Target:
-    side = f', side="{goal.relation}"' * (goal.relation in SIDES)
+    side = f', side="{goal.relation}"' * (goal.relation != "near")
     if depends_on_subject(goal) and not goal.numbers:
         own = _receiver(refs, goal, several, subjects)
         return Target(lambda item: f"free_spot({item.name}, near={own.to(item)}{side})")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -63,6 +64,7 @@ class Talk:
     shared_colors: tuple[str, ...] = ()  # what a later "one" takes over with the noun
     meanings: dict[str, Thing | Value | None] = field(default_factory=dict)  # None: taught to perception
     looked_up: dict[tuple[str, int], Value] = field(default_factory=dict)  # by expression and moves done
+    recalled: list[Value] = field(default_factory=list)  # what comes from the last turn, until this one has a step
     unused_words: set[str] = field(default_factory=set)
 
 
@@ -79,7 +81,7 @@ class Program:
         self._waiting: list[str] = []
         self._names: Counter[str] = Counter()
         self._indent = ""
-        self._needs_start = False
+        self._if_used: dict[str, str] = {}
         self._helpers: list[str] = []
         self._last_move = 0  # how many lines it has
         self._last_move_at = 0  # where those begin, once they are flushed
@@ -118,8 +120,12 @@ class Program:
 
     def start(self) -> str:
         """The variable that holds the scene as it was before any move."""
-        self._needs_start = True
-        return "start"
+        return self.if_used("start", "observe()")
+
+    def if_used(self, name: str, expression: str) -> str:
+        """A variable that is set before all else, if any line uses it."""
+        self._if_used[name] = expression
+        return name
 
     def before_last_move(self) -> str:
         """A variable that holds the scene as it was before the last move."""
@@ -139,4 +145,6 @@ class Program:
         self._indent = self._indent[:-4]
 
     def text(self) -> str:
-        return "\n".join(self._helpers + ["start = observe()"] * self._needs_start + self._lines)
+        used = set(re.findall(r'"(?:\\.|[^"\\])*"|\w+', "\n".join(self._lines)))
+        first = [f"{name} = {value}" for name, value in self._if_used.items() if name in used]
+        return "\n".join(self._helpers + first + self._lines)

@@ -69,13 +69,16 @@ def _with_plain_goal(refs: References, step: Step) -> Step:
     elif step.goal is None:
         raise Unclear("it is not told what to sort by")
     goal = _with_anchor(refs, goal)
+    each = any(thing.said.startswith(("each ", "every ")) or " each" in thing.said for thing in step.things)
+    if each and goal.anchors and goal.anchors[0].amount == "any" and not goals.depends_on_subject(goal):
+        raise Unclear(f"{goal.said!r} may be one for all, or one for each")
     stacked = step.verb == "stack" or goal.word == "top" or (step.things[0].kind == "words" and not step.things[0].noun)
     stacked = stacked or any(link.word in ("size", "height", "length") for one in goal.anchors for link in one.limits)
     if goal.relation == "on" and stacked and goal.anchors[0].kind == "words" and goal.anchors[0].noun in ("", "one"):
         goal = replace(goal, anchors=(goal.anchors[0].limited(Link("container", negated=True)),))  # "red on green"
     inner = [anchor for thing in step.things for link in thing.limits if link.said for anchor in link.anchors]
     if goal.anchors == (IT,) and len(inner) == 1 and inner[0].kind != "pronoun" and not inner[0].many:
-        if talk.mentioned:
+        if talk.mentioned and not talk.recalled:
             raise Unclear(f"{goal.said!r} may be about several objects")
         goal = replace(goal, anchors=(inner[0],))
     return replace(step, goal=goal)
@@ -91,6 +94,8 @@ def _with_anchor(refs: References, goal: Link) -> Link:
         case "atop" if talk.subjects and (received or talk.goal is None):
             return Link("on", "goal", (IT,), "top", said=goal.said)
         case "there" if talk.goal and received:
+            if talk.recalled and talk.target:
+                return replace(talk.goal, anchors=(refs.remember(talk.target),))
             return replace(talk.goal, anchors=(IT,), relation="in") if talk.target else talk.goal
         case "there" if talk.mentioned and talk.goal is None:
             return Link("in", "goal", (IT,), said=goal.said)

@@ -214,6 +214,8 @@ def _listed(things: Sequence[Thing]) -> tuple[Thing, ...]:
     shared = [link for link in last.limits if link.relation in _OF_THE_SUBJECT]
     unsure = [link for link in last.limits if link.said and link not in shared and link.relation != "table"]
     for thing in others:
+        if any(link.relation == "except" for link in thing.limits):
+            raise Unclear(f"it cannot tell whether {last.said!r} is left out too")
         if unsure and thing.many and not any(link.said for link in thing.limits):
             raise Unclear(f"it cannot tell whether {unsure[0].said!r} is also about {thing.said!r}")
     return (

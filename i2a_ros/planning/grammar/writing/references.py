@@ -9,6 +9,7 @@ from typing import Literal
 from i2a_ros.core import vocabulary
 from i2a_ros.core.runs import Brief
 from i2a_ros.planning.grammar.lexicon import canonical, is_container
+from i2a_ros.planning.grammar.past import Past
 from i2a_ros.planning.grammar.text.words import Text
 from i2a_ros.planning.grammar.tree import Link, Thing, Unclear
 from i2a_ros.planning.grammar.writing.filters import Filters, is_generic, is_positional, look
@@ -20,8 +21,8 @@ Part = Literal["subject", "container", "anchor"]
 
 
 class References:
-    def __init__(self, program: Program, text: Text, brief: Brief) -> None:
-        self.program, self.text, self.brief = program, text, brief
+    def __init__(self, program: Program, text: Text, brief: Brief, past: Past) -> None:
+        self.program, self.text, self.brief, self.past = program, text, brief, past
         self.talk = Talk()
         self.subject: Value | None = None  # what "the nearest bowl" and "the same colour" are measured from
         self.alone = True  # the step is the only one of its clause
@@ -81,6 +82,10 @@ class References:
         """After "the red bowl", and no other bowl, "the bowl" is that one."""
         if thing != Thing(noun=thing.noun) or thing.noun in ("", "object"):
             return None
+        if thing.said.startswith(("that ", "the same ")):
+            recalled = [value for value in self.talk.recalled if not value.many and value.noun == thing.noun]
+            if len(recalled) == 1:
+                return recalled[0]
         fitting = {
             expression: value
             for (expression, _), value in self.talk.looked_up.items()
@@ -166,6 +171,8 @@ class References:
         if not values:
             raise Unclear(f"it cannot tell what {thing.said!r} refers to")
         value = values[0] if len(values) == 1 else self.program.bind(joined(values), Thing(), many=True)
+        if value in talk.recalled and value.many and len(self.past.actions) > 1 and not self.past.asked:
+            self.program.refuse_if(f"len({value.name}) < 2", f"Say which objects {thing.said!r} are.")
         if thing.count:
             self.program.refuse_if(f"len({value.items}) != {thing.count}", f"{thing.said!r} needs two objects.")
         return value if len(values) == 1 else replace(value, seen_at=-1)
@@ -175,6 +182,10 @@ class References:
         talk = self.talk
         moved = talk.subjects[0] if len(talk.subjects) == 1 and not talk.subjects[0].many else None
         target, before = talk.target, talk.goal.relation if talk.goal else "within"
+        if target is None and talk.recalled:
+            if talk.goal and talk.goal.anchors:  # a named place, or where the last turn did not get to
+                raise Unclear(f"it cannot tell what {link.said!r} refers to")
+            return self.pronoun(link.anchors[0])
         if target is None and link.relation == "in" and talk.mentioned:
             return self._the_container(talk.mentioned)
         if target is None:

@@ -22,6 +22,9 @@ def subjects_of(refs: References, things: Sequence[Thing], without: Sequence[Val
 
 def spoke_of(refs: References, step: Step, subjects: list[Value], target: Value | None = None) -> None:
     talk = refs.talk
+    talk.mentioned = [value for value in talk.mentioned if value not in talk.recalled]
+    talk.clause_subjects = subjects if talk.recalled else talk.clause_subjects
+    talk.recalled = []
     talk.subjects, talk.target, talk.goal, talk.step = subjects, target, step.goal, step
     if any(thing.kind == "pronoun" for thing in (*step.things, *(step.goal.anchors if step.goal else ()))):
         talk.held = None

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from i2a_ros.planning.grammar.lexicon import canonical, is_container
+from i2a_ros.core import vocabulary
+from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
 from i2a_ros.planning.grammar.tree import IT, SIDES, Chain, Clause, Link, Thing, Unclear
 
 _IN_THE_VIEW = {"above": "north", "below": "south"}
@@ -43,7 +44,7 @@ def _takes_a_place(clause: Clause) -> bool:
 
 def _plain(clause: Clause) -> Clause:
     in_view = any(link.relation == "view" for chain in clause.chains for link in chain.links)
-    several = any(chain.head.many for chain in clause.chains)
+    several = [chain.head for chain in clause.chains if chain.head.many]
 
     def links(chain: Chain) -> Iterator[Link]:
         for link in chain.links:
@@ -58,14 +59,18 @@ def _plain(clause: Clause) -> Clause:
     return replace(clause, chains=tuple(replace(chain, links=_merged(links(chain))) for chain in clause.chains))
 
 
-def _ruled_out(link: Link, several: bool) -> Link:
+def _ruled_out(link: Link, several: Sequence[Thing]) -> Link:
     """In "the cubes in the tray, not the bowl" the goal is narrowed; in "..., not the blue cube" what is moved."""
     (thing,) = link.anchors
-    if several and thing.noun in ("one", ""):
+    alike = any(canonical(one.noun) == canonical(thing.noun) for one in several)
+    may_be_goal = is_container(thing.noun) and not alike
+    if several and (
+        thing.noun in ("one", "") or (may_be_goal and any(canonical(one.noun) not in SOLIDS for one in several))
+    ):
         raise Unclear(f"it cannot tell what {link.said!r} is about")
-    if several and not is_container(thing.noun):
+    if several and not may_be_goal:
         return replace(link, relation="except")
-    if thing.kind != "words" or thing.limits or thing.colors:
+    if thing.kind != "words" or thing.limits or thing.colors or thing.noun in vocabulary.COLORS:
         return replace(link, relation="is", negated=True)
     words = " ".join((*thing.looks, thing.noun if thing.noun != "one" else "")).strip()
     return Link("looks", word=words, negated=True, said=link.said)
@@ -205,11 +210,16 @@ def _amended(clause: Clause, new: Chain) -> Clause:
         if new.links and (link := _amended_link(old, new.links[0])):
             return replace(clause, chains=(replace(chain, links=(link,)),))
         into_container = len(old.anchors) == 1 and is_container(old.anchors[0].noun)
-        other_container = is_container(thing.noun) or (thing.noun == "one" and not chain.head.looks)
+        described = thing.noun == "one" and into_container and old.anchors[0].looks and not chain.head.many
+        other_container = is_container(thing.noun) or (described and not chain.head.looks)
         if not new.links and into_container and other_container and not is_container(chain.head.noun):
             return replace(clause, chains=(replace(chain, links=(replace(old, anchors=(thing,)),)),))
-        if not new.links and (into_container or not old.anchors) and thing.noun not in ("one", ""):
-            return replace(clause, chains=(replace(chain, head=thing),))
+        as_goal = old.anchors and (is_container(thing.noun) or not into_container or old.relation == "on")
+        if not (new.links or as_goal or thing.kind == "place") and thing.noun not in ("one", ""):
+            # "The jar" may turn out to be where it should go.
+            unknown = old.anchors and canonical(thing.noun) not in SOLIDS
+            head = thing.limited(Link("container", negated=True)) if unknown else thing
+            return replace(clause, chains=(replace(chain, head=head),))
     said = " ".join(link.said for link in new.links) or new.head.said
     raise Unclear(f"it cannot tell what {said!r} corrects")
 

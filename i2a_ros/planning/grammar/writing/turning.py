@@ -11,6 +11,12 @@ from i2a_ros.planning.grammar.writing.references import References
 from i2a_ros.planning.grammar.writing.steps import did, move_each, subjects_of
 
 
+def signed_degrees(link: Link, before: float) -> float:
+    degrees = link.numbers[0] if link.numbers else abs(before)
+    senses = {"again": before, "reverse": -before, "anticlockwise": -1}
+    return math.copysign(degrees, senses[link.word]) if link.word in senses else degrees
+
+
 def with_plain_turn(refs: References, step: Step) -> Step:
     """Spell out "another 20", "the other way" and "the same amount" from the turn before."""
 
@@ -18,11 +24,9 @@ def with_plain_turn(refs: References, step: Step) -> Step:
         if link.relation not in ("turn", "turned") or link.word in refs.text.names:
             return link
         before = refs.talk.turn
-        if not before and (link.word == "reverse" or not link.numbers):
+        if not before and (link.word == "reverse" or not link.numbers or (link.word == "again" and refs.past.actions)):
             raise Unclear(f"it knows no earlier turn for {link.said!r} to go by")
-        degrees = link.numbers[0] if link.numbers else abs(before)
-        senses = {"again": before, "reverse": -before, "anticlockwise": -1}
-        refs.talk.turn = math.copysign(degrees, senses[link.word]) if link.word in senses else degrees
+        refs.talk.turn = signed_degrees(link, before)
         return replace(link, word="", numbers=(refs.talk.turn,))
 
     return replace(step, manner=tuple(map(plain, step.manner)))

@@ -8,9 +8,11 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from i2a_ros.core.runs import Brief
+from i2a_ros.planning.grammar.past import Past
 from i2a_ros.planning.grammar.text.words import Text
 from i2a_ros.planning.grammar.tree import EVERYTHING, Chain, Clause, Link, Reading, Step, Unclear
 from i2a_ros.planning.grammar.writing.actions import act
+from i2a_ros.planning.grammar.writing.follow_ups import recall
 from i2a_ros.planning.grammar.writing.program import Program, Value, joined
 from i2a_ros.planning.grammar.writing.readings import readings
 from i2a_ros.planning.grammar.writing.references import References
@@ -20,8 +22,9 @@ _QUOTED_CHARS = 200
 _NO_WAY = "Nothing on the table fits {!r}, however it is read."
 
 
-def write_program(clauses: Sequence[Clause], text: Text, brief: Brief) -> str:
-    refs = References(Program(), text, brief)
+def write_program(clauses: Sequence[Clause], text: Text, brief: Brief, past: Past) -> str:
+    refs = References(Program(), text, brief, past)
+    recall(refs)
     verbs = [clause.verb for clause in clauses]
     if "keep" in verbs and {"arrange", "fill", "follow"} & {*verbs}:
         raise Unclear("to match a picture it may have to clear away what is to be left alone")
@@ -65,7 +68,7 @@ def _write_choice(refs: References, condition: Clause, then: Sequence[Clause], o
 def _write_all(refs: References, clauses: Sequence[Clause], followed: bool = False) -> None:
     for clause, following in zip_longest(clauses, clauses[1:]):
         refs.followed = followed or following is not None
-        options = [tuple(_taken(step, following) for step in reading) for reading in _readings(clause)]
+        options = plain_readings(clause, following)
         if len(options) == 1:
             _write(refs, options[0])
         else:
@@ -74,8 +77,9 @@ def _write_all(refs: References, clauses: Sequence[Clause], followed: bool = Fal
         raise Unclear(f"it is not told where {refs.talk.held.said!r} should go")
 
 
-def _readings(clause: Clause) -> list[Reading]:
-    return readings(clause) if clause.chains else [(Step(clause.verb, word=clause.word),)]
+def plain_readings(clause: Clause, following: Clause | None) -> list[Reading]:
+    found = readings(clause) if clause.chains else [(Step(clause.verb, word=clause.word),)]
+    return [tuple(_taken(step, following) for step in reading) for reading in found]
 
 
 def _taken(step: Step, following: Clause | None) -> Step:

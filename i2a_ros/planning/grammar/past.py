@@ -1,0 +1,90 @@
+"""What is known of the turns before this one, and how that completes what is said now."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from i2a_ros.planning.grammar.lexicon import is_container
+from i2a_ros.planning.grammar.tree import IMPLIED, Chain, Clause, Link, Step, Thing, Unclear
+
+RECEIVING = ("in", "on", "at")
+
+
+@dataclass(frozen=True)
+class Past:
+    status: str = ""  # of the last turn; empty if there was none
+    step: Step | None = None  # what the last turn said, if that was one plain thing
+    actions: tuple[Step | None, ...] = ()  # of the turns that may have moved something
+    unfinished: tuple[Clause, ...] = ()  # of the last turn, if it was refused
+    kept: tuple[Clause, ...] = ()  # "don't touch the mug", said by itself
+    turn: float = 0.0  # clockwise degrees
+
+    @property
+    def noun(self) -> str:
+        """What "one" stands for, where that is certain."""
+        nouns = {thing.noun for thing in self.step.things} if self.step else set()
+        return nouns.pop() if len(nouns) == 1 and nouns.isdisjoint({"one", "rest"}) else ""
+
+    @property
+    def asked(self) -> bool:
+        return self.step is not None and self.step.verb == "ask"
+
+    def completed(self, clauses: list[Clause]) -> list[Clause]:
+        """The clauses, after those of earlier turns that they go on from."""
+        first = clauses[0]
+        head, links = (first.chains[0].head, first.chains[0].links) if first.chains else (IMPLIED, ())
+        only_held = self.unfinished and all(one.verb in ("hold", "mention") for one in self.unfinished)
+        if (first.verb == "amend" and self.unfinished) or (only_held and first.chains and head.kind == "pronoun"):
+            return [*self.unfinished, *clauses]
+        if first.verb == "amend" and self._moved_last:
+            if links and links[0].relation in (*RECEIVING, "back", "home"):  # "no, on the plate"
+                return [replace(first, verb="put"), *clauses[1:]]
+            if self._received and not links and _holds(head) and not is_container(self.noun):  # "I meant the plate"
+                goal = Link("at", "goal", (head,), said=head.said)
+                return [Clause("put", (Chain(IMPLIED, (goal,)),)), *clauses[1:]]
+            raise Unclear("it cannot tell whether to undo the last move. Say 'undo that', and then what to do")
+        if first.verbless and self.asked and all(link.role != "goal" for link in links):
+            raise Unclear(f"it cannot tell whether {head.said!r} is asked about, or is to move")
+        if first.instead and self._moved_last and first.verb == "put" and head.kind != "pronoun":
+            returned = any(link.relation in ("back", "home") for link in links)
+            if head.noun != self.noun and not returned and any(link.relation == "there" for link in links):
+                raise Unclear(
+                    "it cannot tell whether the last move is to be undone first. Say that, or leave out 'instead'"
+                )
+        several = any(chain.head.many for clause in clauses if clause.verb != "ask" for chain in clause.chains)
+        return [*self.kept, *clauses] if several else clauses
+
+    @property
+    def _moved_last(self) -> bool:
+        return self.status == "succeeded" and not self.asked
+
+    @property
+    def _received(self) -> bool:
+        return bool(self.step and self.step.goal and self.step.goal.relation in RECEIVING)
+
+    def repeated(self, step: Step) -> Step:
+        """The last turn's step, for the things of "the same with ..."."""
+        last, new = self.step, step.things[0]
+        if last is None or (step.word == "asked" and not self.asked) or (step.word == "added" and self.asked):
+            raise Unclear(
+                f"it cannot tell what to do with {new.said!r}"
+                + ", and a question never moves the arm" * bool(step.word == "asked")
+            )
+        old = last.things[0]
+        if self.asked:  # "and the pears?", "and on the plate?"
+            said = tuple(link for link in old.limits if link.said)
+            own = tuple(link for link in old.limits if not link.said)
+            changed = replace(old, limits=(*own, *new.limits)) if new.kind == "pronoun" and new.limits else new
+            return replace(last, things=(changed if new.limits else new.limited(*said), *step.things[1:]))
+        adds_up = last.verb == "rotate" or (last.goal is not None and last.goal.relation in ("shift", "onward"))
+        # After "the apple in the bowl", "now the plate" may be where the apple goes next.
+        as_goal = step.word == "next" and not adds_up and (new.kind == "place" or _holds(new) > _holds(old))
+        as_goal = as_goal or (step.word == "added" and not self._received)
+        if last.verb not in ("put", "push", "rotate", "restore") or as_goal or (step.word == "again" and not adds_up):
+            raise Unclear(f"it cannot tell what to do the same as with {new.said!r}")
+        origin: list[Link] = [link for link in old.limits if link.relation == "within" and not link.negated]
+        return replace(last, things=tuple(one if one.limits else one.limited(*origin) for one in step.things))
+
+
+def _holds(thing: Thing) -> bool:
+    return is_container(thing.noun) and thing.noun not in ("cup", "mug", "box")
