@@ -17,7 +17,7 @@ tool:
   fingers: [fr3_finger_joint1, fr3_finger_joint2]
   max_opening: 0.08
   finger_width: 0.018
-  finger_thickness: 0.01
+  finger_thickness: 0.0154
   finger_length: 0.046
   force: 20
   seconds: 0.4
