@@ -19,7 +19,7 @@ tool:
   finger_width: 0.018
   finger_thickness: 0.0154
   finger_length: 0.046
-  force: 20
+  force: 40
   seconds: 0.4
   driver:
     interface: gripper_command

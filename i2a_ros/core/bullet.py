@@ -64,6 +64,9 @@ class Robot:
     def parent(self, link: int) -> int:
         return self.info[link][16]
 
+    def moved_by(self, link: int, joints: Sequence[int]) -> bool:
+        return link >= 0 and (link in joints or self.moved_by(self.parent(link), joints))
+
     def pose(self, positions: Sequence[float]) -> None:
         """Put the joints, then the fingers, at these positions at once."""
         self._world.resetJointStatesMultiDof(self.body, self.joints + self.fingers, [[value] for value in positions])

@@ -16,23 +16,14 @@ from i2a_ros.core.profile import Profile
 from i2a_ros.core.protocols import Driver
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.skills import Cell, Execution, PickPlace, Skill, Trajectory
+from i2a_ros.motion.grasping.ranking import GraspRanker
 from i2a_ros.motion.guards import Guards
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.memory import HoldMemory
 from i2a_ros.motion.moves import Moves
 from i2a_ros.motion.planner import MotionPlanner
-from i2a_ros.motion.skills import (
-    Hold,
-    PickPlacePlan,
-    PushPlan,
-    SlidePlan,
-    Visit,
-    carrying,
-    plan_pick_place,
-    plan_push,
-    plan_put_back,
-    plan_slide,
-)
+from i2a_ros.motion.pushes import PushPlan, SlidePlan, plan_push, plan_slide
+from i2a_ros.motion.skills import Hold, PickPlacePlan, Visit, plan_pick_place, plan_put_back
 from i2a_ros.motion.solids import Load
 
 _AT_REST = 0.02  # radians from the rest pose
@@ -59,6 +50,7 @@ class SkillArm:
         speed_scale = settings.speed_scale or (profile.speed_scale if real else 1.0)
         self._guards = Guards(profile, self._kinematics, speed_scale)
         self._moves = Moves(profile, planner, self._kinematics, self._guards)
+        self._ranker = GraspRanker(profile, self._kinematics)
         self._memory = HoldMemory(memory)
         self._opening = profile.tool.max_opening  # the most that the fingers may be parted by now
         self._may_slide = settings.push == "holding"
@@ -73,7 +65,7 @@ class SkillArm:
         with _explained(skill):
             plan = self._plan(self._kinematics.rest, skill, scene)
             after = [*(thing for thing in scene if thing.id != skill.source.id), skill.outcome]
-            end = plan.place.end if isinstance(plan, PickPlacePlan) else plan.up.positions[-1]
+            end = (plan.place if isinstance(plan, PickPlacePlan) else plan).up.positions[-1]
             opening = plan.opening if isinstance(plan, PushPlan) else plan.hold.grasp.width
             self._moves.free(end, self._kinematics.rest, after, Load(opening=opening))
 
@@ -120,10 +112,10 @@ class SkillArm:
     def _plan(self, start: Floats, skill: Skill, scene: Sequence[SceneObject]) -> PickPlacePlan | SlidePlan | PushPlan:
         self._guards.admit_skill(skill)
         if isinstance(skill, PickPlace):
-            return plan_pick_place(self._moves, start, skill, scene)
+            return plan_pick_place(self._moves, self._ranker, start, skill, scene)
         if self._may_slide and skill.source.id != self._slipped:
             with suppress(Infeasible):
-                return plan_slide(self._moves, start, skill, scene)
+                return plan_slide(self._moves, self._ranker, start, skill, scene)
         return plan_push(self._moves, start, skill, scene)
 
     def _pick_place(self, plan: PickPlacePlan, cancel: Event) -> str:
@@ -181,7 +173,7 @@ class SkillArm:
         ]
         start = self._driver.positions()
         try:
-            rise = self._moves.rise(start, others, carrying(hold))
+            rise = self._moves.rise(start, others, hold.load)
             visit = plan_put_back(self._moves, rise[-1].positions[-1] if rise else start, hold, others, not scene)
         except Infeasible as reason:
             raise Fault(f"Cannot put back the {thing.label}, which the tool still holds. {reason}") from reason

@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from i2a_ros.core.geometry import Vec3
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.pose import Pose
-from i2a_ros.motion.grasping.grasps import Grasp
+from i2a_ros.motion.grasping.grasp import Grasp
 from i2a_ros.motion.skills import Hold
 
 _log = logging.getLogger(__name__)

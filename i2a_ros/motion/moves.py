@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
-from i2a_ros.core.geometry import Floats
+from i2a_ros.core.geometry import Floats, Vec3
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
@@ -22,6 +24,9 @@ _HEADROOM = 0.035  # metres between what the tool carries and the objects that i
 _TALL = 0.15  # metres; the planner finds a way past taller things, so that not every move climbs over them
 _NEARBY = 0.12  # metres round the tip within which a tool may stand among objects
 _AT_WORK = math.radians(45)  # no skill tilts the tool this far from pointing down
+_UNSEEN = 0.2  # metres: how tall a thing outside the workspace is taken to be
+_OWN_ROOM = 0.33  # metres round the base, in which the shoulder and the elbow turn
+_EDGE = 0.03  # metres past the workspace's edge that a hold on something within it may lie
 _ARRIVED = 0.001  # metres
 
 
@@ -32,7 +37,7 @@ class Moves:
         self._fixed = fixed_solids(profile)
 
     def free(self, start: Floats, goal: Floats, scene: Iterable[SceneObject], load: Load) -> Trajectory:
-        self._planner.set_scene([*self._fixed, *solids_in(scene)], load)
+        self._planner.set_scene([*self._fixed, *solids_in(scene), *self._unseen(start, goal, load)], load)
         trajectory = self._planner.free(start, goal)
         return self._guards.admit(trajectory, start, lambda end: self._guards.same_pose(end, goal))
 
@@ -43,16 +48,28 @@ class Moves:
         self._planner.set_scene([*self._fixed, *obstacles], load)
         return self._guards.admit(self._planner.straight(start, goal), start, arrived)
 
-    def hovers(self, pose: Pose, scene: Sequence[SceneObject], load: Load) -> Iterator[Pose]:
-        """Poses over this one to approach it from: above all low objects, or else just above those beneath."""
+    def hovers(self, pose: Pose, scene: Sequence[SceneObject], load: Load, *far: Vec3) -> Iterator[Pose]:
+        """Poses over this one to approach it from: above all low objects, or else just above those beneath.
+
+        If it, or the `far` end of the way, is outside the workspace, the first is above what may stand there.
+        """
         point, z = shapely.Point(pose.position[:2]), pose.position[2]
         solids = solids_in(scene)
         beneath = max((s.top for s in solids if s.region.envelope.contains(point)), default=0.0)
         everywhere = max([beneath, *(solid.top for solid in solids if solid.top < _TALL)])
-        high, low = (max(z + _APPROACH, top + _HEADROOM + load.hang) for top in (everywhere, beneath))
+        rises = (solid.top - load.taken_at.position[2] + _HEADROOM * 2 / 3 for solid in load.held)
+        approach = max([_APPROACH, *rises])  # the empty tool must clear its object too
+        high, low = (max(z + approach, top + _HEADROOM + load.hang) for top in (everywhere, beneath))
+        outside = not all(self.profile.workspace.contains(end, -_EDGE) for end in (pose.position, *far))
+        if outside and (highest := _UNSEEN + _HEADROOM + load.hang) > high:
+            yield pose.at_height(highest)
         yield pose.at_height(high)
         if low < high:
             yield pose.at_height(low)
+
+    def backed_off(self, pose: Pose, hover: Pose) -> Pose:
+        """The pose drawn back along the tool's own axis, to the height of the hover."""
+        return pose @ Pose.of((0, 0, (hover.position[2] - pose.position[2]) / pose.rotation[2, 2]))
 
     def rise(self, start: Floats, scene: Sequence[SceneObject], load: Load) -> list[Trajectory]:
         """The way straight up from among the objects, if a stopped run left the tool there."""
@@ -66,9 +83,28 @@ class Moves:
             if solid.region.envelope.distance(point) <= (_NEARBY if solid.top < _TALL else 0.0)
         ]
         # With nothing known of the table, as after a restart, anything low may stand on it.
-        clear = max([0.0 if scene else _TALL, *(solid.top for solid in among)]) + load.hang + _HEADROOM
+        unknown = 0.0 if scene else _TALL
+        if not self.profile.workspace.contains(pose.position, -_EDGE):
+            unknown = _UNSEEN
+        clear = max([unknown, *(solid.top for solid in among)]) + load.hang + _HEADROOM
         if pose.position[2] > clear - _HEADROOM / 2:
             return []
         # Nothing overhangs, so going up hits none of these, though the tool or its load may touch them now.
         others = [solid for solid in solids if solid not in among]
-        return [self.straight(start, pose.at_height(clear), others, Load(opening=load.opening))]
+        above = pose.at_height(clear) if load.held else self.backed_off(pose, pose.at_height(clear))
+        return [self.straight(start, above, others, Load(opening=load.opening))]
+
+    def _unseen(self, start: Floats, goal: Floats, load: Load) -> list[Solid]:
+        """What may stand round the workspace, out of the camera's view. The ends of a move are taken to be free."""
+        (left, right), (low, high) = self.profile.workspace.x, self.profile.workspace.y
+        known = [shapely.box(left, low, right, high).buffer(_NEARBY, join_style="mitre"), _disc((0, 0), _OWN_ROOM)]
+        taken = shapely.Point(load.taken_at.position[:2])
+        radius = _NEARBY + max([_HEADROOM, *(taken.hausdorff_distance(solid.region) for solid in load.held)])
+        tips = self.kinematics.tips(np.array([start, goal]))[:, :3, 3]
+        known += [_disc(tip[:2], radius) for tip in tips if tip[2] - load.hang < _UNSEEN + _HEADROOM / 2]
+        region = shapely.box(-2, -2, 2, 2) - shapely.union_all(known)
+        return [Solid("whatever may stand outside the workspace", region, 0.0, _UNSEEN)]
+
+
+def _disc(center: ArrayLike, radius: float) -> shapely.Polygon:
+    return shapely.Point(np.asarray(center)).buffer(radius, quad_segs=3)

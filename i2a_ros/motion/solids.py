@@ -13,6 +13,7 @@ from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.polygons import convex_pieces, corners
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
+from i2a_ros.core.resting import region
 
 _DETAIL = 0.0004  # metres by which a measured outline may be simplified
 _THINNEST = 0.002  # metres; a frame's floor is the table, and no solid of its own
@@ -50,20 +51,21 @@ class Load:
 EMPTY = Load()
 
 
+@lru_cache(maxsize=1024)
 def region_of(outline: Polygon) -> shapely.Geometry:
-    """A measured outline as a valid region, even where it touches itself."""
-    if len(outline) < 3:
-        return shapely.Polygon()
-    return shapely.make_valid(shapely.Polygon(outline), method="structure", keep_collapsed=False).simplify(_DETAIL)
+    """A measured outline, with no more corners than a planner needs."""
+    return region(outline).simplify(_DETAIL)
 
 
 @lru_cache(maxsize=1024)
 def solids_of(thing: SceneObject) -> tuple[Solid, ...]:
-    """A solid object is one prism. A container is its wall, then its floor."""
+    """A solid object is one prism. A container is its wall, with any dividers, then its floors."""
     label, outer = f"the {thing.label}", region_of(thing.outline)
-    solids = [Solid(label, outer - region_of(thing.opening), thing.bottom, thing.top)]
-    if thing.opening and thing.floor > thing.bottom + _THINNEST:
-        solids.append(Solid(label, outer, thing.bottom, thing.floor))
+    pockets = [(region_of(pocket.opening), pocket.floor) for pocket in thing.cavities]
+    hollow = shapely.union_all([inside for inside, _ in pockets] or [region_of(thing.opening)])
+    floors = pockets or ([(outer, thing.floor)] if thing.opening else [])
+    solids = [Solid(label, outer - hollow, thing.bottom, thing.top)]
+    solids += [Solid(label, under, thing.bottom, z) for under, z in floors if z > thing.bottom + _THINNEST]
     return tuple(solid for solid in solids if not solid.region.is_empty)
 
 

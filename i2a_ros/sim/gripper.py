@@ -5,10 +5,16 @@ from __future__ import annotations
 import math
 
 import pybullet
+from scipy.spatial.transform import Rotation
 
+from i2a_ros.core.pose import Pose
 from i2a_ros.sim.tools import Tool
 
-_PAD_STIFFNESS, _PAD_DAMPING = 30_000.0, 100.0  # rubber; rigid pads make a pinched object chatter
+_PAD_STIFFNESS, _PAD_DAMPING = 100_000.0, 100.0  # rubber; rigid pads make a pinched object chatter
+_FRICTION, _OF_OBJECTS = 0.8, 0.7  # of rubber on plastic; Bullet multiplies the pad's figure by the object's
+_PATCH = 0.002  # metres: the mean radius of the patch that rubber makes where Bullet sees one point
+_TWIST = 0.03  # radians by which that patch gives before it slips
+_SETTLED = 0.0001  # metres that the fingers close by between two updates, at most, once they have the object
 _FINGER_SPEED = 0.11  # metres a second, of each
 _EMPTY = 0.002  # metres: fingers that are closer than this hold nothing
 
@@ -24,9 +30,14 @@ class Gripper(Tool):
         self._world.changeConstraint(gear, gearRatio=-1, erp=0.1, maxForce=10 * self._profile.force)
         for finger in (left, right):
             self._world.changeDynamics(
-                body, finger, lateralFriction=2.0, contactStiffness=_PAD_STIFFNESS, contactDamping=_PAD_DAMPING
+                body,
+                finger,
+                lateralFriction=_FRICTION / _OF_OBJECTS,
+                contactStiffness=_PAD_STIFFNESS,
+                contactDamping=_PAD_DAMPING,
             )
-        self._solid = True
+        self._solid, self._last_gap = True, 0.0
+        self._patch: tuple[int, int, Pose] | None = None  # the constraint, its object, and that in the tip's frame
         self._open(self._profile.max_opening)
 
     def holding(self) -> bool:
@@ -36,6 +47,54 @@ class Gripper(Tool):
         super().update()
         if not self._solid and not self._on and self._gap() > self._target - _EMPTY:
             self._touch(True)
+        gap, pinched = self._gap(), self._pinched()
+        if self._patch is not None:
+            _, body, was = self._patch
+            if (
+                body != pinched
+                or Rotation.from_matrix((was.inverse() @ self._in_tip(body)).rotation).magnitude() > _TWIST
+            ):
+                self._lift_patch()
+                self._drive(0.0)
+        if self._patch is None and pinched is not None and abs(gap - self._last_gap) < _SETTLED:
+            self._lay_patch(pinched)
+        self._last_gap = gap
+
+    def _pinched(self) -> int | None:
+        """The object that both fingers press on."""
+        if not self._on:
+            return None
+        contacts = (self._world.getContactPoints(self._robot.body, linkIndexA=link) for link in self._robot.fingers)
+        left, right = ({point[2] for point in points if point[9] > 0} for points in contacts)
+        return min(left & right & set(self._objects), default=None)
+
+    def _in_tip(self, body: int) -> Pose:
+        held = Pose.of_quaternion(*self._world.getBasePositionAndOrientation(body))
+        return Pose.of_quaternion(*self._tip()).inverse() @ held
+
+    def _lay_patch(self, body: int) -> None:
+        """The friction with which the pads resist a twist. Between Bullet's bare points an object swivels freely.
+
+        The same limit holds for the constraint's force, which is then too small to carry anything.
+        """
+        pose = self._in_tip(body)
+        joint = (pybullet.JOINT_FIXED, (0, 0, 0), pose.position, (0, 0, 0), pose.quaternion.tolist())
+        constraint = self._world.createConstraint(self._robot.body, self._robot.tip, body, -1, *joint)
+        self._world.changeConstraint(constraint, maxForce=2 * _FRICTION * self._profile.force * _PATCH)
+        self._patch = (constraint, body, pose)
+        # As the real hand does, the motors now press with a steady force. Asked for a speed, they chatter.
+        self._world.setJointMotorControlArray(
+            self._robot.body,
+            self._robot.fingers,
+            pybullet.VELOCITY_CONTROL,
+            targetVelocities=[-10 * _FINGER_SPEED] * 2,
+            forces=[self._profile.force] * 2,
+        )
+
+    def _lift_patch(self) -> None:
+        if self._patch is not None:
+            self._world.removeConstraint(self._patch[0])
+            self._patch = None
 
     def _gap(self) -> float:
         return sum(state[0] for state in self._world.getJointStates(self._robot.body, self._robot.fingers))
@@ -48,6 +107,7 @@ class Gripper(Tool):
 
     def _open(self, opening: float) -> None:
         self._drive(min(opening or math.inf, self._profile.max_opening))
+        self._lift_patch()
         self._anchor(False)
         self._touch(self._solid)  # this also makes Bullet forget the anchored contacts
 

@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from i2a_ros.core.pose import Pose
-from i2a_ros.motion.grasping.grasps import Grasp
+from i2a_ros.motion.grasping.grasp import Grasp
 from i2a_ros.motion.memory import HoldMemory
 from i2a_ros.motion.skills import Hold
 

@@ -9,6 +9,8 @@ from threading import Event, Timer
 import numpy as np
 import pytest
 import shapely
+from scipy.spatial.transform import Rotation
+from support.everyday import everyday, lean, seen_cell, watched
 from support.ros import own_domain
 from support.truth import cell_with, thing
 
@@ -147,3 +149,25 @@ def test_the_skills_run_over_it_and_a_real_arm_keeps_its_speed_scale(arm):
         cell.arm = cell.new_arm(arm.planner, real=True)
         assert cell.do(Push(cell["c"], (0.62, -0.15)))[0] > 5 * seconds
         assert cell.error("c", (0.62, -0.15))[0] < 0.01
+
+
+def test_a_tilted_grasp_goes_through_it_with_the_load_upright(arm, tmp_path):
+    """The cup takes a slope, and the fingers a flared rim. A tower makes OMPL carry it."""
+    kind = "ramp" if arm.profile.tool.kind == "suction" else "dish"
+    tower = thing("tower", "block", 0.56, 0, height=0.2)
+    with seen_cell(everyday(kind, 0.5, -0.25, tmp_path), tower, robot=arm.profile.name) as cell:
+        cell.arm = cell.new_arm(arm.among())
+        grips, releases = watched(cell)
+        assert not cell.do(cell.to(kind, 0.5, 0.25))[1]
+        assert 20 < lean(grips[0]) < 35 and releases[0][kind].tilt < 0.1
+        assert cell.error(kind, (0.5, 0.25))[0] < 0.005 and cell.error("tower", (0.56, 0))[0] < 0.001
+
+
+def test_a_load_taken_with_a_tilt_lies_in_its_scene_as_it_does_on_the_table(arm):
+    tilted = arm.pose(0.5, 0, 0.1) @ Pose.of((0, 0, 0), Rotation.from_euler("x", 0.5))
+    board = Solid("the board", shapely.box(0.35, -0.15, 0.65, 0.15), 0.06, 0.07)
+    planner, start = arm.among(), arm.kinematics.reach(tilted)
+    planner.set_scene(fixed_solids(arm.profile), Load([board], taken_at=tilted))
+    assert arm.tips(planner.straight(start, tilted.at_height(0.045)))[-1, 2] == pytest.approx(0.045, abs=2e-4)
+    with pytest.raises(Infeasible, match="The board would hit the table"):
+        planner.straight(start, tilted.at_height(0.035))

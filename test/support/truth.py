@@ -78,11 +78,11 @@ class Cell:
 
 
 @contextmanager
-def cell_with(*objects, robot="ur5e", seed=0, **sim):
+def cell_with(*objects, robot="ur5e", seed=0, cell=Cell, **sim):
     robot = robot if isinstance(robot, dict) else {"profile": robot}
     settings = Settings(robot=robot, sim=sim)
     with Tabletop(Scene(objects=objects), settings, seed) as tabletop:
-        yield Cell(tabletop, settings)
+        yield cell(tabletop, settings)
 
 
 def thing(name, shape, x, y, color="red", **more):

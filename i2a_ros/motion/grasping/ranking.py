@@ -1,0 +1,123 @@
+"""The grasps for one move, best first: those with room for the tool at both of its ends."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from i2a_ros.core.errors import Infeasible
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.pose import Pose
+from i2a_ros.core.profile import Profile
+from i2a_ros.core.skills import PickPlace
+from i2a_ros.motion.grasping.grasp import Grasp
+from i2a_ros.motion.grasping.pinches import pinches
+from i2a_ros.motion.grasping.relief import Relief, lining_of, relief_of
+from i2a_ros.motion.grasping.seals import seals
+from i2a_ros.motion.grasping.tool_shape import ToolShape
+from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.motion.solids import region_of, solids_of
+
+_AROUND = 0.16  # metres beyond an object's outline that the tool can reach into
+_BERTH = 0.003  # metres beside the tool that a good grasp leaves free
+_ABOVE = 0.001  # metres that the tool stays above what it must not touch
+_SLACK = 0.002  # metres by which measured surfaces may overlap while they only touch
+_HIGHEST_DROP = 0.12  # metres, into a container that the tool or its load does not fit down
+
+
+class GraspRanker:
+    def __init__(self, profile: Profile, kinematics: Kinematics) -> None:
+        self._profile, self._kinematics = profile, kinematics
+        self._shape = ToolShape(profile, kinematics.home)
+
+    def ranked(
+        self, skill: PickPlace, before: Sequence[SceneObject], after: Sequence[SceneObject]
+    ) -> Iterator[tuple[Grasp, float]]:
+        """Each grasp, with the metres above the skill's target at which it must let go. Raises if there is none.
+
+        `before` stands round the object where it is, and `after` where it goes.
+        """
+        source, outcome = skill.source, skill.outcome
+        candidates = (seals if self._profile.tool.kind == "suction" else pinches)(source, self._profile)
+        here, there = _surroundings(source, before), _surroundings(outcome, after)
+        berths = here.grown(_BERTH), there.grown(_BERTH), relief_of(source).grown(_BERTH)
+        carry, resting, highest = carried(skill), _resting(outcome, after), headroom(outcome, after)
+        reasons: list[str] = []
+
+        def judged(grasp: Grasp) -> tuple[Grasp, float]:
+            grasp = self._turned(grasp, skill)
+            taking = self._shape.at(grasp.pose, grasp.width)
+            if here.overlap(taking) > 0:
+                raise Infeasible(f"There is no room to take it: the tool would hit {here.culprit(taking)}.")
+            # The end of the tool is meant to meet its object, and only the rest must keep off it.
+            tool = self._profile.tool
+            end = tool.cup_press + tool.cup_radius if tool.kind == "suction" else tool.finger_length / 2
+            behind = (grasp.pose.translation - taking) @ grasp.pose.rotation[:, 2] > end
+            if relief_of(source).overlap(taking[behind]) > 0:
+                raise Infeasible("The tool cannot reach a hold on it without running into it.")
+            leaving = carry.apply(taking)
+            drop = max(resting, overlap + _ABOVE if (overlap := there.overlap(leaving)) > 0 else 0.0)
+            if drop > max(highest, resting):
+                raise Infeasible(f"There is no room to let go: the tool would hit {there.culprit(leaving)}.")
+            tight = (berths[0].overlap(taking) > 0) + (berths[1].overlap(leaving) > drop + _BERTH)
+            if grasp.width and abs(grasp.pose.rotation[2, 1]) < 0.01:  # upright pads, beside their own object
+                tight += berths[2].overlap(taking) > 0
+            return grasp.worse(0.5 * tight + 30 * (drop - resting)), drop
+
+        # Judging only lowers a score, so the best is known long before all have been judged.
+        waiting: list[tuple[float, int, Grasp, float | None]] = [
+            (-g.score, k, g, None) for k, g in enumerate(candidates)
+        ]
+        heapq.heapify(waiting)
+        while waiting:
+            _, number, grasp, drop = heapq.heappop(waiting)
+            if drop is not None:
+                yield grasp, drop
+                continue
+            try:
+                grasp, drop = judged(grasp)
+                heapq.heappush(waiting, (-grasp.score, number, grasp, drop))
+            except Infeasible as reason:
+                reasons.append(str(reason))
+        if len(reasons) == len(candidates):
+            raise Infeasible(reasons[0])
+
+    def _turned(self, grasp: Grasp, skill: PickPlace) -> Grasp:
+        """About its own axis, as far as that changes nothing, so that the wrist stays near the middle of its range."""
+        easy_yaw = self._kinematics.easy_yaw
+        easy = easy_yaw(skill.source.center)
+        twist = math.remainder(skill.turn - (easy_yaw(skill.to) - easy), math.tau)  # of the wrist, from pick to place
+        spin = grasp.pose.yaw - easy + twist / 2
+        if grasp.width:
+            spin -= math.remainder(spin, math.pi)
+        return replace(grasp, pose=grasp.pose @ Pose.upright((0, 0, 0), spin))
+
+
+def carried(skill: PickPlace) -> Pose:
+    """Takes whatever moves with the object from its start to its end."""
+    return Pose.upright(skill.to, skill.turn) @ Pose.of(skill.source.center).inverse()
+
+
+def headroom(placed: SceneObject, scene: Sequence[SceneObject]) -> float:
+    """How far above its place an object may be let go: up to the rim of a container that is sure to catch it."""
+    outline = region_of(placed.outline).buffer(-_SLACK)
+    rims = [thing.top for thing in scene if thing.opening and region_of(thing.opening).contains(outline)]
+    return min(max([0.0, *(rim - placed.bottom for rim in rims)]), _HIGHEST_DROP)
+
+
+def _surroundings(thing: SceneObject, scene: Sequence[SceneObject]) -> Relief:
+    radius = float(np.abs(np.subtract(thing.outline, thing.position)).max()) + _AROUND
+    near = [other for other in scene if region_of(other.outline).distance(region_of(thing.outline)) < _AROUND]
+    return Relief((solid for other in near for solid in (*solids_of(other), *lining_of(other))), thing.position, radius)
+
+
+def _resting(placed: SceneObject, scene: Sequence[SceneObject]) -> float:
+    """How far above its place an object meets the sloping inside of a container, if its underside is flat."""
+    footprint = region_of(placed.outline).buffer(-_SLACK)
+    beneath = [other for other in scene if other.opening and region_of(other.outline).intersects(footprint)]
+    tops = [step.top for other in beneath for step in lining_of(other) if step.region.intersects(footprint)]
+    return max([0.0, *(top - placed.bottom for top in tops)])

@@ -1,0 +1,115 @@
+"""Grasps from points, judged by the physics."""
+
+import math
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+import pytest
+from support.everyday import everyday, lean, seen_cell, watched
+from support.truth import thing
+
+from i2a_ros.core.errors import Infeasible
+from i2a_ros.core.skills import PickPlace
+
+both_arms = pytest.mark.parametrize("robot", ["ur5e", "fr3"])
+
+
+@both_arms
+def test_a_ball_is_set_down_gently_in_a_flared_bowl(robot, tmp_path):
+    with seen_cell(everyday("ball", 0.45, -0.2, tmp_path), everyday("dish", 0.55, 0.15, tmp_path), robot=robot) as cell:
+        _, releases = watched(cell)
+        assert not cell.do(cell.onto("ball", "dish"))[1]
+        fall = releases[0]["ball"].position[2] - cell.tabletop.truth()["ball"].position[2]
+        assert (
+            fall < 0.006 and cell.error("ball", (0.55, 0.15))[0] < 0.02 and cell.error("dish", (0.55, 0.15))[0] < 0.001
+        )
+
+
+def test_nothing_is_pressed_into_the_sloping_side_of_a_bowl(tmp_path):
+    with seen_cell(thing("a", "block", 0.45, -0.2), everyday("dish", 0.55, 0.15, tmp_path)) as cell:
+        _, releases = watched(cell)
+        cell.do(replace(cell.onto("a", "dish"), to=(0.55, 0.19, 0.024)))
+        assert (
+            0.035 < releases[0]["a"].position[2] < 0.055
+            and math.dist(releases[0]["dish"].position[:2], (0.55, 0.15)) < 0.001
+        )
+
+
+def test_the_fingers_lean_with_the_wall_of_a_flared_bowl(tmp_path):
+    with seen_cell(everyday("dish", 0.5, -0.2, tmp_path), robot="fr3") as cell:
+        grips, releases = watched(cell)
+        assert not cell.do(cell.to("dish", 0.5, 0.15))[1]
+        assert lean(grips[0]) == pytest.approx(30, abs=5) and releases[0]["dish"].tilt < 0.1
+        assert cell.error("dish", (0.5, 0.15))[0] < 0.005
+
+
+def test_the_fingers_take_a_handle_close_to_the_weight_where_the_rest_is_too_wide(tmp_path):
+    with seen_cell(everyday("mallet", 0.5, -0.2, tmp_path), robot="fr3") as cell:
+        grips, _ = watched(cell)
+        before = cell["mallet"]
+        assert not cell.do(cell.to("mallet", 0.5, 0.15))[1]
+        assert 0.09 < grips[0].position[0] - min(x for x, _ in before.outline) < 0.115
+        assert cell.error("mallet", (0.5, 0.15))[0] < 0.01
+
+
+def test_the_cup_tilts_to_a_slope(tmp_path):
+    with seen_cell(everyday("ramp", 0.5, -0.2, tmp_path, yaw=40)) as cell:
+        grips, _ = watched(cell)
+        assert not cell.do(cell.to("ramp", 0.5, 0.15, 1.0))[1]
+        assert lean(grips[0]) == pytest.approx(25, abs=2)
+        metres, degrees = cell.error("ramp", (0.5, 0.15), math.radians(40) + 1.0)
+        assert metres < 0.003 and degrees < 2
+
+
+@pytest.mark.parametrize(("robot", "kind", "cause"), [("fr3", "cone", "slope"), ("ur5e", "spike", "no smooth patch")])
+def test_what_the_tool_cannot_hold_is_refused_with_the_reason(robot, kind, cause, tmp_path):
+    with seen_cell(everyday(kind, 0.5, -0.2, tmp_path), robot=robot) as cell, pytest.raises(Infeasible, match=cause):
+        cell.arm.check(cell.to(kind, 0.5, 0.15), cell.objects())
+
+
+def test_fingers_with_no_room_name_what_is_in_their_way():
+    ring = [
+        thing(f"n{k}", "block", 0.5 + x, y, "blue")
+        for k, (x, y) in enumerate(0.043 * np.mgrid[-1:2, -1:2].reshape(2, -1).T)
+    ]
+    with (
+        seen_cell(*ring, robot="fr3") as cell,
+        pytest.raises(Infeasible, match="no room to take it: the tool would hit the n"),
+    ):
+        cell.arm.check(cell.to("n4", 0.5, 0.25), cell.objects())
+
+
+@both_arms
+def test_each_retry_takes_another_grasp(robot):
+    with seen_cell(thing("a", "block", 0.5, -0.2, size=0.04, length=0.09), robot=robot, grasp_failure=1) as cell:
+        grips, _ = watched(cell)
+        for attempt in range(3):
+            assert cell.do(replace(cell.to("a", 0.5, 0.2), attempt=attempt))[1]
+        assert min(math.dist(grips[k].position, grips[k - 1].position) for k in range(3)) > 0.009
+        assert math.dist(grips[0].position[:2], (0.5, -0.2)) < 0.005
+
+
+def test_the_fingers_leave_a_like_tile_that_hides_beneath_a_flat_top():
+    tiles = thing("low", "block", 0.5, 0, height=0.015), thing("top", "block", 0.5, 0, height=0.015, on="low")
+    with seen_cell(*tiles, robot="fr3") as cell:
+        both = replace(cell["top"], center=(0.5, 0, 0.015), height=0.03)
+        cell.arm.execute(PickPlace(both, (0.5, 0.2, 0.015)), [both], Event())
+        assert cell.error("top", (0.5, 0.2))[0] < 0.005 and cell.error("low", (0.5, 0))[0] < 0.001
+
+
+@both_arms
+def test_the_way_outside_the_workspace_passes_over_what_the_camera_cannot_see(robot):
+    unseen = [thing(f"u{k}", "block", x, y, height=0.19) for k, (x, y) in enumerate([(0.3, 0.58), (0.39, 0.57)])]
+    with seen_cell(thing("a", "block", 0.62, 0.36), *unseen, robot=robot) as cell:
+        known = [cell["a"]]
+        cell.arm.execute(cell.to("a", 0.1, 0.6), known, Event())
+        assert cell.error("a", (0.1, 0.6))[0] < 0.002
+        assert all(cell.error(item["name"], item["at"])[0] < 0.001 for item in unseen)
+
+
+@pytest.mark.parametrize(("mass", "held"), [(2.0, True), (8.0, False)])
+def test_the_simulated_fingers_hold_what_their_friction_bears_and_no_more(mass, held):
+    with seen_cell(thing("a", "block", 0.45, 0, mass=mass), robot="fr3") as cell:  # 2 pads, 40 N and 0.8 bear 6.5 kg
+        cell.do(cell.to("a", 0.45, 0.2))
+        assert cell.error("a", (0.45, 0.2 if held else 0))[0] < 0.005
