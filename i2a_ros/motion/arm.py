@@ -67,6 +67,7 @@ class SkillArm:
             after = [*(thing for thing in scene if thing.id != skill.source.id), skill.outcome]
             end = (plan.place if isinstance(plan, PickPlacePlan) else plan).up.positions[-1]
             opening = plan.opening if isinstance(plan, PushPlan) else plan.hold.grasp.width
+            opening = plan.parting if isinstance(plan, PickPlacePlan) else opening
             self._moves.free(end, self._kinematics.rest, after, Load(opening=opening))
 
     def execute(self, skill: Skill, scene: Sequence[SceneObject], cancel: Event) -> Execution:
@@ -131,7 +132,7 @@ class SkillArm:
             return f"The {label} fell from the tool on the way."
         self._follow(cancel, plan.place.down)
         lost = self._driver.holding() is False
-        self._release(opening)
+        self._release(plan.parting)
         self._follow(cancel, plan.place.up)
         return f"The {label} came off the tool while it was being lowered." if lost else ""
 

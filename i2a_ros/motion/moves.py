@@ -24,7 +24,8 @@ _HEADROOM = 0.035  # metres between what the tool carries and the objects that i
 _TALL = 0.15  # metres; the planner finds a way past taller things, so that not every move climbs over them
 _NEARBY = 0.12  # metres round the tip within which a tool may stand among objects
 _AT_WORK = math.radians(45)  # no skill tilts the tool this far from pointing down
-_UNSEEN = 0.2  # metres: how tall a thing outside the workspace is taken to be
+_UNSEEN = 0.3  # metres: how tall a thing outside the workspace is taken to be, if the tool rests higher
+_WRIST_ROOM = 0.2  # metres round the tip that the wrist takes up
 _OWN_ROOM = 0.33  # metres round the base, in which the shoulder and the elbow turn
 _EDGE = 0.03  # metres past the workspace's edge that a hold on something within it may lie
 _ARRIVED = 0.001  # metres
@@ -35,6 +36,7 @@ class Moves:
         self.profile, self.kinematics = profile, kinematics
         self._planner, self._guards = planner, guards
         self._fixed = fixed_solids(profile)
+        self._unseen_top = min(_UNSEEN, kinematics.home.position[2] - _HEADROOM * 2 / 3)
 
     def free(self, start: Floats, goal: Floats, scene: Iterable[SceneObject], load: Load) -> Trajectory:
         self._planner.set_scene([*self._fixed, *solids_in(scene), *self._unseen(start, goal, load)], load)
@@ -61,7 +63,7 @@ class Moves:
         approach = max([_APPROACH, *rises])  # the empty tool must clear its object too
         high, low = (max(z + approach, top + _HEADROOM + load.hang) for top in (everywhere, beneath))
         outside = not all(self.profile.workspace.contains(end, -_EDGE) for end in (pose.position, *far))
-        if outside and (highest := _UNSEEN + _HEADROOM + load.hang) > high:
+        if outside and (highest := self._unseen_top + _HEADROOM + load.hang) > high:
             yield pose.at_height(highest)
         yield pose.at_height(high)
         if low < high:
@@ -85,7 +87,7 @@ class Moves:
         # With nothing known of the table, as after a restart, anything low may stand on it.
         unknown = 0.0 if scene else _TALL
         if not self.profile.workspace.contains(pose.position, -_EDGE):
-            unknown = _UNSEEN
+            unknown = self._unseen_top
         clear = max([unknown, *(solid.top for solid in among)]) + load.hang + _HEADROOM
         if pose.position[2] > clear - _HEADROOM / 2:
             return []
@@ -97,13 +99,13 @@ class Moves:
     def _unseen(self, start: Floats, goal: Floats, load: Load) -> list[Solid]:
         """What may stand round the workspace, out of the camera's view. The ends of a move are taken to be free."""
         (left, right), (low, high) = self.profile.workspace.x, self.profile.workspace.y
-        known = [shapely.box(left, low, right, high).buffer(_NEARBY, join_style="mitre"), _disc((0, 0), _OWN_ROOM)]
+        known = [shapely.box(left, low, right, high).buffer(_EDGE, join_style="mitre"), _disc((0, 0), _OWN_ROOM)]
         taken = shapely.Point(load.taken_at.position[:2])
-        radius = _NEARBY + max([_HEADROOM, *(taken.hausdorff_distance(solid.region) for solid in load.held)])
+        radius = max([_WRIST_ROOM, *(taken.hausdorff_distance(solid.region) + _EDGE for solid in load.held)])
         tips = self.kinematics.tips(np.array([start, goal]))[:, :3, 3]
-        known += [_disc(tip[:2], radius) for tip in tips if tip[2] - load.hang < _UNSEEN + _HEADROOM / 2]
+        known += [_disc(tip[:2], radius) for tip in tips if tip[2] - load.hang < self._unseen_top + _HEADROOM / 2]
         region = shapely.box(-2, -2, 2, 2) - shapely.union_all(known)
-        return [Solid("whatever may stand outside the workspace", region, 0.0, _UNSEEN)]
+        return [Solid("whatever may stand outside the workspace", region, 0.0, self._unseen_top)]
 
 
 def _disc(center: ArrayLike, radius: float) -> shapely.Polygon:

@@ -17,9 +17,9 @@ from i2a_ros.core.profile import ToolProfile
 from i2a_ros.core.resting import riders
 from i2a_ros.core.skills import PickPlace, Push, Trajectory
 from i2a_ros.motion.grasping.grasp import Grasp
-from i2a_ros.motion.grasping.ranking import GraspRanker, carried
+from i2a_ros.motion.grasping.ranking import GraspRanker, Release, carried
 from i2a_ros.motion.moves import Moves
-from i2a_ros.motion.skills import HEIGHT_SLACK, SIDE_SLACK, Hold, Visit, descent, first, for_attempt, taking
+from i2a_ros.motion.skills import HEIGHT_SLACK, SIDE_SLACK, DownAndUp, Hold, Visit, descent, first, for_attempt, taking
 from i2a_ros.motion.solids import Load, Solid, region_of, shrunk, solids_in, solids_of
 from i2a_ros.motion.timing import backwards, slowed
 
@@ -54,7 +54,7 @@ def plan_slide(
     others = [thing for thing in scene if thing.id != source.id]
     in_the_way = _in_the_way(source, others)
 
-    def with_grasp(grasp: Grasp, _: float) -> tuple[Hold, tuple[Trajectory, Trajectory], Trajectory, Trajectory]:
+    def with_grasp(grasp: Grasp, _: Release) -> tuple[Hold, DownAndUp, Trajectory, Trajectory]:
         hold, empty, end = Hold(source, grasp), Load(opening=grasp.width), carried(move) @ grasp.pose
         pick = taking(moves, hold, others, move.to)
         slide = moves.straight(pick[0].positions[-1], end, in_the_way, hold.touching)

@@ -100,10 +100,11 @@ def test_the_fingers_leave_a_like_tile_that_hides_beneath_a_flat_top():
 
 @both_arms
 def test_the_way_outside_the_workspace_passes_over_what_the_camera_cannot_see(robot):
-    unseen = [thing(f"u{k}", "block", x, y, height=0.19) for k, (x, y) in enumerate([(0.3, 0.58), (0.39, 0.57)])]
-    with seen_cell(thing("a", "block", 0.62, 0.36), *unseen, robot=robot) as cell:
+    unseen = [thing(f"u{k}", "block", x, y, height=0.25) for k, (x, y) in enumerate([(0.25, 0.52), (0.39, 0.57)])]
+    with seen_cell(thing("a", "block", 0.62, 0.3), *unseen, robot=robot) as cell:
         known = [cell["a"]]
         cell.arm.execute(cell.to("a", 0.1, 0.6), known, Event())
+        cell.arm.clear_view([], Event())
         assert cell.error("a", (0.1, 0.6))[0] < 0.002
         assert all(cell.error(item["name"], item["at"])[0] < 0.001 for item in unseen)
 

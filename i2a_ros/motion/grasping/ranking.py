@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,7 +26,14 @@ _AROUND = 0.16  # metres beyond an object's outline that the tool can reach into
 _BERTH = 0.003  # metres beside the tool that a good grasp leaves free
 _ABOVE = 0.001  # metres that the tool stays above what it must not touch
 _SLACK = 0.002  # metres by which measured surfaces may overlap while they only touch
+_PARTINGS = (0.02, 0.01, 0.004)  # metres
 _HIGHEST_DROP = 0.12  # metres, into a container that the tool or its load does not fit down
+
+
+@dataclass(frozen=True)
+class Release:
+    drop: float  # metres above the skill's target
+    opening: float  # metres that the fingers part to
 
 
 class GraspRanker:
@@ -36,8 +43,8 @@ class GraspRanker:
 
     def ranked(
         self, skill: PickPlace, before: Sequence[SceneObject], after: Sequence[SceneObject]
-    ) -> Iterator[tuple[Grasp, float]]:
-        """Each grasp, with the metres above the skill's target at which it must let go. Raises if there is none.
+    ) -> Iterator[tuple[Grasp, Release]]:
+        """Each grasp, with how it lets go. Raises if there is none.
 
         `before` stands round the object where it is, and `after` where it goes.
         """
@@ -68,6 +75,14 @@ class GraspRanker:
                 tight += berths[2].overlap(taking) > 0
             return grasp.worse(0.5 * tight + 30 * (drop - resting)), drop
 
+        def parting(grasp: Grasp, drop: float) -> float:
+            """Wider than on the way in, where there is room: the object may have turned, or be wider than it looked."""
+            for more in _PARTINGS if grasp.width else ():
+                taking = self._shape.at(grasp.pose, wider := min(grasp.width + more, self._profile.tool.max_opening))
+                if berths[1].overlap(carry.apply(taking)) <= drop and relief_of(source).overlap(taking) <= 0:
+                    return wider
+            return grasp.width
+
         # Judging only lowers a score, so the best is known long before all have been judged.
         waiting: list[tuple[float, int, Grasp, float | None]] = [
             (-g.score, k, g, None) for k, g in enumerate(candidates)
@@ -76,7 +91,7 @@ class GraspRanker:
         while waiting:
             _, number, grasp, drop = heapq.heappop(waiting)
             if drop is not None:
-                yield grasp, drop
+                yield grasp, Release(drop, parting(grasp, drop))
                 continue
             try:
                 grasp, drop = judged(grasp)
