@@ -25,7 +25,7 @@ _TALL = 0.15  # metres; the planner finds a way past taller things, so that not 
 _NEARBY = 0.12  # metres round the tip within which a tool may stand among objects
 _AT_WORK = math.radians(45)  # no skill tilts the tool this far from pointing down
 _UNSEEN = 0.3  # metres: how tall a thing outside the workspace is taken to be, if the tool rests higher
-_WRIST_ROOM = 0.2  # metres round the tip that the wrist takes up
+_WRIST_ROOM = 0.2  # metres round its frame that a link of the wrist takes up
 _OWN_ROOM = 0.33  # metres round the base, in which the shoulder and the elbow turn
 _EDGE = 0.03  # metres past the workspace's edge that a hold on something within it may lie
 _ARRIVED = 0.001  # metres
@@ -101,9 +101,13 @@ class Moves:
         (left, right), (low, high) = self.profile.workspace.x, self.profile.workspace.y
         known = [shapely.box(left, low, right, high).buffer(_EDGE, join_style="mitre"), _disc((0, 0), _OWN_ROOM)]
         taken = shapely.Point(load.taken_at.position[:2])
-        radius = max([_WRIST_ROOM, *(taken.hausdorff_distance(solid.region) + _EDGE for solid in load.held)])
-        tips = self.kinematics.tips(np.array([start, goal]))[:, :3, 3]
-        known += [_disc(tip[:2], radius) for tip in tips if tip[2] - load.hang < self._unseen_top + _HEADROOM / 2]
+        radius = _EDGE + max([0.0, *(taken.hausdorff_distance(solid.region) for solid in load.held)])
+        links = self.kinematics.links(np.array([start, goal]))
+        for end, tip in enumerate(links[self.profile.tool.link][:, :3, 3]):
+            if tip[2] - load.hang < self._unseen_top + _HEADROOM / 2:
+                origins = np.array([frames[end, :3, 3] for frames in links.values()])
+                wrist = origins[(origins[:, 2] < self._unseen_top + _NEARBY) & (np.hypot(*origins[:, :2].T) > _NEARBY)]
+                known += [shapely.multipoints(wrist[:, :2]).convex_hull.buffer(_WRIST_ROOM, 3), _disc(tip[:2], radius)]
         region = shapely.box(-2, -2, 2, 2) - shapely.union_all(known)
         return [Solid("whatever may stand outside the workspace", region, 0.0, self._unseen_top)]
 
