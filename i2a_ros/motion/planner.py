@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
+
+import numpy as np
 
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.skills import Trajectory
+from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.solids import EMPTY, Load, Solid
+
+_ARCHES = (0.06, 0.15, 0.28)  # metres to rise by, tried in turn
 
 
 class MotionPlanner(Protocol):
@@ -33,3 +38,13 @@ class MotionPlanner(Protocol):
 
     def straight(self, start: Floats, goal: Pose) -> Trajectory:
         """Move the tool's tip along a straight line. The goal is turned as the start is, and may be tilted."""
+
+
+def arches(kinematics: Kinematics, start: Floats, goal: Floats) -> Iterator[Floats]:
+    """Waypoints of the direct way with its middle lifted, ever higher. Most ways round lead over the top."""
+    middle = np.linspace(start, goal, 6)[[1, 4]]
+    for rise in _ARCHES:
+        targets = kinematics.tips(middle)
+        targets[:, 2, 3] += rise
+        if (lifted := kinematics.solve(targets, middle)) is not None:
+            yield np.vstack([start, lifted, goal])

@@ -50,8 +50,9 @@ def case(scene, seed=0, **settings):
         ("rod", INTO_BOWL, {}),
         ("tall-no-depth", INTO_BOWL, {"sim": {"depth": False}}),
         ("thin-tile", INTO_BOWL, {}),
+        ("outside", TO_OUTBOX, {}),
     ],
-    ids=["rod", "tall-no-depth", "thin-tile"],
+    ids=["rod", "tall-no-depth", "thin-tile", "outside"],
 )
 def test_the_block_arrives_and_nothing_else_moves(scene, text, settings):
     with case(scene, **settings) as table:
@@ -146,3 +147,9 @@ def test_a_step_too_small_to_confirm_is_refused():
     with case(demo_scene()) as table:
         result = table.tell("Move the star 2 mm left.")
         assert (result.status, "too small" in result.message) == ("refused", True)
+
+
+def test_the_fingers_leave_the_tile_that_the_block_lies_on():
+    with case("tiles", robot={"profile": "fr3"}) as table:
+        result = table.tell("Put the blue block into the bowl.")
+        assert (result.status, table.moved(), table.near("bowl")) == ("succeeded", {"t1"}, {"t1"}), result.message

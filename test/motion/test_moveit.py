@@ -95,7 +95,7 @@ def test_the_table_counts_and_a_held_object_does_until_it_is_let_go(arm):
     assert arm.tips(arm.among(post).straight(*down))[-1, 2] == pytest.approx(0.03, abs=2e-4)
 
 
-@pytest.mark.parametrize("height", [0.05, 0.3], ids=["Pilz", "OMPL"])
+@pytest.mark.parametrize("height", [0.05, 0.2, 0.5], ids=["Pilz", "arch", "OMPL"])
 def test_a_free_move_is_timed_keeps_to_the_limits_and_clears_a_tower(arm, height):
     tower = Solid("the tower", shapely.box(0.48, -0.035, 0.55, 0.035), 0, height)
     move = arm.among(tower).free(arm.at(0.45, -0.25, 0.12), arm.at(0.45, 0.25, 0.12))
@@ -152,7 +152,7 @@ def test_the_skills_run_over_it_and_a_real_arm_keeps_its_speed_scale(arm):
 
 
 def test_a_tilted_grasp_goes_through_it_with_the_load_upright(arm, tmp_path):
-    """The cup takes a slope, and the fingers a flared rim. A tower makes OMPL carry it."""
+    """The cup takes a slope, and the fingers a flared rim. It is carried past a tower."""
     kind = "ramp" if arm.profile.tool.kind == "suction" else "dish"
     tower = thing("tower", "block", 0.56, 0, height=0.2)
     with seen_cell(everyday(kind, 0.5, -0.25, tmp_path), tower, robot=arm.profile.name) as cell:

@@ -18,6 +18,7 @@ from i2a_ros.motion.builtin import sampling
 from i2a_ros.motion.builtin.collision import CollisionWorld
 from i2a_ros.motion.guards import tool_bounds
 from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.motion.planner import arches
 from i2a_ros.motion.solids import EMPTY, Load, Solid
 from i2a_ros.motion.timing import PEAK_SPEED, curve, joined, timed
 
@@ -25,7 +26,6 @@ _CLEARANCE = 0.008  # metres that a free move keeps from everything
 _JOINT_STEP = 0.015  # radians between checked poses: about twice the clearance at full reach
 _LINE_STEP = 0.005  # metres between checked poses of a straight move
 _JUMP = 0.15  # radians between two of those poses that betray a singularity
-_ARCHES = (0.06, 0.15, 0.28)  # metres to rise by, tried in turn
 _SAMPLES = 250
 _SAMPLE_HEIGHTS = (0.08, 0.6)  # metres
 
@@ -50,7 +50,7 @@ class BuiltinPlanner:
         blocked = self._hit(ends, clearance)
         if not blocked:
             return self._timed(ends)
-        for way in self._arches(start, goal):
+        for way in arches(self._kinematics, start, goal):
             if not self._hit(way, clearance):
                 return self._timed(way)
         found = sampling.connect(
@@ -91,15 +91,6 @@ class BuiltinPlanner:
         if (tips < low).any() or (tips > high).any():
             return "the tool would leave the cell"
         return self._world.first_hit(path, clearance)
-
-    def _arches(self, start: Floats, goal: Floats) -> Iterator[Floats]:
-        """The direct way with its middle lifted, ever higher."""
-        middle = np.linspace(start, goal, 6)[[1, 4]]
-        for rise in _ARCHES:
-            targets = self._kinematics.tips(middle)
-            targets[:, 2, 3] += rise
-            if (lifted := self._kinematics.solve(targets, middle)) is not None:
-                yield np.vstack([start, lifted, goal])
 
     def _samples(self, start: Floats, goal: Floats) -> Iterator[Floats]:
         """Poses with the tool tilted as at the start, so that nothing is spilt. The same request gets the same ones."""

@@ -1,4 +1,4 @@
-"""MoveIt as a `MotionPlanner`: Pilz's PTP if the direct way is clear, else OMPL, and Pilz's LIN for lines."""
+"""MoveIt as a `MotionPlanner`: Pilz's PTP if the direct way is clear, else an arch or OMPL, and Pilz's LIN for lines."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from i2a_ros.motion.moveit.description import write_setup
 from i2a_ros.motion.moveit.meshes import mesh_of
 from i2a_ros.motion.moveit.process import PlanningProcess
 from i2a_ros.motion.moveit.requests import Check, Corridor, Plan, Planned, Scene
+from i2a_ros.motion.planner import arches
 from i2a_ros.motion.solids import EMPTY, Load, Solid
 from i2a_ros.motion.timing import PEAK_SPEED, curve, timed
 
@@ -97,6 +98,11 @@ class MoveItPlanner:
         direct = self._plan(Plan("direct", start, goal), clearance)
         if not (blocked := self._fault_in(direct, clearance)):
             return self._trajectory(direct)
+        for way in arches(self._kinematics, start, goal):
+            arch = self._timed(way)
+            within = (arch.positions >= self._kinematics.lower) & (arch.positions <= self._kinematics.upper)
+            if within.all() and not self._fault_in(Planned("", arch.times, arch.positions, arch.velocities), clearance):
+                return arch
         room = clearance if self._hit(ends, 2 * clearance) else 2 * clearance
         for _ in range(_ATTEMPTS):
             around = self._plan(Plan("around", start, goal, self._corridor(ends)), room)
