@@ -7,7 +7,7 @@ from threading import Event
 import numpy as np
 import pytest
 from support.everyday import everyday, lean, seen_cell, watched
-from support.truth import thing
+from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.skills import PickPlace
@@ -114,3 +114,11 @@ def test_the_simulated_fingers_hold_what_their_friction_bears_and_no_more(mass, 
     with seen_cell(thing("a", "block", 0.45, 0, mass=mass), robot="fr3") as cell:  # 2 pads, 40 N and 0.8 bear 6.5 kg
         cell.do(cell.to("a", 0.45, 0.2))
         assert cell.error("a", (0.45, 0.2 if held else 0))[0] < 0.005
+
+
+def test_without_depth_a_cup_that_missed_reaches_lower():
+    with cell_with(thing("a", "block", 0.45, 0, height=0.02)) as cell:
+        taller = replace(cell["a"], center=(0.45, 0, 0.015), height=0.03, grasp=(0.45, 0, 0.03))
+        tries = (PickPlace(taller, (0.45, 0.2, 0.015), attempt=attempt) for attempt in (0, 2))
+        assert [bool(cell.arm.execute(skill, [taller], Event()).miss) for skill in tries] == [True, False]
+        assert cell.error("a", (0.45, 0.2, 0.01))[0] < 0.002

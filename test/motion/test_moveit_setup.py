@@ -1,5 +1,6 @@
 """What MoveIt is told. None of this needs MoveIt."""
 
+import re
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -55,7 +56,7 @@ def test_a_continuous_joint_gets_limits_so_that_its_angle_is_not_wrapped(tmp_pat
 
 
 def test_a_collision_mesh_is_found_in_a_sourced_package_or_is_an_error(tmp_path, monkeypatch):
-    shape = '<cylinder radius="0.062" length="0.096"/>'
+    shape = re.findall(r"<collision>.*?<geometry>(.*?)</geometry>", load_profile(RobotSettings()).urdf.read_text())[0]
     profile = with_urdf(tmp_path, shape, '<mesh filename="package://an_arm/base.stl"/>')
     monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path / "install"))
     with pytest.raises(BadInput, match=r"an_arm/base\.stl"):

@@ -49,7 +49,8 @@ class GraspRanker:
         `before` stands round the object where it is, and `after` where it goes.
         """
         source, outcome = skill.source, skill.outcome
-        candidates = (seals if self._profile.tool.kind == "suction" else pinches)(source, self._profile)
+        cup = self._profile.tool.kind == "suction"
+        candidates = seals(source, self._profile, skill.attempt) if cup else pinches(source, self._profile)
         here, there = _surroundings(source, before), _surroundings(outcome, after)
         berths = here.grown(_BERTH), there.grown(_BERTH), relief_of(source).grown(_BERTH)
         carry, resting, highest = carried(skill), _resting(outcome, after), headroom(outcome, after)
@@ -62,7 +63,7 @@ class GraspRanker:
                 raise Infeasible(f"There is no room to take it: the tool would hit {here.culprit(taking)}.")
             # The end of the tool is meant to meet its object, and only the rest must keep off it.
             tool = self._profile.tool
-            end = tool.cup_press + tool.cup_radius if tool.kind == "suction" else tool.finger_length / 2
+            end = 3 * tool.cup_press + tool.cup_radius if cup else tool.finger_length / 2
             behind = (grasp.pose.translation - taking) @ grasp.pose.rotation[:, 2] > end
             if relief_of(source).overlap(taking[behind]) > 0:
                 raise Infeasible("The tool cannot reach a hold on it without running into it.")

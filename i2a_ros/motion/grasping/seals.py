@@ -29,7 +29,7 @@ _NARROWEST = 0.6  # of the cup's radius: the least from its middle to the object
 _HIDDEN = 0.5  # of the outline's area: with less of it seen in depth, patches may have been missed
 
 
-def seals(thing: SceneObject, profile: Profile) -> list[Grasp]:
+def seals(thing: SceneObject, profile: Profile, attempt: int = 0) -> list[Grasp]:
     """A cup is round, so each may be turned about its own axis."""
     points, tool = thing.points.astype(float), profile.tool
     if thing.top < profile.lowest_height:
@@ -48,7 +48,9 @@ def seals(thing: SceneObject, profile: Profile) -> list[Grasp]:
         lean = Rotation.from_rotvec(_BELLOWS * np.array([math.cos(turn), math.sin(turn), 0]))
         if (pose := best.pose @ Pose.of((0, 0, 0), lean)).tilt > math.pi - STEEPEST:
             found.append(replace(best, pose=pose).worse(0.3))
-    pressed = [(grasp.pose @ Pose.of((0, 0, tool.cup_press)), grasp.score) for grasp in found]
+    # Without depth the height is a guess, and a miss most likely means that the object is lower.
+    press = tool.cup_press * (1 if len(points) else 1 + min(attempt, 2))
+    pressed = [(grasp.pose @ Pose.of((0, 0, press)), grasp.score) for grasp in found]
     return [Grasp(pose.at_height(max(pose.position[2], profile.lowest_height)), 0.0, score) for pose, score in pressed]
 
 

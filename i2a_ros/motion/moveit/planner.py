@@ -1,4 +1,4 @@
-"""MoveIt as a `MotionPlanner`: Pilz's PTP if the direct way is clear, else an arch or OMPL, and Pilz's LIN for lines."""
+"""MoveIt as a `MotionPlanner`: Pilz's PTP if the direct way is clear, else an arch or OMPL; its LIN for lines."""
 
 from __future__ import annotations
 
