@@ -9,6 +9,7 @@ import numpy as np
 
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.recognition.descriptions import Description
+from i2a_ros.perception.recognition.doubts import may_be
 
 _LOOSELY = 0.8  # the score of a fit that people would pass over if there were an exact one
 _APART = 1.12  # the ratio from which two sizes, or two lightnesses, are told apart
@@ -18,6 +19,7 @@ _KINDS = {
     "container": ("bowl", "cup", "tray", "bin", "container"),
     "box": ("tray", "bin"),
 }
+_SOLIDS = ("block", "bar", "cylinder", "triangle", "pentagon", "hexagon", "star", "heart", "cross", "ring")
 _LOOSE = {
     "box": ("block", "bar"),
     "bin": ("tray",),
@@ -45,7 +47,9 @@ def measured(description: Description, seen: Sighting) -> float:
 
 
 def may_fit(description: Description, seen: Sighting, among: Sequence[Sighting]) -> bool:
-    return False
+    """Whether its paint fits, and its shape cannot be judged."""
+    shapes = [shape for shape in description.shapes if shape in _SOLIDS and not _shape(shape, seen, False)]
+    return bool(shapes and _paint(description, seen)) and all(may_be(shape, seen, among) for shape in shapes)
 
 
 def compared(description: Description, scores: Mapping[int, float], among: Sequence[Sighting]) -> dict[int, float]:
