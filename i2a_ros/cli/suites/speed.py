@@ -18,12 +18,16 @@ if TYPE_CHECKING:
     from i2a_ros.bench.speed_stock import Race
 
 _CLUTTERED = 2  # frames, those with the most objects, on which a look after a move is timed
+_GRAPHS = 3  # of the seeds
 
 
 def command(
     path: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Labelled real frames, on which to time stock SAM too. It takes minutes."),
+    ] = None,
+    scans: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Scanned objects, for picks and places on a running graph.")
     ] = None,
     seeds: Annotated[str, typer.Option(metavar="FIRST:END", help="The scenes for the look after a move.")] = "0:40",
     config: options.Config = None,
@@ -35,16 +39,23 @@ def command(
 
     settings, scenes = load_settings(config), options.seed_range(seeds)
     photos = sorted(read_photos(path) if path else [], key=lambda photo: -len(photo.points))
+    ratios: list[speed.Ratio] = []
+    if scans:  # first, while this process holds no model
+        from i2a_ros.bench.speed_graph import household_cycle
+
+        with output.errors.status("Timing household goals on a graph"):
+            ratios += household_cycle(scans, config, scenes[:_GRAPHS])
     speed.warm_up(settings)
     with output.errors.status("Timing looks and moves"):
         real = (speed.relook_photo(photo, settings) for photo in photos[:_CLUTTERED])
-        ratios = list(chain(*real, speed.relook(settings, scenes), speed.scaling(settings), speed.cycle(settings)))
+        ratios += chain(*real, speed.relook(settings, scenes), speed.scaling(settings), speed.cycle(settings))
     result = None
     if photos:
         from i2a_ros.bench.speed_stock import race
 
         with output.errors.status("Timing SamAutomaticMaskGenerator, which takes minutes on a CPU"):
-            result = race(photos, settings.perception)
+            result = race(photos, settings)
+        ratios += filter(None, [result.with_a_phrase])
     load = os.getloadavg()[1]
     if as_json:
         rows = [asdict(row) | {"ratio": row.ratio} for row in ratios]
@@ -52,7 +63,7 @@ def command(
         return
     table = Table("Comparison", "Cost", "Against", "Ratio")
     for row in ratios:
-        table.add_row(row.what, f"{row.cost:.3g} {row.unit}", f"{row.base:.3g} {row.unit}", f"{row.ratio:.2f}")
+        table.add_row(row.what, f"{row.cost:.3g} {row.unit}", f"{row.base:.3g} {row.unit}", f"{row.ratio:.2g}")
     output.console.print(table)
     if result:
         _show_race(result)

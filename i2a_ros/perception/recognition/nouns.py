@@ -23,18 +23,18 @@ class Nouns:
     def __init__(self, extra: Sequence[str] | Mapping[str, Sequence[str]] = ()) -> None:
         text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
         parted = [line.split(": ") for line in text.splitlines() if line and not line.startswith("#")]
-        lines = [(kind, members.split(", ")) for kind, members in parted]
-        lines += [*extra.items()] if isinstance(extra, Mapping) else [("", extra)]
         self._meanings: dict[str, set[str]] = defaultdict(set)
+        self._words: set[str] = set()
         self._members: dict[str, list[str]] = defaultdict(list)
-        named = []
-        for kind, members in lines:
-            head = self._learn(kind.removeprefix("="))
-            self._members[head] += [self._learn(member) for member in members]
-            named += [head] * kind.startswith("=")
-        leaves = [name for members in self._members.values() for name in members if name not in self._members]
-        self.things = tuple(dict.fromkeys([*leaves, *named]))
-        self._words = frozenset(word for name in self._meanings for word in name.split())
+        for kind, members in parted:
+            self._members[self._learn(kind.removeprefix("="))] += map(self._learn, members.split(", "))
+        things = [name for members in self._members.values() for name in members if name not in self._members]
+        things += [self._learn(kind[1:]) for kind, _ in parted if kind.startswith("=")]
+        for kind, names in extra.items() if isinstance(extra, Mapping) else [("", extra)]:
+            things += (added := [self._learn(name) for name in names])
+            for head in self._meanings.get(words_of(self.singular(kind))) or [self._learn(kind)]:
+                self._members[head] += added
+        self.things = tuple(dict.fromkeys(things))
 
     def covered(self, name: str) -> set[str]:
         """The things that may be called so: "ball" covers "tennis ball". Empty for a name that is not listed."""
@@ -62,7 +62,7 @@ class Nouns:
 
     def singular(self, phrase: str) -> str:
         """With its head noun in the singular, if the list knows that word. "Glasses" stay glasses."""
-        words = phrase.split()
+        words = phrase.lower().split()
         if not words or words_of(phrase) in self._meanings:
             return phrase
         word = words[at := _end_of_head(words) - 1]
@@ -75,6 +75,7 @@ class Nouns:
         first, *_ = synonyms = [name.strip() for name in names.split("/")]
         for name in filter(words_of, synonyms):
             self._meanings[words_of(name)].add(first)
+            self._words.update(words_of(name).split())
         return first
 
 
