@@ -16,7 +16,7 @@ class RecognitionSettings(Section):
     # auto: measure plain figures, and ask CLIP about all else. clip: the paper's method.
     words: Annotated[Literal["auto", "measured", "clip"], AnyCase] = "auto"
     # Each model is a name on the Hugging Face hub, a folder, or a plug-in as module:Class.
-    clip: str = Field("timm/ViT-B-16-SigLIP", min_length=1)
+    clip: str = Field("timm/ViT-B-16-SigLIP2", min_length=1)
     encoder: str = Field("facebook/dinov2-small", min_length=1)  # for pictures; or "clip", or "none"
     # More things for objects to be named as: a list, or lists by kind, such as {tool: [torque wrench]}.
     nouns: tuple[_Noun, ...] | dict[_Noun, tuple[_Noun, ...]] = ()

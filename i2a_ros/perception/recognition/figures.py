@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from i2a_ros.core.frames import Mask, View
+from i2a_ros.core.frames import Mask, Rgb, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.geometry.outlines import grown
 from i2a_ros.perception.geometry.regions import Region
@@ -19,7 +19,7 @@ _PLATE, _CUP = 0.16, 0.6  # the height, in widths, below which a round vessel is
 
 def is_figure(seen: Sighting, view: View, mask: Mask) -> bool:
     """Whether it is flat or hollow, and has a regular pattern or a face without any grain or curve."""
-    if not seen.paint.pattern or not (seen.footprint.flat or seen.hollow):
+    if not seen.paint.pattern or not (seen.footprint.flat or seen.hollow) or shape_noun(seen) == "plate":
         return False
     if seen.paint.pattern != "plain":
         return bool(seen.obj.shape)
@@ -30,7 +30,7 @@ def is_figure(seen: Sighting, view: View, mask: Mask) -> bool:
     fine, coarse = (_blurred(region.rgb, face, sigma) for sigma in (1, 2))
     # The calmest quarter counts, so that the edge of a shadow does not.
     noise, grain = np.percentile(np.linalg.norm([region.rgb[face] - fine, fine - coarse], axis=-1), 25, axis=1)
-    return bool(grain < max(_SMOOTH, _NOISE_GRAIN * noise))
+    return bool(grain < _SMOOTH or grain < _NOISE_GRAIN * min(noise, _noise_of(view.rgb)))  # pores are no noise
 
 
 def shape_noun(seen: Sighting) -> str:
@@ -41,7 +41,12 @@ def shape_noun(seen: Sighting) -> str:
     return obj.shape if seen.hollow else ""
 
 
-def _blurred(rgb: np.ndarray, face: Mask, sigma: float) -> Floats:
+def _blurred(rgb: Rgb, face: Mask, sigma: float) -> Floats:
     weight = face.astype(np.float32)
     sums = cv2.GaussianBlur(rgb * weight[..., None], (0, 0), sigma)
     return sums[face] / cv2.GaussianBlur(weight, (0, 0), sigma)[face, None]
+
+
+def _noise_of(rgb: Rgb) -> float:
+    pixels = rgb.astype(np.float32)
+    return float(np.percentile(np.linalg.norm((pixels - cv2.GaussianBlur(pixels, (0, 0), 1))[::4, ::4], axis=-1), 25))

@@ -50,6 +50,10 @@ class Nouns:
         covered = self.covered(name)
         return np.array([thing in covered for thing in self.things])
 
+    def is_abstract(self, name: str) -> bool:
+        """Whether it is only a kind, as "fruit" is, which nothing is named as."""
+        return self._meanings.get(words_of(self.singular(name)), set()).isdisjoint(self.things)
+
     def wider(self, things: set[str]) -> set[str]:
         """The other things that cover one of these."""
         return {kind for kind in self._members if kind in self.things and self.covered(kind) & things} - things

@@ -6,6 +6,7 @@ that it does not cover, and its share says how well it fits. That allows the ans
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -25,10 +26,17 @@ from i2a_ros.perception.recognition.naming import Naming
 
 # Shares of a phrase among its rivals.
 _SURE = 0.5  # from here an object fits, whatever else does
-_LEAST = 0.02  # from here it fits if nothing fits better
-_POSSIBLE = 0.1  # from here it cannot be left out without asking
-_TIE = 0.3  # of the best share
+_LEAST = 0.08  # from here it fits if nothing fits better, and is not left out without asking
+_TIE = 0.4  # of the best share
 
+# In logits.
+_UNLISTED = 2.0  # for a phrase that is no listed name: any rival may be its synonym, or its kind
+_MOST_ODDS = 4.0  # however surely it is a mug, its colour can still tell against "blue mug"
+_SHAPE_VOTE = 2.0
+_OTHER_PAINT = 4.0  # against a figure, whose colour is measured well
+_AMPLE = 0.3  # of an object's pixels: with so many of a colour, it may be called so
+
+_COUNTER = re.compile(r"^(piece|item|kind|sort|pair)s? of | (item|thing|object|piece|one)s?$")  # "pair of scissors"
 _GEOMETRIC = frozenset({"object", "round", "container"})  # kinds that are measured on anything
 _ADJECTIVES = frozenset(
     {*vocabulary.COLORS, *vocabulary.TONES, *vocabulary.SIZES, "and", "colored", "coloured", "sized"}
@@ -42,18 +50,19 @@ class TextMatching:
 
     def answer(self, wanted: Description, among: Sequence[Sighting], weights: Mapping[int, float]) -> Answer:
         """`weights` say how well each object fits the taught words."""
-        everyday = wanted.unknown or (self._alone and not wanted.taught and self._naming.model())
-        judged = [seen for seen in among if everyday or seen.obj.name]
-        scores = {seen.obj.id: words.measured(wanted, seen) for seen in among if seen not in judged}
-        doubtful = [seen.obj.id for seen in among if seen not in judged and words.may_fit(wanted, seen, among)]
+        everything = wanted.unknown or (self._alone and not wanted.taught and self._naming.model())
+        judged = [seen for seen in among if everything or (seen.obj.name and not self._naming.is_figure(seen))]
+        figures = [seen for seen in among if seen not in judged]
+        scores = {seen.obj.id: words.measured(wanted, seen) for seen in figures}
+        doubtful = [seen.obj.id for seen in figures if words.may_fit(wanted, seen, among)]
         if judged:
             adjectives, noun = self._parted(wanted)
-            shares = expit(self._evidence(wanted, adjectives, noun, judged))
-            top = max(shares.max(), float(any(scores.values())))
-            for seen, share in zip(judged, shares.tolist(), strict=True):
-                near = share > max(_LEAST, _TIE * top)
-                scores[seen.obj.id] = near * (1 + 0.01 * (share - 1)) or (share > _SURE) * share
-                doubtful += [seen.obj.id] * (share > _POSSIBLE)
+            odds = self._odds(wanted, adjectives.colors, noun, judged)
+            shares = {seen.obj.id: float(share) for seen, share in zip(judged, expit(odds), strict=True)}
+            if "box" in wanted.shapes and max(shares.values()) > _LEAST:  # beside a real one, a tray is no box
+                scores = dict.fromkeys(scores, 0.0)
+            scores |= _decided(shares, rivalled=any(scores.values()))
+            doubtful += [id_ for id_, share in shares.items() if share > _LEAST]
             wanted = adjectives if wanted.unknown else wanted
         scores = {id_: score * weights[id_] for id_, score in scores.items()}
         return answer(words.compared(wanted, scores, among), [id_ for id_ in doubtful if not scores[id_]])
@@ -66,24 +75,33 @@ class TextMatching:
         count = len(list(takewhile(_ADJECTIVES.__contains__, said[:-1])))
         count = next((start for start in range(count) if nouns.covered(" ".join(said[start:]))), count)
         adjectives = describe(" ".join([*said[:count], "object"]))
-        return adjectives, nouns.singular(" ".join(said[count:]))
+        noun = nouns.singular(" ".join(said[count:]))
+        bare = nouns.singular(_COUNTER.sub("", noun))
+        return adjectives, bare if nouns.covered(bare) and not nouns.covered(noun) else noun
 
-    def _evidence(self, wanted: Description, adjectives: Description, noun: str, among: Sequence[Sighting]) -> Floats:
+    def _odds(self, wanted: Description, colors: Sequence[str], noun: str, among: Sequence[Sighting]) -> Floats:
         """The log of the odds that each object is what the phrase says."""
+        outline = replace(wanted, colors=())
         if noun:
             odds = self._noun_odds(noun, among)
+            if not wanted.unknown:  # a real block may look like soap, but it has the measured shape too
+                odds += [_SHAPE_VOTE * words.measured(outline, seen) * (not seen.hollow) for seen in among]
         else:
-            outline = replace(wanted, colors=())
             odds = np.array([np.inf if words.measured(outline, seen) else -np.inf for seen in among])
-        if adjectives.colors:
-            odds = np.minimum(odds, 4.0) + self._color_votes(adjectives.colors, noun or "object", among)
+        if colors:
+            odds = np.minimum(odds, _MOST_ODDS) + self._color_votes(colors, noun or "object", among)
         return odds
 
     def _noun_odds(self, noun: str, among: Sequence[Sighting]) -> Floats:
         naming, nouns = self._naming, self._naming.nouns
         things, own = naming.noun_logits(among), naming.logits(among, [noun])[:, 0]
-        covered = nouns.marks(noun)
-        own += np.array([(naming.votes(seen) * nouns.marks(nouns.head(noun))).max() for seen in among])
+        covered, head = nouns.marks(noun), nouns.head(noun)
+        if not covered.any() and head and nouns.is_abstract(head):  # on a plum, "plum" would beat "round fruit"
+            return np.minimum(self._noun_odds(head, among), _MOST_ODDS / 2) + np.minimum(
+                own - naming.logits(among, [head])[:, 0], 0
+            )
+        own += np.array([(naming.votes(seen) * nouns.marks(head)).max() for seen in among])
+        own += _UNLISTED * (not covered.any())
         rivals = ~covered & ~np.isin(nouns.things, [*nouns.wider(nouns.covered(noun))])
         return np.maximum(own, logsumexp(things, axis=1, b=covered)) - logsumexp(things[:, rivals], axis=1)
 
@@ -91,7 +109,17 @@ class TextMatching:
         """At most 0. The pixels vote, and so does the model, which knows what a tinted light does to white."""
         plain, colored = self._naming.logits(among, [noun, f"{' and '.join(colors)} {noun}"]).T
         shares = np.array([min(share_of(color, seen.crop.rgb[seen.crop.mask]) for color in colors) for seen in among])
-        votes = np.minimum(colored - plain + 2 * np.log((shares + 0.01) / 0.3), 0.0)
+        votes = np.minimum(colored - plain + 2 * np.log((shares + 0.01) / _AMPLE), 0.0)
         exact = np.array([self._naming.is_figure(seen) and not self._alone for seen in among])
         painted = np.array([set(colors) <= set(seen.paint.colors) for seen in among])
-        return np.where(exact & painted, 0.0, votes - 4 * exact)
+        return np.where(exact & painted, 0.0, votes - _OTHER_PAINT * exact)
+
+
+def _decided(shares: Mapping[int, float], rivalled: bool) -> dict[int, float]:
+    """Scores. Those that surely fit are equals; one that only may fit wins if nothing comes near it."""
+    top = 1.0 if rivalled else max(shares.values())
+    near = [id_ for id_, share in shares.items() if share > max(_LEAST, _TIE * top)]
+    if not rivalled and len(near) > 1 and sum(shares[id_] > _SURE for id_ in near) < 2:
+        return dict.fromkeys(shares, 0.0)
+    least = _LEAST if len(near) == 1 and not rivalled else _SURE
+    return {id_: (0.99 + 0.01 * share) * (id_ in near and share > least) for id_, share in shares.items()}
