@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from i2a_ros.perception.geometry.outlines import hull_of
+from i2a_ros.perception.geometry.outlines import box_fill
 from i2a_ros.perception.geometry.shapes import form_of
 from i2a_ros.perception.geometry.sightings import Sighting
 
@@ -14,7 +12,7 @@ _SAME_HEIGHT = 0.005  # metres
 _WHOLE = 0.1  # of an area: how far it may be from that of a whole number of parts
 _MOST_CUBES = 3  # a longer bar is a bar, unless the table has blocks of its width
 _HIDDEN = 0.1  # of a footprint
-_CONVEX, _BITE = 0.92, 0.05  # of a hull's area
+_SOLID = 0.83  # of its hull: no letter but B fills as much
 
 
 def may_be(shape: str, seen: Sighting, among: Sequence[Sighting]) -> bool:
@@ -44,10 +42,13 @@ def _is_several(shape: str, seen: Sighting, among: Sequence[Sighting]) -> bool:
 
 def _is_misread(shape: str, seen: Sighting) -> bool:
     """Something may hide what would give it a shape, and noise in the depth bites pieces out of an outline."""
-    material, mask = seen.footprint.material, np.ascontiguousarray(seen.crop.mask)
-    if not seen.obj.shape and seen.footprint.covered > _HIDDEN:
+    material = seen.footprint.material
+    hull = material.convex_hull
+    if seen.obj.shape:
+        return (
+            seen.obj.shape.startswith("letter") and len(material.interiors) < 2 and material.area > _SOLID * hull.area
+        )
+    if seen.footprint.covered > _HIDDEN:
         return True
-    if seen.obj.shape.startswith("letter") or not seen.obj.shape:
-        bitten = mask.sum() / hull_of(mask).sum() > max(_CONVEX, material.area / material.convex_hull.area + _BITE)
-        return bitten or (not seen.obj.shape and form_of(material.convex_hull, lettered=False).name == shape)
-    return False
+    square = shape == "block" and box_fill(hull) > _SOLID and seen.obj.length < 1.3 * seen.obj.width
+    return material.area > _SOLID * hull.area and (square or form_of(hull, lettered=False).name == shape)
