@@ -34,9 +34,9 @@ def _is_several(shape: str, seen: Sighting, among: Sequence[Sighting]) -> bool:
     for width, area in parts:
         count = material.area / area
         wide = material.buffer(-0.4 * width).buffer(0.4 * width, join_style="mitre")
-        if round(count) > 1 and abs(count / round(count) - 1) < _WHOLE:
-            if shape != "block" or wide.area > (1 - 2 * _WHOLE) * material.area:
-                return True
+        whole = round(count) > 1 and abs(count / round(count) - 1) < _WHOLE
+        if whole and (shape != "block" or wide.area > (1 - 2 * _WHOLE) * material.area):
+            return True
     return False
 
 
@@ -44,10 +44,8 @@ def _is_misread(shape: str, seen: Sighting) -> bool:
     """Something may hide what would give it a shape, and noise in the depth bites pieces out of an outline."""
     material = seen.footprint.material
     hull = material.convex_hull
-    if seen.obj.shape:
-        return (
-            seen.obj.shape.startswith("letter") and len(material.interiors) < 2 and material.area > _SOLID * hull.area
-        )
+    if name := seen.obj.shape:
+        return name.startswith("letter") and name != "letter B" and material.area > _SOLID * hull.area
     if seen.footprint.covered > _HIDDEN:
         return True
     square = shape == "block" and box_fill(hull) > _SOLID and seen.obj.length < 1.3 * seen.obj.width

@@ -96,10 +96,13 @@ class Naming:
 
     def votes(self, seen: Sighting) -> Floats:
         """What its measured shape adds to each thing's logit."""
-        figure = self.is_figure(seen)
-        if figure and not seen.hollow:
-            return _FIGURE_VOTE * self.nouns.marks("figure")
-        return _SHAPE_VOTE * self.nouns.marks(shape_noun(seen))
+        marks = self.nouns.marks
+        if not self.is_figure(seen):
+            return _SHAPE_VOTE * (marks(shape_noun(seen)) + 0.5 * seen.hollow * marks("container"))
+        own = marks(shape_noun(seen) or seen.obj.shape.replace("bar", "block").split(" ")[0])
+        return _FIGURE_VOTE * np.maximum(
+            own if own.any() else marks("figure"), 0.5 * marks("figure") * (not seen.hollow)
+        )
 
     def _follow(self, seen: Sighting, view: View, labels: Labels, pixels: int) -> _Study:
         study = self._studies.get(seen.obj.id)

@@ -101,7 +101,7 @@ class TextMatching:
                 own - naming.logits(among, [head])[:, 0], 0
             )
         own += np.array([(naming.votes(seen) * nouns.marks(head)).max() for seen in among])
-        own += _UNLISTED * (not covered.any())
+        own += [_UNLISTED * (not covered.any() and not naming.is_figure(seen)) for seen in among]
         rivals = ~covered & ~np.isin(nouns.things, [*nouns.wider(nouns.covered(noun))])
         return np.maximum(own, logsumexp(things, axis=1, b=covered)) - logsumexp(things[:, rivals], axis=1)
 
