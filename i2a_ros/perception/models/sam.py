@@ -12,6 +12,7 @@ from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.models.int8 import quantize
 from i2a_ros.perception.models.sam_encoder import PATCH, encode, narrow
 from i2a_ros.perception.models.sam_weights import load_sam
 from i2a_ros.perception.segmentation.regions import count, resized
@@ -30,6 +31,10 @@ class Sam:
         self._model = load_sam(settings).to(self._device)
         self._dtype = _precision(settings.sam_precision, self._device)
         narrow(self._model.image_encoder, self._dtype)
+        if settings.sam_precision == "auto" and (self._device.type, self._dtype) == ("cpu", torch.float32):
+            quantize(self._model.image_encoder)
+            for weights in self._model.parameters():  # they are views of the whole file, which can then be let go
+                weights.data = weights.data.clone()
         self._model.mask_decoder.to(self._dtype)
         with torch.inference_mode():
             self._positions = self._model.prompt_encoder.get_dense_pe().to(self._dtype)

@@ -34,23 +34,24 @@ def narrow(encoder: Module, dtype: torch.dtype) -> None:
 
 def _attend(attention: Module, tokens: Tensor, window: int) -> Tensor:
     _, height, width, _ = tokens.shape
-    qkv = attention.qkv(tokens)[0]
+    # The model was trained with zero tokens in the rest of a window, so one is projected with the others.
+    projected = attention.qkv(functional.pad(tokens.flatten(0, 2), (0, 0, 0, 1)))
+    qkv, blank = projected[:-1].unflatten(0, (height, width)), projected[-1]
     mixed = torch.empty_like(tokens)
     rows, columns = (window, window) if window else (height, width)
     for top in range(0, height, rows):
         for left in range(0, width, columns):
             place = (slice(top, top + rows), slice(left, left + columns))
-            mixed[0][place] = _mix(attention, qkv[place], rows, columns)
+            mixed[0][place] = _mix(attention, qkv[place], blank, rows, columns)
     return attention.proj(mixed)
 
 
-def _mix(attention: Module, qkv: Tensor, rows: int, columns: int) -> Tensor:
+def _mix(attention: Module, qkv: Tensor, blank: Tensor, rows: int, columns: int) -> Tensor:
     """Attention within one window of rows x columns, which `qkv` may fill only in part."""
     height, width, _ = qkv.shape
     heads = attention.num_heads
     if (height, width) != (rows, columns):
-        # The model was trained with zero tokens in the rest of a window. Their projection is the bias.
-        full = attention.qkv.bias.repeat(rows, columns, 1)
+        full = blank.repeat(rows, columns, 1)
         full[:height, :width] = qkv
         qkv = full
     query, key, value = qkv.reshape(rows, columns, 3, heads, -1).permute(2, 3, 0, 1, 4)
