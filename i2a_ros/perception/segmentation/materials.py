@@ -125,13 +125,13 @@ def uniform(palette: Palette, mask: Mask, pixel: float) -> bool:
     return not len(middle) or bool(np.ptp(np.quantile(middle, (0.01, 0.99))) < _FAINTEST_SHADOW)
 
 
-def two_toned(palette: Palette, level: Mask, pixel: float) -> bool:
-    """Whether a level face of one colour has wide patches that differ by more than shadows do, as white and grey."""
-    inner, light = regions.shrunk(level), brightness(palette)
+def tones(palette: Palette, mask: Mask, top: Mask, pixel: float) -> list[Mask]:
+    """The mask, or the two wide patches of its level top if they differ by more than shadows do, as white and grey."""
+    inner, light = regions.shrunk(top), brightness(palette)
     if not inner.any() or np.ptp(palette.colors[inner]) or np.ptp(ends := np.quantile(light[inner], (0.1, 0.9))) < TONE:
-        return False
-    dark = light < ends.mean()
-    return all(regions.thickness(level & side).max() * pixel > _WIDEST_MOTIF / 2 for side in (dark, ~dark))
+        return [mask]
+    patches = [regions.opened(top & (dark == (light < ends.mean()))) for dark in (True, False)]
+    return patches if all(regions.thickness(patch).max() * pixel > _WIDEST_MOTIF / 2 for patch in patches) else [mask]
 
 
 def _motifs(area: Mask, pure: Mask, pixel: float) -> Mask | None:

@@ -19,21 +19,20 @@ from i2a_ros.perception.segmentation.materials import (
     color_gap,
     materials,
     palette,
-    two_toned,
+    tones,
     uniform,
 )
 from i2a_ros.perception.segmentation.piles import hidden_part, reunited
 from i2a_ros.perception.segmentation.proposals import Blob
 from i2a_ros.perception.segmentation.regions import Window, count, grown, nearest_in
 from i2a_ros.perception.segmentation.shadows import inner_shadows
+from i2a_ros.perception.segmentation.singles import is_empty_vessel, is_one_body
 from i2a_ros.perception.segmentation.surfaces import STEP, Surface, is_level
 
 _NECK = 0.72  # a waist narrower than this share of what lies on both sides may be a contact
 _SMALLEST_PART = 0.007  # metres, the side of a square
 _DETAIL = 0.022  # metres, the side of a square; a smaller patch of another colour may belong to its neighbour
 _NOTCH = 0.2  # of the smaller part's area: the corners that two things leave open between them
-_RIM = 0.008  # metres from the outline within which depth is not to be trusted
-_CONVEX = 0.93  # the share of its hull that a convex thing fills, with a depth camera's ragged outline
 _STRAY = 6  # pixels
 _MOST_BODIES = 16  # in a printed blob
 _COLOR_WORTH = 0.012  # metres of distance that a change of colour counts for when pixels are shared out
@@ -47,16 +46,16 @@ class Division:
 
 
 def divide(blob: Blob, overhead: bool) -> Division:
-    """`overhead` says that the camera looks down, so that a step in depth is a step in height."""
-    least = max((_SMALLEST_PART / blob.pixel) ** 2, 4)
+    """`overhead` says that the camera looks down."""
+    least, surface = max((_SMALLEST_PART / blob.pixel) ** 2, 4), blob.surface
     colors = palette(blob.rgb, blob.mask, least / 2)
     height, faces = None, [blob.mask]
-    if blob.surface is not None:
-        height, convex = blob.surface.height, blob.mask & ~blob.surface.folds
+    if surface is not None:
+        if is_empty_vessel(surface, blob.rgb) or is_one_body(surface, colors.busy):
+            return Division((blob.mask,), (), colors)
+        height, convex = surface.height, blob.mask & ~surface.folds
         faces = [face.within(regions.whole(convex.shape)) for face in regions.pieces(convex, least / 2, 4)] or faces
     if colors.busy:  # its colours are print, and say nothing of where one thing ends
-        if blob.surface is not None and _is_one_body(blob.surface):
-            return Division((blob.mask,), (), colors)
         bodies = sorted(faces, key=count, reverse=True)[:_MOST_BODIES]
         bodies = [body for body in bodies if count(body) > min(10 * least, count(bodies[0]) / 2)]
         return Division((), tuple(share_out(bodies, blob.mask, blob.pixel, None, height)), colors)
@@ -67,14 +66,18 @@ def divide(blob: Blob, overhead: bool) -> Division:
         for piece in regions.pieces(material, least / 2)
         if piece.area > count(face) / 2 or regions.shrunk(np.pad(piece.mask, 1)).any()
     ] or [blob.mask]
-    if len(cores) > 1:
-        if blob.surface is None:
-            cores = regions.grouped(cores, [*_seen_through(cores, colors), *inner_shadows(cores, blob.rgb)])
-        else:
-            cores = regions.grouped(cores, _floors_and_walls(cores, blob.surface, colors))
+    if surface is None:
+        cores = regions.grouped(cores, [*_seen_through(cores, colors), *inner_shadows(cores, blob.rgb)])
+    else:
+        cores = [tone for core in cores for tone in tones(colors, core, surface.top(core), blob.pixel)]
+        cores = regions.grouped(cores, [*_floors_and_walls(cores, surface, colors), *_sides(cores, surface)])
     parts = reunited(share_out(cores, blob.mask, blob.pixel, colors, height), blob, colors)
     parts = uncovered(parts, blob, colors, discs_only=True)
     lobes = [_lobes(part, part | hidden_part(part, parts, blob), least) for part in parts]
+    if surface is not None:
+        # Of plain things with flat tops, depth and colour have shown all that SAM could see.
+        found = tuple(lobe for own in lobes for lobe in own)
+        return Division(found, (), colors) if all(map(surface.is_flat_topped, parts)) else Division((), found, colors)
     clear = [len(own) == 1 and _is_plain(part, blob, colors) for part, own in zip(parts, lobes, strict=True)]
     for a, b, near in regions.neighbours(parts, 1):
         if (clear[a] or clear[b]) and not (overhead and _apart(parts[a], parts[b], near, blob, colors)):
@@ -84,20 +87,9 @@ def divide(blob: Blob, overhead: bool) -> Division:
     return Division(sure, doubtful, colors)
 
 
-def _is_one_body(surface: Surface) -> bool:
-    """Whether its outline has no notch and its surface no seam, as with a box, a can or a bowl on its own."""
-    inner = regions.shrunk(surface.mask, max(2, round(_RIM / surface.pixel)))
-    if not inner.any() or regions.solidity(surface.mask) < _CONVEX or surface.missing[inner].mean() > 0.2:
-        return False
-    return all(seam.area * surface.pixel**2 < _SMALLEST_PART**2 for seam in regions.pieces(surface.seams & inner))
-
-
 def _is_plain(part: Mask, blob: Blob, colors: Palette) -> bool:
     """Whether nothing in its shading hints at a second thing."""
-    if blob.surface is None:
-        return not (blob.vague is not None and blob.vague[part].mean() > 0.5) and uniform(colors, part, blob.pixel)
-    height = blob.surface.height
-    return not two_toned(colors, part & (height > np.quantile(height[part], 0.85) - STEP / 2), blob.pixel)
+    return not (blob.vague is not None and blob.vague[part].mean() > 0.5) and uniform(colors, part, blob.pixel)
 
 
 def _seen_through(cores: list[Mask], colors: Palette) -> Iterator[tuple[int, int]]:
@@ -129,6 +121,17 @@ def _floors_and_walls(cores: list[Mask], surface: Surface, colors: Palette) -> I
         sunken = walls and len(near) and np.quantile(near, 0.15) > np.median(levels[own]) - step
         if sunken and not _drops(own, levels, step):  # a floor, unlike a load, stands above nothing
             yield index, max(walls, key=lambda other: count(hulls[other]))
+
+
+def _sides(cores: list[Mask], surface: Surface) -> Iterator[tuple[int, int]]:
+    """Each side of another colour, with the top to which it rises. What is stacked ends below that top."""
+    height, flat = surface.height, [surface.is_flat_topped(core) and is_level(surface.height[core]) for core in cores]
+    for a, b, _ in regions.neighbours(cores, surface.slack):
+        side, top = (a, b) if flat[b] else (b, a)
+        if flat[top] and not flat[side] and not surface.is_flat_topped(cores[side]):
+            ceiling = np.median(height[cores[top]])
+            if ceiling - 2 * STEP < np.quantile(height[cores[side]], 0.98) < ceiling + STEP / 2:
+                yield side, top
 
 
 def _drops(core: Mask, surface: NDArray, step: float) -> bool:
@@ -199,22 +202,14 @@ def _centers(radii: NDArray, neck: float, least: float) -> list[Mask]:
 
 
 def _apart(a: Mask, b: Mask, near: Window, blob: Blob, colors: Palette) -> bool:
-    """Whether two parts that touch are plainly two things, as seen from above."""
+    """Whether two parts that touch are plainly two things, as seen from above and without depth."""
     recolored = color_gap(a, b, colors) > 0.25 or color_gap(b, a, colors) > 0.25
     a, b = a[near], b[near]
-    if blob.surface is not None:
-        height = blob.surface.height[near]
-        if not (is_level(height[a]) or is_level(height[b])):
-            return False
-        tops = [np.quantile(height[edge], 0.8) for edge in (a & grown(b, 6), b & grown(a, 6))]
-        if abs(tops[0] - tops[1]) >= STEP:
-            upper, lower = (a, b) if tops[0] > tops[1] else (b, a)
-            return recolored or (is_level(height[upper]) and count(upper & regions.hull(lower)) > 0.5 * count(upper))
     if min(count(a), count(b)) * blob.pixel**2 < _DETAIL**2:
         return False
     # The two colours of one thing meet across its whole width, in an outline that runs on smoothly.
     hulls = regions.hull(a), regions.hull(b)
     nested = max(count(a & hulls[1]) / count(a), count(b & hulls[0]) / count(b)) > 0.8
     if nested:
-        return blob.surface is None  # with depth, what is as high as its surround may be a label
+        return True
     return recolored and count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) > _NOTCH * min(count(a), count(b))

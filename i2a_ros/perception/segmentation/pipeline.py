@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from i2a_ros.core.errors import BadInput
@@ -18,6 +18,7 @@ from i2a_ros.perception.segmentation.changes import Reference
 from i2a_ros.perception.segmentation.cleanup import disjoint, least_area, tidy
 from i2a_ros.perception.segmentation.closeups import filling
 from i2a_ros.perception.segmentation.following import follow
+from i2a_ros.perception.segmentation.leftovers import leftovers
 from i2a_ros.perception.segmentation.parts import divide
 from i2a_ros.perception.segmentation.piles import reunited
 from i2a_ros.perception.segmentation.plane import fit_pose, usual_lens
@@ -94,10 +95,21 @@ class Segmentation:
         found.sort(key=lambda region: (region.window[0].start, region.window[1].start))
         fresh = [region for region in found if region not in stream.masks]
         known = stream.masks | dict(zip(fresh, full_masks(fresh, small.rgb.shape, view.rgb.shape), strict=True))
-        stream.masks = {region: known[region] for region in found}
+        stream.view, stream.masks = posed, {region: known[region] for region in found}
         if reuse:
             self._streams = dict([*self._streams.items(), (view.name, stream)][-_STREAMS:])
         return Segments(tuple(stream.masks.values()), posed, small, stream.table)
+
+    def second_look(self, name: str, wanted: Callable[[Segments], Iterable[int]]) -> None:
+        """Seek more masks in a stream's latest view. Those whose indices are `wanted` show from the next look on."""
+        stream = self._streams.get(name)
+        if stream is None or self._settings.sam == "never":
+            return
+        small = working_view(stream.view)
+        found = leftovers(small, stream.table, list(stream.masks), self._segmenter, self._settings)
+        if masks := full_masks(found, small.rgb.shape, stream.view.rgb.shape):
+            for index in wanted(Segments(tuple(masks), stream.view, small, stream.table)):
+                stream.masks[found[index]] = masks[index]
 
     def _follow(self, stream: _Stream, view: View) -> list[Region] | None:
         settings = self._settings

@@ -112,7 +112,7 @@ def _intrudes(blob: Region, table: Table, bare: Mask, foreign: Mask, pixel: floa
 def _is_ripple(blob: Region, height: NDArray, tinted: Mask, table: Table) -> bool:
     """Whether it is the table itself, where depth errs more than usual. At its edge, the colour errs too."""
     assert table.relief is not None
-    if np.quantile(height[blob.mask], 0.8) > _RIPPLE * table.relief.noise:
+    if np.quantile(height[blob.mask], 0.97) > _RIPPLE * table.relief.noise:
         return False
     return bool(tinted[blob.mask].mean() < 0.3 or table.rim[blob.window][blob.mask].mean() > 0.7)
 
@@ -164,6 +164,9 @@ def _floors(body: Mask, bridged: Mask, unlike: Mask, missing: Mask, lifted: Mask
         tinted, raised, unseen = (evidence[hole.window][hole.mask].mean() for evidence in (unlike, lifted, missing))
         if max(tinted, raised) > 0.7 or (unseen > 0.6 and hole.area < count(body) / 4):
             floors[hole.window] |= hole.mask
+    for bay in regions.pieces(regions.hull(body) & ~body, count(body) / 2, 4):  # depth may miss a whole wall
+        if count(lifted[bay.window] & bay.mask) > 0.8 * max(count(~missing[bay.window] & bay.mask), bay.area / 2):
+            floors[bay.window] |= bay.mask
     thick = regions.touching(floors, shrunk(floors))  # a gap between two things only seems tinted, by their blur
     return floors & (lifted | missing) | thick | bridged & grown(thick, MARGIN)
 

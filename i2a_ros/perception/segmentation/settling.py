@@ -9,10 +9,11 @@ import numpy as np
 from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.perception.models.segmenters import Segmenter
 from i2a_ros.perception.segmentation import regions
-from i2a_ros.perception.segmentation.choosing import WEAKEST, Option, choose
+from i2a_ros.perception.segmentation.choosing import WEAKEST, Option, choose, distinct
 from i2a_ros.perception.segmentation.parts import Division, share_out
 from i2a_ros.perception.segmentation.proposals import MARGIN, Blob
 from i2a_ros.perception.segmentation.regions import Region, count, grown, shrunk
+from i2a_ros.perception.segmentation.weighing import weigh
 
 _SPACING = 0.025  # metres between point prompts
 _SPACING_ON_BODIES = 0.05  # where depth shows the bodies, and each has its own prompts
@@ -21,6 +22,7 @@ _MOST_BOXES = 16
 _SMALLEST = 0.012  # metres, the side of the smallest square that is worth a prompt
 _SIZEABLE = 0.4  # the share of its neighbour's area past which a piece that SAM missed is a thing of its own
 _PART_SCORE = 0.75  # what a part from cheap evidence counts for
+_FLAT_SCORE = 1.2  # the same where depth shows its flat top: as much as SAM's best, with many prompts agreed
 
 
 def settle(blob: Blob, division: Division, rgb: Rgb, segmenter: Segmenter) -> list[Mask]:
@@ -30,9 +32,15 @@ def settle(blob: Blob, division: Division, rgb: Rgb, segmenter: Segmenter) -> li
     vague = blob.vague is not None and blob.vague[blob.mask].mean() > 0.5
     least = min(max((_SMALLEST / blob.pixel) ** 2, 6), count(blob.mask) / 2)
     options = _ask(blob, _seeds(blob, division, least), settled, rgb, segmenter, least)
-    if not division.palette.busy:
-        options += [Option(part, _PART_SCORE) for part in division.doubtful if count(part) >= least]
-    chosen = choose(options, blob, division, least)
+    plain = [] if division.palette.busy else [part for part in division.doubtful if count(part) >= least]
+    if blob.surface is None:
+        chosen = choose(distinct(options + [Option(part, _PART_SCORE) for part in plain]), blob, division, least)
+    else:
+        flat, borders = [part for part in plain if blob.surface.is_flat_topped(part)], np.zeros_like(blob.mask)
+        for a, b, _ in regions.neighbours(flat, 1):  # plain things of one height meet without a seam
+            borders |= grown(flat[a]) & flat[b]
+        options += [Option(part, _FLAT_SCORE if any(part is one for one in flat) else _PART_SCORE) for part in plain]
+        chosen = weigh(distinct(options), blob.surface, least, borders)
     if not chosen:
         return [] if vague else [blob.mask]
     return [mask & ~settled for mask in _fitted(chosen, blob, division, least)]

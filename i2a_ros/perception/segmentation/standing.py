@@ -89,7 +89,7 @@ def _stands(view: View, table: Table, body: Region, height: NDArray, settings: P
     if share_within(table.rim, beneath) > 0.8 and np.ptp(points[:, :2], axis=0).max() > _WALL:
         return False
     cut = ((pixels == 0) | (pixels == np.array(view.depth.shape[::-1]) - 1)).any(axis=1)
-    if not cut.any() or top < _LOW:
+    if not cut.any() or min(top, heights[cut].max()) < _LOW:
         return True
     # A tall thing may leave the image by its top, but then that is above its foot.
     foot = points[heights[few] < _FOOT, :2]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.looking import item
@@ -16,12 +18,12 @@ def plugged(name, **settings):
     return PerceptionSettings(segmenter=f"support.segmenters:{name}", **settings)
 
 
-@pytest.mark.parametrize(("sam", "calls"), [("never", 0), ("needed", 1), ("always", 3)])
+@pytest.mark.parametrize(("sam", "calls"), [("never", 0), ("needed", 2), ("always", 3)])
 def test_the_segmenter_is_asked_as_often_as_the_setting_says(shoot, sam, calls):
     twins = item("blue cylinder", 0.6, 0.0), item("blue cylinder", 0.6, 0.04)
     view, _ = shoot(item("red block", 0.4, -0.2), item("green bowl", 0.4, 0.2), item("pink star", 0.4, 0.2), *twins)
     segmentation = Segmentation(plugged("Halves", sam=sam))
-    segmentation.segment(view, Workspace())
+    segmentation.segment(replace(view, depth=None), Workspace())
     assert segmentation.sam_calls == calls
 
 
