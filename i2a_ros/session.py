@@ -226,14 +226,15 @@ def see(
     config: Config = None,
 ) -> Look:
     """Perception on a picture's file, without a robot. `intrinsics` are fx, fy, cx and cy."""
-    from i2a_ros.perception.photos import Still, read_frame
+    from i2a_ros.perception.photos import Still, looking_for, read_frame
 
     if intrinsics is not None and len(intrinsics) != 4:
         raise BadInput(f"Intrinsics are fx, fy, cx and cy, not {intrinsics!r}.")
     lens = None if intrinsics is None else Intrinsics(*intrinsics)
     frame = read_frame(_path(image), _path(depth) if depth else None, lens)
     perceiver = assembly.perceiver(Still(frame), settings_of(config))
-    return _sought(perceiver, perceiver.look(), find, None if like is None else _picture("like", like))
+    seen = looking_for(find, perceiver, perceiver.look())
+    return _sought(perceiver, seen, find, None if like is None else _picture("like", like))
 
 
 def settings_of(config: Config) -> Settings:

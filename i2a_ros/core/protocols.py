@@ -41,7 +41,10 @@ class Perceiver(Protocol):
         """The objects that a picture shows, be it of a scene or of one object."""
 
     def find(self, query: Query, among: Sequence[int]) -> Answer:
-        """Which of these objects fit. Raises `NotFound` for a word that it cannot judge."""
+        """Which of these objects fit. Raises `NotFound` for a word that it cannot judge.
+
+        A name that fits none may make it search the frame again. What it then finds shows in the next look.
+        """
 
     def match(self, wanted: Sequence[int], among: Sequence[int]) -> tuple[int, ...]:
         """For each wanted object its own partner, or 0. Look-alikes pair up by nearness."""

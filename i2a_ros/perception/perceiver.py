@@ -8,6 +8,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -30,7 +31,7 @@ from i2a_ros.perception.models.segmenters import SharedSegmenter
 from i2a_ros.perception.obstacles.finding import find_obstacles
 from i2a_ros.perception.obstacles.resting_arm import RestingArm
 from i2a_ros.perception.recognition.answers import answer
-from i2a_ros.perception.recognition.descriptions import describe, is_measurable, words_of
+from i2a_ros.perception.recognition.descriptions import Description, describe, is_measurable, words_of
 from i2a_ros.perception.recognition.likeness import lenders, likeness, pair_up
 from i2a_ros.perception.recognition.lookalikes import with_lookalikes
 from i2a_ros.perception.recognition.naming import Naming
@@ -195,7 +196,16 @@ class TablePerceiver:
             scores = {id_: scores[id_] * score for id_, score in self._like(example, by, among).items()}
         if wanted.unknown and self._naming.model() is None:
             raise NotFound(_unknown(wanted.unknown, {*self._taught, *files}, self._encoders.notices))
-        return self._text_matching.answer(wanted, [seen for seen in among if scores[seen.obj.id]], scores)
+        found = self._text_matching.answer(wanted, [seen for seen in among if scores[seen.obj.id]], scores)
+        if wanted.unknown and not (wanted.taught or found.fitting or found.doubtful) and self._last:
+            self._segmentation.second_look(self._last.frame.main.name, partial(self._fitting, wanted))
+        return found
+
+    def _fitting(self, wanted: Description, segments: Segments) -> list[int]:
+        """The indices of the masks that the words mean."""
+        seen = [one.having(id=self._memory.new_id()) for one in Survey(segments.view, segments.masks).sightings]
+        best = self._text_matching.answer(wanted, seen, {one.obj.id: 1.0 for one in seen}).best
+        return [index for index, one in enumerate(seen) if one.obj.id in best]
 
     def _named_files(self) -> dict[str, Path]:
         """A file's name teaches a word, unless it has a meaning already: red.png must not change what red is.

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from i2a_ros.core.errors import BadInput
+from i2a_ros.core.errors import BadInput, NotFound
 from i2a_ros.core.frames import Depth, Frame, Intrinsics, View
 from i2a_ros.core.limits import MAX_PIXELS
+from i2a_ros.core.objects import Observation, Query
 from i2a_ros.core.pictures import open_image, read_rgb
+from i2a_ros.core.protocols import Perceiver
 
 _PLAUSIBLE = (0.05, 20.0)  # metres from a camera to a table
 
@@ -23,6 +26,14 @@ class Still:
 
     def capture(self) -> Frame:
         return self.frame
+
+
+def looking_for(text: str | None, perceiver: Perceiver, seen: Observation) -> Observation:
+    """The look, or a second one if the words fit nothing in it: they make the perceiver search again."""
+    with suppress(NotFound):  # the caller hears of that when it asks
+        if text and not perceiver.find(Query(text), [obj.id for obj in seen.objects]).fitting:
+            return perceiver.look(seen.objects)
+    return seen
 
 
 def read_frame(image: Path, depth: Path | None = None, intrinsics: Intrinsics | None = None) -> Frame:

@@ -92,7 +92,7 @@ class Run:
                 if len(picture.views) > 1:  # from the cell's own cameras, so it helps to tell touching objects apart
                     rig.perceiver.read(picture)
         first = rig.look(self._table)
-        looked = time.monotonic()
+        looked, searched = time.monotonic(), rig.perceiver.use().sam_calls
         self._table = self._table.seeing(first)
         references = References(rig.perceiver, request, first, journal)
         tolerance = Tolerance.of(first.frame.main, cell.workspace.center)
@@ -120,6 +120,12 @@ class Run:
                     self.question = Question(request, journal.program, call, error.candidates, self._conversation)
                 raise
             except (ProgramError, NotFound, Infeasible) as error:
+                if isinstance(error, NotFound) and rig.perceiver.use().sam_calls > searched:
+                    known, first = len(first.objects), rig.look(self._table)  # it searched again, and may have found it
+                    searched, self._table = rig.perceiver.use().sam_calls, self._table.seeing(first)
+                    references = References(rig.perceiver, request, first, journal)
+                    if len(first.objects) > known:
+                        continue
                 if planner is None or len(journal.rejections) + 1 >= planner.attempts:
                     raise
                 journal.rejections.append(Rejection(journal.program, str(error)))

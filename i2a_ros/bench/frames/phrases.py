@@ -10,6 +10,7 @@ import shapely
 from i2a_ros.bench.frames.folders import LabelledFrame
 from i2a_ros.core.objects import Observation, Query
 from i2a_ros.core.protocols import Perceiver
+from i2a_ros.perception.photos import looking_for
 
 OUTCOMES = ("right", "wrong", "asks", "none")
 _SAME_BOX = 0.5  # intersection over union
@@ -25,8 +26,9 @@ class Asked:
 
 
 def ask(given: LabelledFrame, perceiver: Perceiver, seen: Observation) -> Iterator[Asked]:
-    objects = {obj.id: obj for obj in seen.objects}
     for phrase in given.phrases:
+        seen = looking_for(phrase.text, perceiver, seen)
+        objects = {obj.id: obj for obj in seen.objects}
         answer = perceiver.find(Query(phrase.text), list(objects))
         if len(answer.best) == 1:
             outcome = "right" if phrase.box and _same(objects[answer.best[0]].box, phrase.box) else "wrong"

@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Find and describe the objects in a picture. Nothing moves."""
     from i2a_ros.core.drawing import annotate
-    from i2a_ros.perception.photos import Still, read_frame
+    from i2a_ros.perception.photos import Still, looking_for, read_frame
 
     if find and len(find) > MAX_INSTRUCTION_CHARS:
         raise BadInput(f"--find has {len(find):,} characters; the limit is {MAX_INSTRUCTION_CHARS:,}.")
@@ -48,7 +48,7 @@ def command(
     lens = None if intrinsics is None else Intrinsics(*options.numbers("--intrinsics", _LENS, intrinsics))
     queries = [Query(what) for what in (find, read_picture("like", like) if like else None) if what is not None]
     perceiver = assembly.perceiver(Still(read_frame(image, depth, lens)), load_settings(config))
-    seen = perceiver.look()
+    seen = looking_for(find, perceiver, perceiver.look())
     answer, message = _sought(perceiver, queries, seen.objects)
     best = list(answer.best)
     if masks:
