@@ -65,6 +65,7 @@ Rotate the star - 30 degrees.
 Rotate the star \u2014 30 degrees.
 Move the star 10\u00b2 mm left.
 Move the star 5 cm higher.
+Turn the star over 180 degrees.
 Move the star 2 1/2 cm left.
 """
 

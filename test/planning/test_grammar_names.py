@@ -16,7 +16,8 @@ NAMES = (
     "picture frame|table tennis ball|drill bit|bag of marbles|measuring cup|painter's tape|olive oil|ice cream scoop|"
     "red can|tv remote|remote|cpu|crocs|pringles can|box cutter|pack of gum|rubiks cube|mustard bottle|"
     "phillips screwdriver|salt shaker|glass|usb stick|lego brick|racquetball|piece of chalk|set of keys|light bulb|"
-    "chocolate pudding box|mini soccer ball|spirit level|teddy bear|water bottle|tape measure|sweet potato|aple"
+    "chocolate pudding box|mini soccer ball|spirit level|teddy bear|water bottle|tape measure|sweet potato|aple|"
+    "chocolate bar|tin can|action figure"
 )
 
 

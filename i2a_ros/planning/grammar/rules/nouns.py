@@ -32,9 +32,9 @@ _ALSO_ADJECTIVES = words("square oblong")
 _ALSO_NOUNS = words(
     "can cap camera clock crown file mount plant screen stand stick fish ship pack cover tip level seat pointer scoop "
     "shuttle grip switch supply kit robot nest remote cleaner lighter toy orange lime olive rose cream charcoal glass "
-    "paper marble stone wood foam rubber cardboard bolt"
+    "paper marble stone wood foam rubber cardboard bolt tin tote vice game puzzle crisp accessory fitting wipe flop"
 )
-_ONLY_FIRST = words("extra hand table desk picture photo face work stock pop push twist set load chuck spinning")
+_ONLY_FIRST = words("extra hand table desk picture photo face work stock pop push twist set load chuck skipping action")
 _ONLY_LAST = words("bit pick light")
 _ONE_THING = words("scissors pliers tongs tweezers shears clippers glasses sunglasses goggles headphones earphones")
 _BEGINS_NAME = re.compile(r"(?<![^ ])(?:the|an?|this|that|my|every|each|all|both|\d+|one|[a-z]+(?:est|most)|other) $")
@@ -134,7 +134,11 @@ def _compounds(before: str, word: str) -> bool:
             return False
     elif not _is_noun(before) or "ADJ" in lemmas(before) or before == "extra":
         # Only a name is judged as a whole. Of "the sturdy block", the block alone would be found.
-        return not _is_shape(word) or before.endswith("ing") or (_is_noun(before) and canonical(word) not in SOLIDS)
+        return (
+            not _is_shape(word)
+            or before.endswith("ing")
+            or (_is_noun(before) and canonical(word) not in SOLIDS - {"bar"})
+        )
     if _is_shape(word) or _also_noun(word) or word in _ONLY_LAST or "_" in word:
         return True
     return _is_noun(word) and is_english(word) and not lemmas(word).keys() & {"ADV", "ADJ"}

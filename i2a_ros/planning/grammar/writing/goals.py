@@ -101,7 +101,9 @@ def _receiver(refs: References, goal: Link, several: bool, subjects: list[Value]
         return Target(lambda _: value.name, value)
     if goal.relation == "at" and not is_container(value.noun):
         refs.program.refuse_if(f"not {value.name}.is_container", f"Say whether {said!r} means on it or next to it.")
-    elif goal.relation == "in" and thing.kind == "words" and _is_name(refs, value.noun):
+    elif goal.relation == "in" and (
+        value in refs.talk.recalled or (thing.kind == "words" and _is_name(refs, value.noun))
+    ):
         refs.program.refuse_if(f"not {value.name}.is_container", f"I see no opening to put something {said!r}.")
     return Target(lambda _: value.name, value)
 

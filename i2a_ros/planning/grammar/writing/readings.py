@@ -32,7 +32,8 @@ _CONTAINER = Link("container")
 def readings(clause: Clause) -> list[Reading]:
     chains = _with_shared_nouns(clause.chains)
     for link in (link for chain in chains for link in chain.links):
-        if link.role == "manner" and link.relation not in _MANNERS.get(clause.verb, ()):
+        flips = link.relation == "turn" and link.said.startswith("over ")
+        if flips or (link.role == "manner" and link.relation not in _MANNERS.get(clause.verb, ())):
             raise Unclear(f"it cannot use {link.said!r} with this verb")
     found = list(dict.fromkeys(_readings(clause, chains)))
     if not found:
