@@ -36,7 +36,7 @@ class Moves:
         self.profile, self.kinematics = profile, kinematics
         self._planner, self._guards = planner, guards
         self._fixed = fixed_solids(profile)
-        self._unseen_top = min(_UNSEEN, kinematics.home.position[2] - _HEADROOM * 2 / 3)
+        self._unseen_top = float(np.clip(kinematics.home.position[2] - _HEADROOM * 2 / 3, _HEADROOM, _UNSEEN))
 
     def free(self, start: Floats, goal: Floats, scene: Iterable[SceneObject], load: Load) -> Trajectory:
         self._planner.set_scene([*self._fixed, *solids_in(scene), *self._unseen(start, goal, load)], load)
