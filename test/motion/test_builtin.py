@@ -61,7 +61,7 @@ def test_the_table_and_the_held_object_count():
 
 def test_an_arm_folded_into_itself_is_no_goal():
     with pytest.raises(Infeasible, match="itself"):
-        planner_among().free(KINEMATICS.rest, np.array([0, -1.57, 3.0, 1.2, -1.57, 0]))
+        planner_among().free(KINEMATICS.rest, np.array([0, -1.57, 2.85, 1.2, -1.57, 0]))
 
 
 def test_a_wall_with_no_way_round_is_named():

@@ -25,7 +25,7 @@ from i2a_ros.motion.solids import Load, Solid, fixed_solids
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("moveit"), reason="MoveIt comes with stock ROS 2")]
 one_arm = pytest.mark.parametrize("arm", ["ur5e"], indirect=True)
-WALL = Solid("the wall", shapely.box(0.28, -0.005, 1.5, 0.005), 0, 1.5)
+WALL = Solid("the wall", shapely.box(0.24, -0.005, 1.5, 0.005), 0, 1.5)
 
 
 class Arm:
@@ -108,7 +108,7 @@ def test_a_free_move_is_timed_keeps_to_the_limits_and_clears_a_tower(arm, height
 @one_arm
 def test_an_arm_folded_into_itself_is_no_goal(arm):
     with pytest.raises(Infeasible, match="itself"):
-        arm.among().free(arm.kinematics.rest, np.array([0, -1.57, 3.0, 1.2, -1.57, 0]))
+        arm.among().free(arm.kinematics.rest, np.array([0, -1.57, 2.85, 1.2, -1.57, 0]))
 
 
 @one_arm

@@ -77,8 +77,9 @@ class CollisionWorld:
         if pose != self._posed:
             self._robot.pose([*path[pose].tolist(), *(self._opening / 2 for _ in self._robot.fingers)])
             self._posed = pose
-        limit = clearance - _HULL_MARGIN
-        points = self._world.getClosestPoints(self._robot.body, body, clearance, linkIndexA=self._links[link], **other)
+        # Asked for a distance of exactly 0, Bullet misses overlaps between links of several shapes.
+        limit, within = clearance - _HULL_MARGIN, clearance + _HULL_MARGIN
+        points = self._world.getClosestPoints(self._robot.body, body, within, linkIndexA=self._links[link], **other)
         return any(point[8] < limit for point in points)
 
     def _carried_near(self, solid: Solid, frame: Floats, others: list[int], clearance: float) -> bool:
@@ -90,7 +91,7 @@ class CollisionWorld:
             for point in self._world.getClosestPoints(
                 -1,
                 -1,
-                clearance,
+                clearance + _HULL_MARGIN,
                 collisionShapeA=own,
                 collisionShapeB=other,
                 collisionShapePositionA=at,
