@@ -12,6 +12,7 @@ from i2a_ros.core.errors import EpisodeOver, Infeasible
 from i2a_ros.core.objects import Answer, Observation, SceneObject
 from i2a_ros.core.runs import Rejection, Timings
 from i2a_ros.core.skills import Cell, Execution, Skill, Trajectory
+from i2a_ros.runtime.places import Piles
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Look:
 class Journal:
     changed: Callable[[Journal], None] = lambda journal: None
     cell: Cell | None = None
+    left_at: Piles = field(default_factory=dict)  # when the run began
     planner: str = ""
     program: str = ""
     rejections: list[Rejection] = field(default_factory=list)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
@@ -17,7 +16,7 @@ from i2a_ros.skills.piling import Left
 Piles = Mapping[str, tuple[Left, ...]]
 
 
-class _StoredLeft(BaseModel, allow_inf_nan=False):
+class StoredLeft(BaseModel, allow_inf_nan=False, from_attributes=True):
     label: str
     outline: Polygon = Field(min_length=3)
     bottom: float
@@ -27,10 +26,21 @@ class _StoredLeft(BaseModel, allow_inf_nan=False):
     dropped: bool
 
 
-class _Stored(BaseModel):
+StoredPiles = dict[str, list[StoredLeft]]
+
+
+def stored(piles: Piles) -> StoredPiles:
+    return {name: [StoredLeft.model_validate(one) for one in pile] for name, pile in piles.items()}
+
+
+def restored(piles: StoredPiles) -> Piles:
+    return {name: tuple(Left(**dict(one)) for one in pile) for name, pile in piles.items()}
+
+
+class _File(BaseModel):
     version: Literal[1] = 1
     world: int = 0
-    places: dict[str, list[_StoredLeft]]
+    places: StoredPiles
 
 
 class PlaceMemory:
@@ -54,11 +64,10 @@ class PlaceMemory:
         if not self._piles:
             self._path.unlink(missing_ok=True)
             return
-        places = {name: [asdict(one) for one in pile] for name, pile in self._piles.items()}
         self._path.parent.mkdir(parents=True, exist_ok=True)
         draft = self._path.with_suffix(".new")
         with draft.open("w", encoding="utf-8") as file:
-            file.write(_Stored(world=self._of, places=places).model_dump_json())
+            file.write(_File(world=self._of, places=stored(piles)).model_dump_json())
             file.flush()
             os.fsync(file.fileno())
         draft.replace(self._path)
@@ -80,12 +89,10 @@ class PlaceMemory:
         if self._path is None or not self._path.exists():
             return {}
         try:
-            stored = _Stored.model_validate_json(self._path.read_bytes())
+            file = _File.model_validate_json(self._path.read_bytes())
         except (OSError, ValidationError) as error:
             raise Fault(
                 f"What was left at the cell's places cannot be read from {self._path}: it is damaged, or from a later "
                 "release. Empty the places, and say so: `i2a emptied`."
             ) from error
-        if stored.world != self._world():
-            return {}
-        return {name: tuple(Left(**dict(one)) for one in pile) for name, pile in stored.places.items()}
+        return restored(file.places) if file.world == self._world() else {}

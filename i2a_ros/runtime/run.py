@@ -82,7 +82,8 @@ class Run:
         cell = journal.cell = rig.arm.cell()
         own = tuple(declared.stub for name, declared in self._skills.items() if name not in BUILT_IN)
         brief = Brief(request, self._table.scene, cell, turns=self._conversation.turns, own_skills=own)
-        self._table = replace(self._table, left_at=rig.places.piles())
+        journal.left_at = rig.places.piles()
+        self._table = replace(self._table, left_at=journal.left_at)
         if not rig.arm.at_rest():
             self._come_to_rest(brief, planner)
         self._tell("perceive", "looking at the table")
@@ -167,7 +168,9 @@ class Run:
         self._ask_approval("The arm must first go to its rest pose, out of the camera's way.")
         self._tell("perceive", "moving the arm out of the view")
         self._journal.going_home = True
-        self._rig.clear_view(Table(obstacles=tuple(self._obstacles), left_at=self._table.left_at).for_arm())
+        # The last object that was sent to a place may still be in the tool, and must not bar its own way back.
+        lying = {name: pile if pile[-1].steady else pile[:-1] for name, pile in self._table.left_at.items()}
+        self._rig.clear_view(Table(obstacles=tuple(self._obstacles), left_at=lying).for_arm())
         self._journal.going_home = False
         self._journal.notices.append("The arm first went back to its rest pose.")
 

@@ -40,7 +40,7 @@ class Runner:
         places: PlaceMemory | None = None,
         origin: Origin = UNKNOWN,
     ) -> None:
-        self._places, self._origin = places or PlaceMemory(), origin
+        self.places, self._origin = places or PlaceMemory(), origin
         self._skills, self._conversation, self._last_turn = skills, Conversation(), 0.0
         self.perceiver, self._arm, self._planners = perceiver, arm, planners
         self._settings, self._footage = settings, footage if settings.runtime.animation else None
@@ -50,7 +50,7 @@ class Runner:
 
     def emptied(self, place: str | None = None) -> str:
         """Hear, between runs, that a named place has been cleared, or all of them. Raises for an unknown name."""
-        return self._places.emptied(place, self._arm.cell().places)
+        return self.places.emptied(place, self._arm.cell().places)
 
     def look(self) -> Observation:
         """A look between runs, which keeps the objects' ids."""
@@ -83,7 +83,7 @@ class Runner:
             self._obstacles,
             self._skills,
             self._conversation,
-            self._places,
+            self.places,
         )
         before = after = ModelUse()
         error: Exception | None = None

@@ -3,11 +3,13 @@
 import math
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
 
 from i2a_ros.assembly import Simulation
+from i2a_ros.core.errors import Cancelled
 from i2a_ros.core.frames import Frame, View
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
@@ -80,6 +82,24 @@ def test_three_goals_to_the_outbox_shove_nothing(robot):
         assert table.moved() == table.near(outbox, 0.13) == set(left)
         assert max(math.dist(table[name].position, at) for name, at in left.items()) < 0.002
         assert max(table[name].tilt for name in left) < 0.05
+
+
+def test_an_object_that_was_stopped_just_over_the_outbox_is_put_back():
+    with case(demo_scene()) as table:
+        cancel, driver = Event(), table.tabletop.driver
+        follow = driver.follow
+
+        def stop_at_the_outbox(trajectory, _):
+            seconds = follow(trajectory, Event())
+            if table.near(OUTBOX) and table["red_block"].position[2] < 0.03 and not cancel.is_set():
+                cancel.set()
+                raise Cancelled("Stopped.")
+            return seconds
+
+        driver.follow = stop_at_the_outbox
+        assert table.tell(TO_OUTBOX, cancel=cancel).status == "cancelled"
+        result = table.tell(INTO_BOWL)
+        assert (result.status, table.near("green_bowl")) == ("succeeded", {"red_block"}), result.message
 
 
 def test_the_top_of_a_tower_is_not_pushed():

@@ -6,6 +6,7 @@ from support.toy import Toy, block, flat, missed
 from i2a_ros.core.errors import Fault, NotFound
 from i2a_ros.core.settings import Settings
 from i2a_ros.runtime.places import PlaceMemory
+from i2a_ros.runtime.records.schema import load_record
 from i2a_ros.runtime.runner import Runner
 from i2a_ros.skills import space
 
@@ -63,6 +64,12 @@ def test_what_was_on_its_way_at_a_kill_is_kept_clear_of(path):
     (first := started(path, mishaps=[killed])).run(SHELVE)
     placed = shelved(started(path))
     assert placed.bottom == pytest.approx(0) and space.gap(placed, first.done[0].outcome) > 0.02
+
+
+def test_a_record_holds_what_lay_at_the_places(path, tmp_path):
+    shelved(started(path))
+    started(path).run(SHELVE, record=tmp_path / "record")
+    assert [one.top for one in load_record(tmp_path / "record").left_at["shelf"]] == pytest.approx([0.04])
 
 
 def test_a_miss_leaves_nothing_there(path):

@@ -59,6 +59,15 @@ def test_the_oldest_records_go_first_and_nothing_else_does(tmp_path):
     assert set(tmp_path.iterdir()) == {kept, folders[2], newest}
 
 
+def test_a_record_that_was_placed_in_the_store_is_never_pruned(tmp_path):
+    toy = table(records=tmp_path, records_megabytes=1)
+    toy.run("observe()", record=True)
+    placed = Path(toy.run("observe()", record=tmp_path).report).parent
+    (placed / "padding").write_bytes(bytes(2_000_000))
+    toy.run("observe()", record=True)
+    assert placed.parent == tmp_path and load_record(placed).result
+
+
 def test_a_full_disk_costs_the_record_and_not_the_run(tmp_path):
     def fill_disk(toy, skill, outcome):
         for name in ("record.json.part", "report.html"):

@@ -20,6 +20,7 @@ from i2a_ros.core.resources import data_folder
 from i2a_ros.core.runs import Request, Result
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import PickPlace
+from i2a_ros.runtime import places
 from i2a_ros.runtime.journal import Journal, Motion
 from i2a_ros.runtime.records.report import write_animation, write_report
 from i2a_ros.runtime.records.schema import (
@@ -124,6 +125,7 @@ class Recorder:
     def _update(self, journal: Journal) -> None:
         record = self._record
         record.cell = StoredCell.model_validate(journal.cell) if journal.cell else None
+        record.left_at = places.stored(journal.left_at)
         record.planner, record.follows_up = journal.planner, journal.follows_up
         record.scores = [_scores(*weighing) for weighing in journal.weighings]
         record.rejections = [StoredRejection.model_validate(one) for one in journal.rejections]

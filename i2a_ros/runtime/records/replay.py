@@ -17,6 +17,7 @@ from i2a_ros.core.protocols import Arm, Camera
 from i2a_ros.core.runs import Result
 from i2a_ros.core.skills import Cell, Execution, PickPlace, Skill
 from i2a_ros.runtime.journal import Journal
+from i2a_ros.runtime.places import restored
 from i2a_ros.runtime.records.schema import Record, load_record
 from i2a_ros.runtime.runner import Runner
 
@@ -70,6 +71,7 @@ def replay(folder: Path, runner_for: Callable[[Camera, Arm], Runner]) -> Replay:
         raise BadInput(f"The run in {folder} refers to an earlier goal, which its record does not hold.")
     playback = _Playback(record, folder, record.cell.read())
     runner = runner_for(playback, playback)
+    runner.places.keep(restored(record.left_at))
     result = runner.run(record.request(folder), record=False)
     differences = [*_seen_differently(record, runner.journal), *_moved_differently(record, runner.journal)]
     if record.result and record.result.status != result.status:

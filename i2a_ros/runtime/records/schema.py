@@ -20,6 +20,7 @@ from i2a_ros.core.pose import Pose
 from i2a_ros.core.runs import Candidate, Request, Result, Timings, Used
 from i2a_ros.core.skills import Cell, Execution, Trajectory
 from i2a_ros.core.yaml_files import validate
+from i2a_ros.runtime.places import StoredPiles
 
 FORMAT = 1
 INDEX = "record.json"
@@ -276,6 +277,7 @@ class Record(BaseModel):
     points: dict[str, StoredClick] = {}
     settings: dict[str, Any] = {}  # for the reader; a replay never applies them
     cell: StoredCell | None = None
+    left_at: StoredPiles = {}  # at the cell's named places, when the run began
     planner: str = ""
     program: str = ""
     rejections: list[StoredRejection] = []
