@@ -31,6 +31,7 @@ class CellFiles:
         folder = data_folder() / "cells" / namespace.strip("/") / profile.name
         self._profile = profile
         self.places = folder / "places.yaml"
+        self.left = folder / "left.json"  # what the arm has left at the places
         self.calibration = profile.camera.calibration or folder / "calibration.yaml"
 
     def profile(self) -> Profile:

@@ -8,6 +8,7 @@ from threading import Lock
 
 from std_srvs.srv import Trigger
 
+from i2a_ros.calibration.cell_files import CellFiles
 from i2a_ros.core.errors import I2AError
 from i2a_ros.core.resources import data_folder
 from i2a_ros.ros.link import Peer
@@ -19,10 +20,10 @@ from i2a_ros.runtime.places import PlaceMemory
 def place_memory(shell: Shell, bridge: Peer | None) -> PlaceMemory:
     """A simulated table lasts as long as its bridge does."""
     node = shell.node
-    cell = "-".join([str(node.context.get_domain_id()), *filter(None, node.get_namespace().split("/"))])
-    path = data_folder() / "places" / f"{cell}{'.simulated' * bool(bridge)}.json"
     if bridge is None:
-        return PlaceMemory(path)
+        return PlaceMemory(CellFiles(shell.profile(), node.get_namespace()).left)
+    cell = f"{node.context.get_domain_id()}{node.get_namespace().replace('/', '-')}"
+    path = data_folder() / "simulated" / f"{cell}-left.json"
     shell.afterwards.callback(path.unlink, missing_ok=True)
     return PlaceMemory(path, lambda: bridge.session)
 
