@@ -5,8 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
-from i2a_ros.core.frames import Depth, Mask
+from i2a_ros.core.frames import Depth, Mask, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.objects import NO_POINTS, Cloud
 
@@ -16,6 +17,8 @@ _GRAZING = 4.0  # the tangent of the angle, 76 degrees, past which a camera meas
 _QUIET = 0.0003  # metres: less noise than this changes nothing
 _USUAL = 0.001  # metres of noise
 _GAP = 0.008  # metres: points that lie further apart are of two patches
+_SAME_SURFACE = 0.0015  # metres between two looks at one surface, beyond the spacing of their points
+_FEW = 0.15  # of the points: as many may be wrong, or newly in sight
 _STRAY = 0.03  # of the points: a smaller patch shows what is behind the object, through the fringe of its mask
 
 
@@ -50,6 +53,24 @@ def attached(points: Floats, gap: float) -> Mask:
     patches = ndimage.label(occupied, np.ones((3, 3, 3)))[0][tuple(cells.T)]
     sizes = np.bincount(patches)
     return sizes[patches] >= min(_STRAY * len(points), sizes.max())
+
+
+def lies_on_surface(points: Cloud, surface: Cloud) -> bool:
+    """Whether nearly all points are where those of an earlier look were."""
+    if not len(points) or len(surface) < 2:
+        return False
+    tree = KDTree(surface)
+    spacing = np.median(tree.query(surface[::20], 2)[0][:, 1])
+    return bool((tree.query(points[:: 1 + len(points) // 300])[0] > spacing + _SAME_SURFACE).mean() < _FEW)
+
+
+def is_seen_through(points: Cloud, view: View) -> bool:
+    """Whether the camera sees past a surface, which therefore is not there."""
+    if view.depth is None or view.pose is None or not len(points):
+        return False
+    u, v = np.clip(view.to_pixels(points).round(), 0, np.subtract(view.depth.shape[::-1], 1)).astype(int).T
+    nearest = cv2.erode(view.depth, np.ones((3, 3), np.uint8))[v, u]  # at an edge, a pixel's error is a long way
+    return bool((nearest - (points - view.pose.translation) @ view.pose.rotation[:, 2] > _GAP).mean() > _FEW)
 
 
 def thinned(points: Floats, spacing: float = SPACING) -> Cloud:

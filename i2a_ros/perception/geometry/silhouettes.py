@@ -23,8 +23,9 @@ from i2a_ros.perception.geometry.outlines import Grid, Shades, grown, hull_of, i
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.recognition.colors import paint_of, tints
 
-TALLEST = 0.35  # metres: a large bottle. What has no known height is taken to be no taller
+TALLEST = 0.45  # metres: a lamp or a vase. What has no known height is taken to be no taller
 SLENDER = 4.0  # widths: the most that a thing is tall, if it stands without being fixed
+_LEANING = 1.5  # widths: a mask that is longer, and points away from the camera, may be of a wall
 _DEEPEST = 0.12  # metres, of a container
 _NARROWEST_CONTAINER = 0.075  # metres
 _USUAL_HEIGHT = 0.5  # of the width, for a part of which nothing else is known
@@ -181,7 +182,7 @@ def _height(region: Region, whole: Mask, bottom: float, guess: float, width: flo
         if (crease := search.crease(step / speed * length)) is None:
             break
         creases.append(crease)
-    if creases and max(creases) > _CREASE:
+    if creased := max(creases, default=0.0) > _CREASE:
         height = float(lengths[np.argmax(creases)] / speed)
         most = min(height + 1 / speed, max(height, SLENDER * width))  # a crease is placed to a pixel
     else:
@@ -189,7 +190,7 @@ def _height(region: Region, whole: Mask, bottom: float, guess: float, width: flo
         height = min(guess, most)
     (du, dv), pixels = step / speed, np.argwhere(whole)[:, ::-1]
     along, across = np.ptp(pixels @ np.array([[du, -dv], [dv, du]]), axis=0)
-    if along > SLENDER * across:  # a rod that stands looks like one that lies
+    if along > (SLENDER if creased else _LEANING) * across:  # what stands looks like what lies
         most = max(most, float(along / speed))
     return height, max(height, min(most, TALLEST))
 

@@ -18,13 +18,23 @@ from i2a_ros.perception.geometry.silhouettes import Build
 from i2a_ros.perception.geometry.survey import Survey, supported
 from i2a_ros.perception.geometry.turning import turn_between
 from i2a_ros.perception.tracking.memory import Memory
-from i2a_ros.perception.tracking.occlusion import COVERED, around_riders, burdened, halves, is_wall, pieces, restored
+from i2a_ros.perception.tracking.occlusion import (
+    COVERED,
+    SHARED_COLORS,
+    around_riders,
+    burdened,
+    halves,
+    is_wall,
+    pieces,
+    restored,
+)
 
 _NEW = 1.0  # the cost above which a sighting is of a new object
 _TRAVEL = 0.35  # the cost of a move by a metre. It grows as the root, so one long move beats two shorter ones.
 _UNEXPECTED = 0.15  # the cost of turning up when the caller believes it gone, or under something
 _UNLIKE = 1.5  # the most that a difference of shape costs
 _TUMBLED = 0.2  # the cost of lying on another side
+_TIE = 0.1  # of cost: a rim of scraps adds little to an outline, and is its own all the same
 _WALLS = 0.1  # of the overlap of colours: a top says more than the walls that happen to show
 _DIAGONAL = 0.25  # the log of how much longer a thing may look from above, when it leans
 _ROLLS = 0.05  # metres that a thing may roll or slide from where it is let go
@@ -42,6 +52,9 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
     survey.join(around_riders(survey.sightings))
     survey.join(halves(survey.sightings, survey.as_one))
     partners = _partners(survey.sightings, known, beliefs)
+    if groups := _arrived_in_pieces(survey, partners, known, beliefs):
+        survey.join(groups)
+        partners = _partners(survey.sightings, known, beliefs)
     believed = [beliefs.get(old.obj.id, old.obj) if old else None for old in partners]
     ids = {old.obj.id for old in partners if old}
     unseen = {
@@ -53,7 +66,8 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
     seen: dict[int, Sighting] = {}
     heights, burdens = [], burdened(survey.sightings)
     for index, (new, old, belief) in enumerate(zip(survey.sightings, partners, believed, strict=True)):
-        whole = restored(new, survey.free_edge(index), old, belief) if old and belief and burdens[index] else None
+        partial = burdens[index] or (old and old.hollow and not new.hollow)  # a load may hide the way round its rim
+        whole = restored(new, survey.free_edge(index), old, belief, survey.view) if old and belief and partial else None
         if whole or not is_wall(new, survey.sightings):
             seen[index] = whole or (_continued(new, old) if old else new.having(id=memory.new_id()))
             heights.append(old.obj.height if old and (whole or not _lies_otherwise(new, old)) else None)
@@ -62,6 +76,39 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
         memory.keep(sighting)
     labels = survey.labels([seen[index].obj.id if index in seen else 0 for index in range(len(partners))])
     return found, labels
+
+
+def _arrived_in_pieces(
+    survey: Survey, partners: Sequence[Sighting | None], known: Sequence[Sighting], beliefs: Mapping[int, SceneObject]
+) -> list[list[int]]:
+    """Groups of sightings that are together the one thing that the arm has set down, and are nothing else."""
+    seen, groups = survey.sightings, []
+    free = {index for index, new in enumerate(seen) if new.footprint.measured}
+    for old in known:
+        if not _was_sent(old, beliefs):
+            continue
+        span = math.hypot(old.obj.length, old.obj.width, old.obj.height)
+        group = [
+            index
+            for index in sorted(free)
+            if (partners[index] is None or partners[index] is old)
+            and planar_distance(seen[index].obj.center, beliefs[old.obj.id].center) < span + _ROLLS
+            and seen[index].paint.whole @ old.paint.whole > SHARED_COLORS
+        ]
+        if len(group) > 1:
+            options, arrived = (
+                [survey.as_one(group), *(seen[index] for index in group)],
+                np.ones((1 + len(group), 1), bool),
+            )
+            costs = np.minimum(_unshaped(options, [old]), _tumbled(options, [old], arrived))
+            if costs[0] < min(costs[1:].min() + _TIE, _NEW / 2):
+                groups.append(group)
+                free -= set(group)
+    return groups
+
+
+def _was_sent(old: Sighting, beliefs: Mapping[int, SceneObject]) -> bool:
+    return planar_distance(beliefs.get(old.obj.id, old.obj).center, old.obj.center) > _AS_EXPECTED
 
 
 def _lies_otherwise(new: Sighting, old: Sighting) -> bool:
@@ -96,9 +143,7 @@ def _partners(
     # A part of an object has any shape, but it lies where the object is believed to be.
     reach = np.array([old.obj.length for old in known])
     partial = np.array(burdened(seen))[:, None] | np.array([old.footprint.covered > COVERED for old in known])
-    sent = np.array(
-        [planar_distance(beliefs.get(old.obj.id, old.obj).center, old.obj.center) > _AS_EXPECTED for old in known]
-    )
+    sent = np.array([_was_sent(old, beliefs) for old in known])
     arrived = sent & (believed < reach + _ROLLS)
     unlike = np.minimum(_unshaped(seen, known), _tumbled(seen, known, arrived))
     unlike *= np.where(partial & (np.minimum(believed, last) < reach), 0.2, 1.0)

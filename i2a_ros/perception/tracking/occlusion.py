@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
+from i2a_ros.core.frames import View
 from i2a_ros.core.geometry import Floats, wrapped
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.perception.geometry.clouds import is_seen_through, lies_on_surface
 from i2a_ros.perception.geometry.outlines import aligned
 from i2a_ros.perception.geometry.regions import LEVEL
 from i2a_ros.perception.geometry.sightings import Sighting
@@ -20,7 +21,7 @@ _ON_EDGE = 1.6  # pixels between a seen edge and a remembered outline; twice tha
 _STILL = 0.7  # pixels: a smaller shift of a partly hidden object is the mask's doing
 _SLIVER = 5  # pixels: a narrower thing beside another is a wall of what lies beneath that
 _CLEAR, _BARELY = 0.5, 0.8  # the doubts up to which a shape is surely whole, and up to which joined pieces are
-_SAME_SURFACE = 0.003  # metres between the points of two looks at one surface
+SHARED_COLORS = 0.3  # the least overlap between the colours of a piece and of the whole
 _MOST_HALVES = 4
 _BURIED = 0.55  # the share of a footprint from which most of it is a guess
 _PIECE = 0.7  # of an object's area: the most that a piece of it has
@@ -28,7 +29,7 @@ _PIECE = 0.7  # of an object's area: the most that a piece of it has
 
 def pieces(seen: Sequence[Sighting], known: Sequence[tuple[Sighting, SceneObject]]) -> list[list[int]]:
     """Groups of sightings that are one known object, cut up by what lies on it. `known` has believed poses."""
-    if len(seen) < 3:
+    if len(seen) < 2:
         return []
     outlines = [sighting.footprint.material for sighting in seen]
     tree, near = shapely.STRtree(outlines), 4 * seen[0].footprint.resolution
@@ -47,7 +48,17 @@ def pieces(seen: Sequence[Sighting], known: Sequence[tuple[Sighting, SceneObject
             and not any(index in taken for taken in groups)
             and not any(_is_whole(seen[index], other) for other, _ in known)
         ]
-        if 1 < len(group) < len(over):
+        group = group if len(group) < len(over) else []
+        group += [  # masks may also cut it where they did not before
+            index
+            for index in over
+            if len(over) > 1
+            and seen[index].paint.whole @ old.paint.whole > SHARED_COLORS
+            and not any(index in taken for taken in (group, *groups))
+            and not any(_is_whole(seen[index], other) for other, _ in known if other is not old)
+            and lies_on_surface(seen[index].obj.points, old.obj.points)
+        ]
+        if len(group) > 1:
             groups.append(group)
     return groups
 
@@ -145,7 +156,7 @@ def burdened(seen: Sequence[Sighting]) -> list[bool]:
     return result
 
 
-def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) -> Sighting | None:
+def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject, view: View) -> Sighting | None:
     """The remembered object, laid on the edge that still shows of it, if it fits there."""
     pixel, area = new.footprint.resolution, old.footprint.material.area
     shows_more = old.footprint.covered > new.footprint.covered + COVERED and new.footprint.material.area > 0.9 * area
@@ -153,7 +164,7 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
     if shows_more or (intact and not old.obj.opening):
         return None
     if new.footprint.measured and not (new.footprint.flat or old.footprint.flat or old.hollow):
-        return _unmoved(new, old)
+        return _unmoved(new, old)  # a rounded thing has no sharp edge to lay an outline on
     # Without depth a wall cannot be told from a top, so a small part says little of where the whole is.
     scrap = not new.footprint.measured and new.footprint.material.area < 0.4 * area
     sliver = scrap or new.obj.width < _SLIVER * pixel or len(edge) < 12
@@ -168,8 +179,6 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
             or np.linalg.norm(shift) > 0.3 * old.obj.length
         ):
             continue
-        if sliver and new.footprint.measured and new.obj.top > guess.obj.top + 2 * LEVEL:
-            continue  # no part of a thing is above its top
         if np.linalg.norm(shift) + abs(turn) * old.obj.length / 2 < _STILL * pixel:
             shift, turn = np.zeros(2), 0.0
         x, y = (shift + guess.obj.position).tolist()
@@ -179,17 +188,15 @@ def restored(new: Sighting, edge: Floats, old: Sighting, belief: SceneObject) ->
             or not (new.footprint.flat and new.footprint.measured)
         )
         fitted = guess.moved((x, y, guess.obj.center[2] if level else new.obj.top - old.obj.height / 2), turn)
-        grasp = fitted.obj.grasp if sliver else new.obj.grasp
-        return fitted.having(box=new.obj.box, pixel=new.obj.pixel, grasp=grasp)
-    return None
+        above = new.footprint.measured and not old.hollow and new.obj.top > fitted.obj.top + 2 * LEVEL
+        if not above and not is_seen_through(fitted.obj.points, view):
+            grasp = fitted.obj.grasp if sliver else new.obj.grasp
+            return fitted.having(box=new.obj.box, pixel=new.obj.pixel, grasp=grasp)
+    return _unmoved(new, old) if old.hollow and not is_seen_through(old.obj.points, view) else None
 
 
 def _unmoved(new: Sighting, old: Sighting) -> Sighting | None:
-    """A rounded thing has no sharp edge to lay an outline on. It has not moved if its points are where they were."""
-    if not len(new.obj.points) or not len(old.obj.points):
-        return None
-    gaps = KDTree(old.obj.points).query(new.obj.points[::4])[0]
-    if np.percentile(gaps, 85) > _SAME_SURFACE:
+    if not lies_on_surface(new.obj.points, old.obj.points):
         return None
     return old.having(box=new.obj.box, pixel=new.obj.pixel, grasp=new.obj.grasp)
 

@@ -10,6 +10,7 @@ from i2a_ros.perception.obstacles.prisms import around
 
 BLOCK, BOWL = item("red block", 0.5, -0.2), item("green bowl", 0.55, 0.22)
 ROD = item("gray cylinder", 0.52, 0.0, size=0.01, height=0.2)
+COLUMN = item("black cylinder", 0.3, 0.216, size=0.075, height=0.374)
 
 
 def height_over(things, spot):
@@ -46,10 +47,12 @@ def test_a_thing_outside_the_workspace_is_no_lower_than_it_is(spot, tilt):
     assert height_over([*table.objects, *table.obstacles], (spot[0] + 0.005, spot[1] - 0.033)) > 0.245
 
 
-@pytest.mark.parametrize(("thing", "tilt"), [(item("blue cylinder", 0.52, 0.0, size=0.05, height=0.12), 0), (ROD, 30)])
+@pytest.mark.parametrize(
+    ("thing", "tilt"), [(item("blue cylinder", 0.52, 0.0, size=0.05, height=0.12), 0), (ROD, 30), (COLUMN, 0)]
+)
 def test_without_depth_a_height_that_does_not_show_is_the_worst_plausible(thing, tilt):
     table = Watcher(BLOCK, thing, sim={"depth": False, "camera_tilt": tilt})
-    assert thing.height <= height_over(table.obstacles, thing.at) <= 0.35
+    assert thing.height <= height_over(table.obstacles, thing.at) <= 0.45
     assert height_over(table.obstacles, BLOCK.at) < 0.06  # its wall shows how high it is
 
 
@@ -58,7 +61,7 @@ def test_a_thing_that_returns_no_depth_is_as_tall_as_its_picture_allows():
     bottle = item("black cylinder", 0.5, 0.1, size=0.05, height=0.15)
     bare, view = table.frame.main, table.shoot(bottle).main
     table.look_at(Frame((replace(view, depth=np.where(bare.depth - view.depth > 0.006, 0, view.depth)),)))
-    assert 0.145 < height_over([*table.objects, *table.obstacles], bottle.at) <= 0.35
+    assert 0.145 < height_over([*table.objects, *table.obstacles], bottle.at) <= 0.45
 
 
 @pytest.mark.parametrize("tilt", [0, 45])

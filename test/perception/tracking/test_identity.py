@@ -3,6 +3,7 @@ import math
 import weakref
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support.looking import Watcher, item
 
@@ -160,3 +161,22 @@ def test_what_arrives_in_the_place_of_the_object_that_was_sent_is_not_taken_for_
     sent = carried(known["red block"], *bowl.at, known["green bowl"].floor, known["green bowl"].id)
     table.look(bowl, item(other, *bowl.at, on=bowl.name), expected=[known["green bowl"], known[other], sent])
     assert {obj.label: obj.id for obj in table.objects} == {label: known[label].id for label in ("green bowl", other)}
+
+
+def test_pieces_of_a_known_object_and_of_one_just_set_down_are_joined(monkeypatch):
+    tray, bar = item("green tray", 0.55, 0.2, size=0.2), item("red block", 0.4, -0.2, size=0.04, length=0.1)
+    table = Watcher(tray, bar)
+    holder, part = table.of(tray), table.of(bar)
+    segment = table.perceiver._segmentation.segment
+
+    def cut_in_two(*given, **options):
+        found = segment(*given, **options)
+        rows = np.arange(480)[:, None]
+        upper = [rows < np.median(np.nonzero(mask)[0]) for mask in found.masks]
+        return replace(found, masks=[m & side for m, up in zip(found.masks, upper, strict=True) for side in (up, ~up)])
+
+    monkeypatch.setattr(table.perceiver._segmentation, "segment", cut_in_two)
+    sent = carried(part, *tray.at, holder.floor, holder.id)
+    seen = table.look(tray, item("red block", 0.55, 0.21, size=0.04, length=0.1, on=tray.name), expected=[holder, sent])
+    assert {obj.id: obj.support for obj in seen} == {holder.id: 0, part.id: holder.id}
+    assert table.of(bar).length == pytest.approx(0.1, abs=0.003)
