@@ -9,7 +9,11 @@ rest: [1.35, -0.35, 0.0, -2.35, 0.0, 2.0, 0.0]
 controller:
   action: fr3_arm_controller/follow_joint_trajectory
   topic: fr3_arm_controller/joint_trajectory
-  joint_states: joint_states
+  joint_states: franka/joint_states   # the arm's own; `joint_states` is a republisher's
+  # The controller is a spring with no tolerances of its own: the tip sags by up to 16 mm a kilogram.
+  end_tolerance: 0.01
+  joint_tolerance: 0.03
+  path_tolerance: 0.1
 
 tool:
   kind: gripper

@@ -57,6 +57,10 @@ class Controller(Section):
     action: RosName  # control_msgs/FollowJointTrajectory
     topic: RosName  # trajectory_msgs/JointTrajectory
     joint_states: RosName = "joint_states"
+    interface: Annotated[Literal["auto", "action", "topic"], AnyCase] = "auto"  # auto: the action, given control_msgs
+    end_tolerance: float = Field(0.003, gt=0, le=0.05)  # metres between the tool's tip and the end of a move
+    joint_tolerance: float = Field(0.02, gt=0, le=0.2)  # radians between a joint and the start or the end of a move
+    path_tolerance: float = Field(0.2, gt=0, le=1)  # radians that a joint may lag behind its set point
 
 
 class ToolDriver(Section):

@@ -106,7 +106,9 @@ class SkillArm:
                     self._moves.free(way[-1].positions[-1] if way else start, self._kinematics.rest, scene, load)
                 )
             except Infeasible as reason:
-                raise Fault(f"The arm cannot return to its rest pose. {reason}") from reason
+                raise Fault(
+                    f"The arm cannot return to its rest pose. {reason} {self._guards.way_to_rest(start)}"
+                ) from reason
             self._follow(cancel, *way)
         return Execution(self._seconds, trajectories=self._followed)
 

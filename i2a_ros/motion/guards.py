@@ -19,9 +19,9 @@ _EDGE = 0.005  # metres past the workspace's edge that are put down to measureme
 _PLACE_RADIUS = 0.12  # metres round a named place in which things may be set down
 _SWING = 0.2  # metres that the tool may swing out past the workspace, the places and the rest pose
 _SUNK = 0.01  # metres that a target's underside may lie below the table before it counts as a mistake
-_START_TOLERANCE = 0.02  # radians between the arm and a trajectory's first point
-_END_TOLERANCE, _END_DISTANCE = 0.02, 0.003  # radians, and metres at the tool
+_PLAN_ANGLE, _PLAN_DISTANCE = 0.02, 0.003  # radians, and metres at the tool, by which a plan may miss its ends
 _END_PATIENCE = 0.5  # seconds for the joint states to catch up with the controller's word
+_FAR_DEGREES = 20  # from its rest angle, for a joint to be worth naming
 _ROUNDING = 1e-4  # metres
 
 
@@ -59,7 +59,7 @@ class Guards:
             raise Infeasible("The planner's trajectory does not give a position for each of the arm's joints.")
         if len(times) < 2 or not (np.diff(times) > 0).all():
             raise Infeasible("The planner's trajectory is not timed.")
-        if np.abs(positions[0] - start).max() > _START_TOLERANCE or not arrived(positions[-1]):
+        if np.abs(positions[0] - start).max() > _PLAN_ANGLE or not arrived(positions[-1]):
             raise Infeasible("The planner's trajectory does not lead from the arm's pose to the goal.")
         for name, low, high, column in zip(
             trajectory.joints, kinematics.lower, kinematics.upper, positions.T, strict=True
@@ -77,12 +77,23 @@ class Guards:
         return slowed(trajectory, max(1.0, (np.abs(speeds) / kinematics.speeds).max()) / self._speed_scale)
 
     def same_pose(self, positions: Floats, goal: Floats) -> bool:
-        tips = self._kinematics.tips(np.array([positions, goal]))[:, :3, 3]
-        return bool(np.abs(positions - goal).max() <= _END_TOLERANCE and math.dist(*tips) <= _END_DISTANCE)
+        """Whether a plan ends at its goal."""
+        return self._within(positions, goal, _PLAN_ANGLE, _PLAN_DISTANCE)
+
+    def at_end(self, positions: Floats, goal: Floats) -> bool:
+        """Whether the arm is as near its goal as its controller brings it."""
+        controller = self._profile.controller
+        return self._within(positions, goal, controller.joint_tolerance, controller.end_tolerance)
+
+    def way_to_rest(self, positions: Floats) -> str:
+        """Advice for an arm that no plan brings to its rest pose, as when its elbow or wrist is mirrored."""
+        angles = zip(self._profile.joints, np.degrees(positions), np.degrees(self._kinematics.rest), strict=True)
+        turns = [f"{name} from {at:.0f} to {rest:.0f}" for name, at, rest in angles if abs(at - rest) > _FAR_DEGREES]
+        return f"Jog it nearer by hand{', in degrees: ' if turns else ''}{', '.join(turns)}."
 
     def check_start(self, trajectory: Trajectory, positions: Floats) -> None:
         gaps = np.abs(positions - trajectory.positions[0])
-        if not gaps.max() <= _START_TOLERANCE:
+        if not gaps.max() <= self._profile.controller.joint_tolerance:
             raise Fault(
                 f"The arm is not where its move begins: {trajectory.joints[gaps.argmax()]} is "
                 f"{math.degrees(gaps.max()):.1f} degrees off. Is something else moving it?"
@@ -90,11 +101,15 @@ class Guards:
 
     def check_end(self, trajectory: Trajectory, positions: Callable[[], Floats]) -> None:
         goal, deadline = trajectory.positions[-1], time.monotonic() + _END_PATIENCE
-        while not self.same_pose(reached := positions(), goal):
+        while not self.at_end(reached := positions(), goal):
             if time.monotonic() > deadline:
                 gap = math.dist(self._kinematics.tool_pose(reached).position, self._kinematics.tool_pose(goal).position)
                 raise Fault(f"The arm stopped {gap * 1000:.0f} mm from the end of its move. Is something in its way?")
             time.sleep(0.02)
+
+    def _within(self, positions: Floats, goal: Floats, angle: float, distance: float) -> bool:
+        tips = self._kinematics.tips(np.array([positions, goal]))[:, :3, 3]
+        return bool(np.abs(positions - goal).max() <= angle and math.dist(*tips) <= distance)
 
     def _at_a_place(self, point: Vec2 | Vec3) -> bool:
         return any(planar_distance(point, place) <= _PLACE_RADIUS for place in self._profile.places.values())

@@ -73,7 +73,7 @@ class Physics:
         self._balances = np.reshape([item.form.balance for item in scene.objects], (-1, 3))
         tool = Cup if profile.tool.kind == "suction" else Gripper
         self._tool = tool(world, self._robot, list(self._bodies.values()), profile.tool, settings, seed)
-        self._servo = Servo(np.array(profile.rest))
+        self.servo = Servo(np.array(profile.rest))
         self._command()
         self.settle(0.1, _REST_SECONDS)
         self._righted = {
@@ -89,34 +89,34 @@ class Physics:
     @property
     def moving(self) -> bool:
         """Whether the controller is following a trajectory, or braking."""
-        return self._servo.active
+        return self.servo.active
 
     def step(self, count: int = 1) -> None:
         """Advance by `count` times `STEP` seconds."""
         for _ in range(count):
-            if self._servo.active:
-                self._servo.advance()
+            if self.servo.active:
+                self.servo.advance()
                 self._command()
             self._world.stepSimulation()
             self.steps += 1
             if self.steps % _CHECK_EVERY == 0:
                 self._tool.update()
                 self._note_contacts()
-                if self._servo.active and np.abs(self.positions() - self._servo.position).max() > _FOLLOWING_ERROR:
+                if self.servo.active and np.abs(self.positions() - self.servo.position).max() > _FOLLOWING_ERROR:
                     self.fault = "The arm met an obstacle and made a protective stop."
-                    self._servo = Servo(self.positions())
+                    self.servo.hold(self.positions())
                     self._command()
 
     def start(self, trajectory: Trajectory) -> None:
         """Begin to follow a trajectory, in place of any other. Raises `Fault` for one that a controller rejects."""
         if sorted(trajectory.joints) != sorted(self._profile.joints):
             raise Fault(f"The trajectory's joints are not the arm's, which are {', '.join(self._profile.joints)}.")
-        self._servo.follow(trajectory, [trajectory.joints.index(name) for name in self._profile.joints])
+        self.servo.follow(trajectory, [trajectory.joints.index(name) for name in self._profile.joints])
         self.fault = ""
 
     def abort(self) -> None:
         """Brake along the path. The arm is at rest within 0.2 s."""
-        self._servo.brake()
+        self.servo.brake()
 
     def positions(self) -> Floats:
         """Of the arm's joints, in the profile's order."""
@@ -204,8 +204,8 @@ class Physics:
             self._robot.body,
             self._robot.joints,
             pybullet.POSITION_CONTROL,
-            targetPositions=self._servo.position.tolist(),
-            targetVelocities=self._servo.velocity.tolist(),
+            targetPositions=self.servo.position.tolist(),
+            targetVelocities=self.servo.velocity.tolist(),
             forces=self._efforts,
             positionGains=[0.3] * len(self._efforts),
         )

@@ -11,14 +11,35 @@ from i2a_ros.core.skills import Trajectory
 STEP = 1 / 240  # seconds of one physics step
 _BRAKING = 0.15  # seconds from any speed to rest
 _SETTLING = 0.025  # seconds that the last point is held before the trajectory counts as done
+_SAG = 0.012  # radians at the shoulder: about what half a kilogram does to a Franka
 _START_TOLERANCE = 0.05  # radians between the arm and a first point at time 0
 
 
 class Servo:
+    """`position` and `velocity` go to the motors. They are those of `setpoint`, unless the arm sags or is blocked."""
+
     def __init__(self, position: Floats) -> None:
-        self.position, self.velocity = position, np.zeros_like(position)
-        self.active, self._ahead = False, position
+        self.pace = 1.0  # of the controller's clock, as a pendant's speed slider sets it
+        self._sag, self._blocked = np.zeros_like(position), False
+        self.hold(position)
+
+    def hold(self, position: Floats) -> None:
+        """Give up the trajectory, and stay here."""
+        self.position = self.setpoint = self._ahead = position
+        self.velocity, self.active = np.zeros_like(position), False
+        self._times, self._positions = np.zeros(1), position[None]
+        self._velocities: Floats | None = None
         self._clock, self._rate, self._braking = 0.0, 1.0, False
+
+    def stop(self) -> None:
+        """Stop dead."""
+        self.hold(self.position - self._sag)
+        self.active = True
+
+    def hinder(self, sagging: bool, blocked: bool) -> None:
+        """As a torque controller lets it, the arm hangs off its set point, or stands while that goes on."""
+        self._sag = _SAG * sagging * np.eye(len(self.position))[1]
+        self._blocked, self.active = blocked, True
 
     def follow(self, trajectory: Trajectory, order: list[int]) -> None:
         """`order` gives, for each of the arm's joints, its column in the trajectory."""
@@ -32,7 +53,7 @@ class Servo:
         positions = positions[:, order]
         velocities = trajectory.velocities[:, order] if trajectory.velocities.shape == positions.shape else None
         if times[0] > 0:
-            times, positions = np.r_[0, times], np.vstack([self.position, positions])
+            times, positions = np.r_[0, times], np.vstack([self.position - self._sag, positions])
             velocities = None if velocities is None else np.vstack([self.velocity, velocities])
         elif np.abs(positions[0] - self.position).max() > _START_TOLERANCE:
             raise Fault("The trajectory does not start where the arm is.")
@@ -47,11 +68,14 @@ class Servo:
         if self._braking:
             self._rate = max(0.0, self._rate - STEP / _BRAKING)
         # The motors aim at `position` now and add `velocity` for the step, so the latter looks one step ahead.
-        self.position = self._at(self._clock) if self._clock == 0 else self._ahead
-        self._clock += STEP * self._rate
+        self.setpoint = self._at(self._clock) if self._clock == 0 else self._ahead
+        self._clock += STEP * self._rate * self.pace
         self._ahead = self._at(self._clock)
-        self.velocity = (self._ahead - self.position) / STEP
-        self.active = self._rate > 0 and self._clock < self._times[-1] + _SETTLING
+        if self._blocked:
+            self.velocity = np.zeros_like(self.velocity)
+        else:
+            self.position, self.velocity = self.setpoint + self._sag, (self._ahead - self.setpoint) / STEP
+        self.active = self._rate > 0 and self._clock < self._times[-1] + _SETTLING * self.pace
 
     def _at(self, time: float) -> Floats:
         if time >= self._times[-1]:

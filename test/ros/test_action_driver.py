@@ -13,7 +13,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import MultiThreadedExecutor
 from sensor_msgs.msg import JointState
 from support.ros import in_background, needs, repeating, running_ros, until
-from trajectory_msgs.msg import JointTrajectory
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from i2a_ros.core.errors import Cancelled, Fault
 from i2a_ros.core.profile import load_profile
@@ -37,6 +37,7 @@ class Controller:
 
     def __init__(self, node, unheeded=0, takes=0.0, accepts=True, ends=None, moves=True):
         self.positions, self.moving, self.cancels, self.asked, self.over = START.copy(), False, 0, Event(), Event()
+        self.heard = []
         self._node, self._kind = node, control_action("FollowJointTrajectory")
         self._states = node.create_publisher(JointState, "joint_states", 1)
 
@@ -47,19 +48,24 @@ class Controller:
 
         def cancel(_):
             self.cancels += 1
+            self.heard.append("cancel")
             return CancelResponse.ACCEPT if self.cancels > unheeded else CancelResponse.REJECT
+
+        def brake(_):
+            self.moving = False
+            self.heard.append("brake")
 
         def follow(goal):
             self.moving = moves
-            while ends is None and not (goal.is_cancel_requested or self.over.wait(0.01)):
-                pass
+            while ends is None and not (goal.is_cancel_requested or self.over.wait(0.05)):
+                goal.publish_feedback(self._kind.Feedback(desired=JointTrajectoryPoint(positions=START.tolist())))
             self.moving = False
             (goal.canceled if goal.is_cancel_requested else goal.abort if ends else goal.succeed)()
             return self._kind.Result(error_code=ends or 0, error_string="Out of tolerance." if ends else "")
 
         hooks = {"goal_callback": consider, "cancel_callback": cancel, "callback_group": ReentrantCallbackGroup()}
         ActionServer(node, self._kind, PROFILE.controller.action, follow, **hooks)
-        node.create_subscription(JointTrajectory, PROFILE.controller.topic, lambda _: setattr(self, "moving", False), 1)
+        node.create_subscription(JointTrajectory, PROFILE.controller.topic, brake, 1)
 
     def report(self):
         speeds = [0.1 * self.moving, *[0.0] * 5]
@@ -95,10 +101,11 @@ def cancelled_when(condition, driver):
 
 
 @pytest.mark.parametrize("unheeded", [0, 2, 1000])
-def test_a_lost_cancel_is_repeated_and_a_deaf_controller_is_braked_on_its_topic(unheeded):
+def test_a_stop_brakes_on_the_topic_and_then_cancels_until_that_is_heeded(unheeded):
     with driving(unheeded=unheeded) as (controller, driver):
         cancelled_when(lambda: controller.moving, driver)
-        assert not controller.moving and controller.cancels > min(unheeded, 2)
+        until(lambda: controller.cancels > min(unheeded, 2), "the cancels", 30)
+        assert not controller.moving and controller.heard[0] == "brake"
 
 
 @pytest.mark.parametrize("takes", [0.15, 1.0])
@@ -124,8 +131,8 @@ def test_a_controller_that_reports_success_is_not_believed_against_the_joint_sta
     [
         ({"accepts": False}, "rejected the move"),
         ({"ends": -4}, "Out of tolerance"),
-        ({"moves": False}, "reports no end"),
-        ({"takes": 600}, "reports no end"),
+        ({"moves": False}, "protective stop"),
+        ({"takes": 600}, "does not answer"),
     ],
 )
 def test_a_controller_that_refuses_gives_up_or_hangs_is_a_fault(habits, words):

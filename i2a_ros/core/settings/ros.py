@@ -15,7 +15,7 @@ class Timeouts(Section):
     stall: float = Field(3.0, gt=0)  # that the arm may stand still short of its goal
     camera: float = Field(10.0, gt=0)  # for a fresh frame
     answer: float = Field(180.0, gt=0)  # for a living node to answer; SAM on a small CPU is slow
-    skill: float = Field(600.0, gt=0)  # for one skill, even at a low speed scale
+    skill: float = Field(3600.0, gt=0)  # for one skill, even at a low speed scale under a slider at 2%
     approval: float = Field(300.0, gt=0)
     startup: float = Field(1800.0, gt=0)  # the first start downloads the models
 

@@ -13,7 +13,6 @@ from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.ros.commissioning.drivers import Drivers
 from i2a_ros.ros.commissioning.findings import Doubt, Finding, check_calibration, check_depth, examine
 from i2a_ros.ros.drivers.camera_feed import connect_camera, stamp_of
-from i2a_ros.ros.drivers.control import has_control_msgs
 
 _SAME_CLOCK = 5.0  # seconds; an image that seems older, or from the future, is stamped by another clock
 _POLLING = 0.05  # seconds that pass between an image's arrival and our look at it
@@ -64,7 +63,9 @@ def examine_camera(drivers: Drivers) -> Iterator[Finding]:
 
 
 def _joints(drivers: Drivers) -> str:
-    kinematics, positions = Kinematics(drivers.profile), drivers.joints().fresh().positions
+    kinematics, joints = Kinematics(drivers.profile), drivers.joints()
+    positions = joints.fresh().positions
+    joints.require_first_hand()
     for name, low, position, high in zip(
         drivers.profile.joints, kinematics.lower, positions, kinematics.upper, strict=True
     ):
@@ -75,11 +76,10 @@ def _joints(drivers: Drivers) -> str:
 
 
 def _controller(drivers: Drivers) -> str:
-    drivers.arm().require()
-    controller = drivers.profile.controller
+    (arm := drivers.arm()).require()
+    arm.positions()
     speed = drivers.settings.robot.speed_scale or drivers.profile.speed_scale
-    name = drivers.name(controller.action if has_control_msgs() else controller.topic)
-    return f"{name} is there{' (simulated)' if drivers.simulated else ''}. A real arm moves at {speed:.0%} speed."
+    return f"Moves go to {arm}{' (simulated)' if drivers.simulated else ''}. A real arm moves at {speed:.0%} speed."
 
 
 def _tool(drivers: Drivers) -> str:

@@ -12,8 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 from i2a_ros.calibration.cell_files import CellFiles
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.profile import load_profile
-from i2a_ros.ros.drivers.action_driver import ActionDriver
-from i2a_ros.ros.drivers.control import has_control_msgs
+from i2a_ros.ros.drivers.action_driver import connect_arm
 from i2a_ros.ros.drivers.joints import Joints
 from i2a_ros.ros.drivers.tools import Tool, connect_tool
 from i2a_ros.ros.drivers.topic_driver import TopicDriver
@@ -64,7 +63,7 @@ class Drivers:
 
     def joints(self) -> Joints:
         seconds = self.timeouts.heartbeat  # longer than in a move: the subscription is new
-        return Joints(self.link("joints"), self.profile.controller.joint_states, self.profile.joints, seconds)
+        return Joints(self.link("joints"), self.profile, seconds)
 
     @cached_property
     def tool(self) -> Tool:
@@ -72,8 +71,7 @@ class Drivers:
 
     def arm(self) -> TopicDriver:
         """For moves alone: its tool is neither needed nor touched."""
-        kind = ActionDriver if has_control_msgs() else TopicDriver
-        return kind(self.link("arm"), self.profile, _NoTool(), self.timeouts)
+        return connect_arm(self.link("arm"), self.profile, _NoTool(), self.timeouts)
 
 
 class _NoTool:

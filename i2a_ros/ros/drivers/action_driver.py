@@ -1,13 +1,13 @@
 """An arm behind a FollowJointTrajectory action, as a `Driver`.
 
-The controller's word is needed but not trusted: the joint states say whether the arm moves, has
-stopped or has arrived. A UR stretches moves by its speed slider, so the clock says little.
+The controller's word is needed but not trusted: the joint states say whether the arm has stopped or arrived.
+One without tolerances, such as Franka's, reports success for a blocked arm and goes on pressing.
 """
 
 from __future__ import annotations
 
+import math
 import time
-from dataclasses import replace
 from threading import Event
 from typing import Any
 from uuid import uuid4
@@ -20,19 +20,23 @@ from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID
 
 from i2a_ros.core.errors import Cancelled, Fault
+from i2a_ros.core.geometry import Floats
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.core.skills import Trajectory
-from i2a_ros.ros.convert.trajectories import trajectory_to_ros
-from i2a_ros.ros.drivers.control import control_action
+from i2a_ros.ros.drivers.control import control_action, has_control_msgs
+from i2a_ros.ros.drivers.progress import BRAKING_SECONDS, Progress
 from i2a_ros.ros.drivers.tools import Tool
-from i2a_ros.ros.drivers.topic_driver import TopicDriver
+from i2a_ros.ros.drivers.topic_driver import STOPPED_ON_REQUEST, TopicDriver
 from i2a_ros.ros.link import Link
 
-_START = 0.02  # radians from the first point; from further off, the controller would jump to it
-_STIRRED = 0.001  # radians that count as progress
-_SLOWEST = 0.02  # the least share of the planned speed that a pendant's slider is taken to allow
-_CANCEL_EVERY, _CANCELS = 0.1, 4  # seconds between cancels, and how many go unheeded before the topic is tried
+_CANCEL_EVERY, _CANCELS = 0.1, 4  # seconds between cancels, and how many are sent
+
+
+def connect_arm(link: Link, profile: Profile, tool: Tool, timeouts: Timeouts) -> TopicDriver:
+    interface = profile.controller.interface
+    by_action = has_control_msgs() if interface == "auto" else interface == "action"
+    return (ActionDriver if by_action else TopicDriver)(link, profile, tool, timeouts)
 
 
 class ActionDriver(TopicDriver):
@@ -42,75 +46,88 @@ class ActionDriver(TopicDriver):
         self._client = ActionClient(link.node, self._kind, profile.controller.action)
         self._action = link.node.resolve_topic_name(profile.controller.action)
 
-    def require(self) -> None:
+    def __str__(self) -> str:
+        return f"the FollowJointTrajectory action {self._action}"
+
+    def _require_controller(self) -> None:
         if not self._link.wait(self._client.server_is_ready, self._timeouts.joint_states):
             raise Fault(f"No controller offers {self._action}. Start the arm's driver.")
-        self._tool.require()
-        self._joints.fresh()
 
-    def follow(self, trajectory: Trajectory, cancel: Event) -> float:
-        self.require()
-        sample = moved = self._joints.next()
-        if np.abs(sample.positions - trajectory.positions[0]).max() > _START:
-            raise Fault("The arm is not where its move was planned from. Is something else moving it?")
-        if cancel.is_set():
-            raise Cancelled("The arm was stopped on request.")
-        ending = np.vstack([trajectory.velocities[:-1], np.zeros(len(trajectory.joints))])  # else it is rejected
-        message = self._kind.Goal(trajectory=trajectory_to_ros(replace(trajectory, velocities=ending)))
-        goal, began, duration = _Goal(self._client, message), time.monotonic(), trajectory.times[-1]
+    def _drive(self, trajectory: Trajectory, progress: Progress, cancel: Event) -> None:
+        goal = _Goal(self._client, self._kind.Goal(trajectory=self._message(trajectory)), progress)
+        blocked = False
+
+        def positions() -> Floats:
+            progress.see(self._joints.fresh())
+            return progress.last.positions
+
         try:
             while not (cancel.is_set() or goal.over):
-                sample = self._joints.next(lambda: cancel.is_set() or goal.over)
-                if np.abs(sample.positions - moved.positions).max() > _STIRRED:
-                    moved = sample
-                if sample.arrived - moved.arrived > self._timeouts.stall and not goal.over:
+                progress.see(self._joints.next(lambda: cancel.is_set() or goal.over))
+                if blocked := goal.lag > self._profile.controller.path_tolerance:
                     raise Fault(
-                        f"The arm stands still and {self._action} reports no end, as in a protective stop. "
-                        "Clear what is in its way, and check that its controller is running."
+                        f"The arm fell {math.degrees(goal.lag):.0f} degrees behind its path. Is something in its way?"
                     )
-                if (elapsed := sample.arrived - began) > duration / _SLOWEST + self._timeouts.stall:
-                    raise Fault(f"The arm did not finish a move of {duration:.1f} s in {elapsed:.0f} s.")
+                if not goal.answered and progress.last.arrived - goal.sent > self._timeouts.stall:
+                    raise Fault(f"{self._action} does not answer. Check that the arm's controller is running.")
+                if not goal.over:
+                    progress.require()
+            if blocked := goal.over and not (goal.failure and cancel.is_set()):
+                if goal.failure:
+                    raise Fault(f"The controller on {self._action} {goal.failure}")
+                self._guards.check_end(trajectory, positions)
+                return
         except BaseException:
-            self._halt(goal, trajectory, began)
+            self._stop(goal, progress, blocked)
             raise
-        if goal.over and not goal.failure:
-            return time.monotonic() - began
-        if not cancel.is_set():
-            raise Fault(f"The controller on {self._action} {goal.failure}")
-        self._halt(goal, trajectory, began)
-        self._come_to_rest()
+        self._stop(goal, progress, blocked=False)
+        self._come_to_rest(progress)
         if not goal.answered:
             raise Fault(f"{self._action} has not answered, and may yet start the move. Use the emergency stop.")
-        raise Cancelled("The arm was stopped on request.")
+        raise Cancelled(STOPPED_ON_REQUEST)
 
-    def _halt(self, goal: _Goal, trajectory: Trajectory, began: float) -> None:
-        """A cancel that comes before the controller knows the goal does nothing, so wait until it does."""
-        early = not goal.answered
-        self._cancel_or_brake(goal, trajectory, began)
-        if early and not goal.over and self._link.wait(lambda: goal.answered, self._timeouts.stall):
-            self._cancel_or_brake(goal, trajectory, began)
+    def _stop(self, goal: _Goal, progress: Progress, blocked: bool) -> None:
+        """Brakes on the topic before it cancels, since on a cancel the controller stops within one cycle."""
+        if goal.answered:
+            self._halt(progress, blocked)
+            if self._commands.get_subscription_count() and not blocked:
+                self._link.wait(lambda: goal.over, 2 * BRAKING_SECONDS)
+            self._cancel(goal)
+            return
+        self._cancel(goal)  # which does nothing if it comes before the controller knows the goal
+        self._link.wait(lambda: goal.answered, self._timeouts.stall)
+        self._cancel(goal)
+        self._link.drain(_CANCELS)
+        progress.see(self._joints.next(lambda: True))
+        self._halt(progress)
 
-    def _cancel_or_brake(self, goal: _Goal, trajectory: Trajectory, began: float) -> None:
+    def _cancel(self, goal: _Goal) -> None:
         for _ in range(_CANCELS):
             goal.cancel()
             if self._link.wait(lambda: goal.over, _CANCEL_EVERY):
                 return
-        self._brake(trajectory, began, self._joints.next(lambda: True))
 
 
 class _Goal:
     """A goal that has been sent. It makes progress while its link spins."""
 
-    def __init__(self, client: ActionClient, message: Any) -> None:
-        self.answered, self.over, self.failure = False, False, ""
+    def __init__(self, client: ActionClient, message: Any, progress: Progress) -> None:
+        self.answered, self.over, self.failure, self.sent = False, False, "", time.monotonic()
+        self.lag = 0.0  # radians between the controller's set point and the arm
         self._handle = ClientGoalHandle(client, UUID(uuid=list(uuid4().bytes)), None)  # to cancel before the answer
-        self._unwanted = False
-        client.send_goal_async(message, goal_uuid=self._handle.goal_id).add_done_callback(self._answered)
+        self._progress, self._unwanted = progress, False
+        client.send_goal_async(message, self._told, self._handle.goal_id).add_done_callback(self._answered)
 
     def cancel(self) -> None:
         self._unwanted = True
         if not self.over:
             self._handle.cancel_goal_async()
+
+    def _told(self, message: Any) -> None:
+        """Only recent controllers put their clock in the feedback; all of them put their set point there."""
+        self.lag = float(np.abs(message.feedback.error.positions).max(initial=0.0))
+        if len(setpoint := message.feedback.desired.positions):
+            self._progress.hear(np.array(setpoint), time.monotonic())
 
     def _answered(self, sent: Future) -> None:
         self.answered = True

@@ -3,35 +3,43 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import JointState
 
 from i2a_ros.core.errors import Fault
-from i2a_ros.core.geometry import Floats
+from i2a_ros.core.profile import Profile
+from i2a_ros.ros.drivers.progress import Sample
+from i2a_ros.ros.drivers.turns import Turns
 from i2a_ros.ros.link import Link
 
+REPUBLISHER = "joint_state_publisher"
 _QUEUE = 4  # a gripper's driver may share the topic, and must not crowd the arm's messages out
 _STILL = 0.01  # radians a second
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    positions: Floats
-    still: bool
-    arrived: float  # on the monotonic clock
-
-
 class Joints:
-    def __init__(self, link: Link, topic: str, names: Sequence[str], seconds: float) -> None:
-        self._link, self._names, self._seconds = link, names, seconds
+    def __init__(self, link: Link, profile: Profile, seconds: float) -> None:
+        self._link, self._names, self._seconds = link, profile.joints, seconds
+        self.turns = Turns(profile)
         self._latest: Sample | None = None
         self._stamp = 0.0
-        qos = QoSProfile(depth=_QUEUE, reliability=ReliabilityPolicy.BEST_EFFORT)
+        qos, topic = (
+            QoSProfile(depth=_QUEUE, reliability=ReliabilityPolicy.BEST_EFFORT),
+            profile.controller.joint_states,
+        )
         self._topic = link.node.create_subscription(JointState, topic, self._hear, qos).topic_name
+
+    def require_first_hand(self) -> None:
+        """Raise `Fault` if the states come from a node that goes on stamping the last, or zeros, as new."""
+        publishers = self._link.node.get_publishers_info_by_topic(self._topic)
+        if any(publisher.node_name == REPUBLISHER for publisher in publishers):
+            raise Fault(
+                f"{self._topic} comes from {REPUBLISHER}, which repeats old values when the arm falls silent. Set "
+                "controller.joint_states in the profile to the arm's own topic: under franka_ros2, franka/joint_states."
+            )
 
     def fresh(self) -> Sample:
         """A state that arrived after this call began."""
@@ -56,8 +64,10 @@ class Joints:
         positions = np.asarray(state.position)[order]
         if not np.isfinite(positions).all():
             return
+        positions = self.turns.from_driver(positions)
         if len(state.velocity) == len(state.name) and np.isfinite(np.asarray(state.velocity)[order]).all():
             speeds = np.asarray(state.velocity)[order]
         else:
             speeds = (positions - (self._latest.positions if self._latest else positions)) / (stamp - self._stamp)
-        self._latest, self._stamp = Sample(positions, bool(np.abs(speeds).max() < _STILL), time.monotonic()), stamp
+        self._latest = Sample(positions, bool(np.abs(speeds).max() < _STILL), time.monotonic(), stamp)
+        self._stamp = stamp

@@ -55,7 +55,7 @@ class RealMount:
             and self._calibration.frame in frames
             and not np.allclose(*frames[self._calibration.frame])
         ):
-            self._joints = Joints(link, profile.controller.joint_states, profile.joints, timeouts.joint_states)
+            self._joints = Joints(link, profile, timeouts.joint_states)
 
     def pose(self, optical_frame: str) -> Pose:
         """`optical_frame` is the frame_id of the colour images."""

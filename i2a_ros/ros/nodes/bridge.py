@@ -45,9 +45,9 @@ def start(shell: Shell) -> None:
     _refuse_to_share(shell, profile)
     faults = offer_faults(shell)
     SimulatedCamera(shell, profile, lambda: renderer.view(world.snapshot()), faults)
-    SimulatedArm(shell, profile, world, faults)
+    arm = SimulatedArm(shell, profile, world, faults)
     if has_control_msgs():
-        SimulatedController(shell, profile, world, faults)
+        SimulatedController(shell, profile, arm, world, faults)
     publish_description(shell, profile, renderer.view(world.snapshot()).pose)
 
     def keep_filming() -> float:
@@ -93,7 +93,7 @@ def _refuse_to_share(shell: Shell, profile: Profile) -> None:
     """Under the names of a real arm, a simulated run's trajectories would move that arm as well."""
     shell.closing.wait(_DISCOVERY_SECONDS)
     node, controller = shell.node, profile.controller
-    if node.count_publishers(topic := node.resolve_topic_name(controller.joint_states)):
+    for topic in filter(node.count_publishers, map(node.resolve_topic_name, (controller.joint_states, "joint_states"))):
         raise Fault(
             f"Another arm, real or simulated, already publishes {topic}. "
             "Stop it, or give this graph a namespace or a ROS_DOMAIN_ID of its own."

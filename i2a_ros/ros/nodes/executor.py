@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,15 +18,13 @@ from i2a_msgs.action import Execute
 from i2a_ros import assembly
 from i2a_ros.core.errors import Cancelled, Fault, Infeasible
 from i2a_ros.core.protocols import Arm
-from i2a_ros.core.resources import cache_folder
+from i2a_ros.core.resources import cache_folder, data_folder
 from i2a_ros.core.skills import Execution
 from i2a_ros.motion.moveit.planner import MoveItPlanner
 from i2a_ros.ros.convert import values
 from i2a_ros.ros.convert.trajectories import trajectory_to_ros
-from i2a_ros.ros.drivers.action_driver import ActionDriver
-from i2a_ros.ros.drivers.control import has_control_msgs
+from i2a_ros.ros.drivers.action_driver import connect_arm
 from i2a_ros.ros.drivers.tools import connect_tool
-from i2a_ros.ros.drivers.topic_driver import TopicDriver
 from i2a_ros.ros.link import LATCHED
 from i2a_ros.ros.nodes.goals import Goals
 from i2a_ros.ros.nodes.shell import Shell
@@ -37,7 +36,7 @@ def start(shell: Shell) -> None:
     profile, simulated = shell.profile(), shell.options.simulated
     # A stop and what the tool holds outlive this process, but a simulated cell ends with whoever started it.
     cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
-    memory = cache_folder() / "held" / f"{'-'.join(str(part) for part in cell)}.json"
+    memory = kept_state("-".join(str(part) for part in cell))
     latch, watchdog = memory.with_suffix(".stopped"), Watchdog(shell)
     if shell.options.benchmark:  # the benchmark plans its own moves
         benchmark = RemoteArm(shell.peer("bridge"), shell.timeouts, shell.session, "bridge")
@@ -49,11 +48,25 @@ def start(shell: Shell) -> None:
         shell.afterwards.callback(moveit.close)
         moveit.warm_up()
     tool = connect_tool(shell.link("tool"), profile.tool, shell.settings, simulated)
-    driver = (ActionDriver if has_control_msgs() else TopicDriver)(shell.link("driver"), profile, tool, shell.timeouts)
+    driver = connect_arm(shell.link("driver"), profile, tool, shell.timeouts)
+    shell.log.info(f"Moves go to {driver}.")
     shell.insist(driver.require)
     watched = WatchedDriver(driver, watchdog)
     arm = assembly.arm(profile, watched, shell.settings, moveit, real=not simulated, memory=memory)
     Executor(shell, arm, watchdog, latch, moveit.heed if moveit else None)
+
+
+def kept_state(cell: str) -> Path:
+    """The note of what the cell's tool holds. Its stop lies beside it. Version 0.1 kept both in the cache."""
+    note = data_folder() / "held" / f"{cell}.json"
+    for path in (note, note.with_suffix(".stopped")):
+        if (old := cache_folder() / "held" / path.name).exists():
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(old, path)
+            except OSError as error:
+                raise Fault(f"Cannot move {old}, which must not be lost, to {path}: {error.strerror}.") from error
+    return note
 
 
 class Executor:

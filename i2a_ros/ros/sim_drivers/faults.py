@@ -17,6 +17,8 @@ class Faults:
     camera_covered: bool = False
     joint_states_stopped: bool = False  # the controller goes on
     protective_stop: bool = False  # the controller brakes, and takes no trajectory
+    sagging: bool = False  # the arm hangs off its set points, as under a load
+    blocked: bool = False  # the arm stands, while the controller goes on and reports success
 
 
 def offer_faults(shell: Shell) -> Faults:
