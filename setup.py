@@ -13,6 +13,7 @@ REQUIRED = [
     "open-clip-torch>=3",
     "openai>=1.40",
     "opencv-python-headless>=4.8",
+    "pi-heif>=0.18",
     "pillow>=10.1",
     "platformdirs>=3",
     "psutil>=5.9",

@@ -1,4 +1,4 @@
-"""Where a camera is: the calibration file, in this package's format or in easy_handeye2's."""
+"""Where a camera is: the calibration file, in this package's format or in easy_handeye's of ROS 1 or 2."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, field_validator
 from scipy.spatial.transform import Rotation
 
+from i2a_ros.core.errors import BadInput
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.settings.robot import Metres, Point
@@ -75,9 +76,38 @@ class _EasyHandeye(Section):
     transform: _Transform
 
 
+class _Transformation(_Translation):
+    qx: float
+    qy: float
+    qz: float
+    qw: float
+
+
+class _FirstEasyHandeye(BaseModel):
+    """ROS 1's. Its later versions put all but the transformation under `parameters`."""
+
+    eye_on_hand: bool
+    robot_base_frame: str = ""
+    robot_effector_frame: str = ""
+    tracking_base_frame: str
+    transformation: _Transformation
+
+
 def load_calibration(path: Path) -> Calibration:
     data = read_yaml(path)
-    if isinstance(data, dict) and data.keys() & _EasyHandeye.model_fields:
+    if isinstance(data, dict) and "transformation" in data:
+        inner = data.get("parameters")
+        first = validate(_FirstEasyHandeye, data | inner if isinstance(inner, dict) else data, str(path))
+        pose, frame = first.transformation, "robot_effector_frame" if first.eye_on_hand else "robot_base_frame"
+        if not getattr(first, frame):
+            raise BadInput(f"{path} does not say what the camera is fixed to: it has no {frame}.")
+        data = {
+            "frame": getattr(first, frame).lstrip("/"),  # ROS 1 allowed a slash, and tf2 does not
+            "camera_frame": first.tracking_base_frame.lstrip("/"),
+            "position": (pose.x, pose.y, pose.z),
+            "orientation": (pose.qx, pose.qy, pose.qz, pose.qw),
+        }
+    elif isinstance(data, dict) and data.keys() & _EasyHandeye.model_fields:
         theirs = validate(_EasyHandeye, data, str(path))
         names, shift, turn = theirs.parameters, theirs.transform.translation, theirs.transform.rotation
         data = {

@@ -8,14 +8,17 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Picture, Rgb, View
 from i2a_ros.core.limits import MAX_PIXELS
 
-_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff"}
+_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".bmp", ".gif", ".tif", ".tiff"}
 _LONGEST_SIDE = 2048  # pixels; no model here sees more, and a phone photo must fit in a ROS goal
+
+register_heif_opener()
 
 
 def open_image(path: Path) -> Image.Image:
@@ -32,8 +35,8 @@ def open_image(path: Path) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise BadInput(too_large) from error
     except UnidentifiedImageError as error:
-        raise BadInput(f"{path} is not a picture. Use PNG, JPEG or WebP.") from error
-    except (OSError, SyntaxError, ValueError) as error:
+        raise BadInput(f"{path} is not a picture. Use PNG, JPEG, WebP or HEIC.") from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise BadInput(f"Cannot read the picture {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 

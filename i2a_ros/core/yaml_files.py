@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -57,6 +58,12 @@ class _UniqueKeyLoader(yaml.SafeLoader):
                     )
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        """YAML 1.1 reads 045 as octal and 1:30 as base 60. As text, each becomes the number or name that was meant."""
+        if kind is yaml.ScalarNode and re.fullmatch(r"[-+]?(0[\d_]+|\d[\d_]*:[\d:._]+)", value):
+            return self.DEFAULT_SCALAR_TAG
+        return super().resolve(kind, value, implicit)
 
 
 def read_small_file(path: Path) -> bytes:

@@ -16,6 +16,7 @@ from i2a_ros.core.pictures import open_image, read_rgb
 from i2a_ros.core.protocols import Perceiver
 
 _PLAUSIBLE = (0.05, 20.0)  # metres from a camera to a table
+_FARTHEST_UNSAID = 2.0  # metres; whole numbers that give more are likelier in a finer unit than millimetres
 
 
 @dataclass
@@ -36,7 +37,11 @@ def looking_for(text: str | None, perceiver: Perceiver, seen: Observation) -> Ob
     return seen
 
 
-def read_frame(image: Path, depth: Path | None = None, intrinsics: Intrinsics | None = None) -> Frame:
+def read_frame(
+    image: Path, depth: Path | None = None, intrinsics: Intrinsics | None = None, depth_scale: float | None = None
+) -> Frame:
+    if depth is None and depth_scale is not None:
+        raise BadInput("--depth-scale needs --depth.")
     rgb = read_rgb(image)
     height, width = rgb.shape[:2]
     if intrinsics and not (
@@ -46,22 +51,27 @@ def read_frame(image: Path, depth: Path | None = None, intrinsics: Intrinsics | 
             f"These intrinsics are not those of a {width} x {height} picture. They are FX,FY,CX,CY in pixels, "
             f"such as {0.9 * width:.0f},{0.9 * width:.0f},{width / 2:.0f},{height / 2:.0f}."
         )
-    return Frame((View("photo", rgb, None if depth is None else read_depth(depth), intrinsics),))
+    return Frame((View("photo", rgb, None if depth is None else read_depth(depth, depth_scale), intrinsics),))
 
 
-def read_depth(path: Path) -> Depth:
-    """Whole numbers are millimetres, and floats are metres."""
+def read_depth(path: Path, scale: float | None = None) -> Depth:
+    """`scale` is the metres of one unit. Without it, whole numbers are millimetres, and floats are metres."""
+    if scale is not None and not 0 < scale < np.inf:
+        raise BadInput(f"--depth-scale is the metres of one unit of depth, such as 0.001, not {scale:g}.")
     values = _array(path) if path.suffix.lower() == ".npy" else np.asarray(open_image(path))
     values = values.squeeze()
     if values.ndim != 2 or values.dtype.kind not in "uif" or values.dtype.itemsize < 2:
         raise BadInput(f"{path} is not a depth image. Use a 16-bit PNG in millimetres, or a float .npy in metres.")
-    metres = values.astype(np.float32) / (1 if values.dtype.kind == "f" else 1000)
+    unit = scale or (1.0 if values.dtype.kind == "f" else 0.001)
+    metres = values.astype(np.float32) / np.float32(1 / unit)
     known = np.isfinite(metres) & (metres > 0)
     if not known.any():
         raise BadInput(f"{path} holds no depth: every pixel is missing.")
-    if not _PLAUSIBLE[0] < (usual := float(np.median(metres[known]))) < _PLAUSIBLE[1]:
+    farthest = _PLAUSIBLE[1] if scale or values.dtype.kind == "f" else _FARTHEST_UNSAID
+    if not _PLAUSIBLE[0] < (near := float(np.quantile(metres[known], 0.25))) < farthest:
         raise BadInput(
-            f"{path} puts the table {usual:g} m from the camera. Whole numbers must be millimetres, and floats metres."
+            f"{path} puts the table {near:.3g} m from the camera, at {unit:g} m a unit. Give the metres of one unit "
+            "as --depth-scale: 0.001 for millimetres, 0.00025 for a RealSense L515, 0.0001 for a D405."
         )
     return np.where(known, metres, 0).astype(np.float32)
 

@@ -68,3 +68,14 @@ def test_easy_handeye_says_what_the_camera_is_fixed_to(tmp_path):
 def test_a_wrong_file_names_the_cause(tmp_path, text, cause):
     with pytest.raises(BadInput, match=cause):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize("layout", ["parameters: {{{}}}", "{}"])
+@pytest.mark.parametrize(("on_hand", "frame"), [("false", "base_link"), ("true", "tool0")])
+def test_easy_handeye_of_ros_1(tmp_path, layout, on_hand, frame):
+    names = f"eye_on_hand: {on_hand}, robot_base_frame: /base_link, robot_effector_frame: tool0, tracking_base_frame: c"
+    ours = read(tmp_path, OURS)
+    pose = "x: {}, y: {}, z: {}, qx: {}, qy: {}, qz: {}, qw: {}".format(*ours.position, *ours.orientation)
+    calibration = read(tmp_path, f"{{{layout.format(names)}, transformation: {{{pose}}}}}")
+    assert (calibration.frame, calibration.camera_frame) == (frame, "c")
+    assert calibration.matrix == pytest.approx(LOOKING_DOWN, abs=1e-6)

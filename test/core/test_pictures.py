@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -63,3 +65,11 @@ def test_a_folder_offers_only_its_own_pictures(tmp_path):
     for name in ("outside.png", "inside/Gear.PNG", "inside/notes.txt"):
         (tmp_path / name).touch()
     assert pictures_in(tmp_path / "inside") == {"gear": tmp_path / "inside/Gear.PNG"}
+
+
+def test_a_phones_heic_is_read_and_offered_by_its_folder(tmp_path):
+    path = pictures_in(Path(__file__).parent / "pictures")["part"]
+    assert read_rgb(path).shape == (480, 640, 3)
+    (tmp_path / "cut.heic").write_bytes(path.read_bytes()[:3000])
+    with pytest.raises(BadInput, match=r"cut\.heic"):
+        read_rgb(tmp_path / "cut.heic")

@@ -38,6 +38,8 @@ def test_a_file_as_people_save_it_means_the_same(tmp_path, typed):
         ("runtime: {retries: many}", "runtime.retries: .* not 'many'"),
         ("runtime: {program_seconds: .nan}", "finite"),
         ("runtime:\n\tretries: 1", "line 2"),
+        ("runtime: {program_seconds: 1:30}", "not '1:30'"),
+        ("perception: {min_size: 12, max_size: 600}", r"min_size: 12 is too large.*12 mm is 0.012"),
         ("- 1", "dictionary"),
         ("pictures: pièces".encode("latin-1"), "UTF-8"),
         ("[" * 5000, "YAML"),
@@ -58,3 +60,9 @@ def test_no_break_spaces_from_a_web_page_are_named(tmp_path):
     (tmp_path / "a.yaml").write_text("version:\xa01\nruntime: {retries: 1}\n", encoding="utf-8")
     with pytest.raises(BadInput, match="no-break spaces"):
         load_settings(tmp_path / "a.yaml")
+
+
+def test_a_leading_zero_is_not_octal_and_a_name_keeps_it(tmp_path):
+    settings = loaded(tmp_path, "sim: {camera_tilt: 045, camera_width: 0640}\nrobot: {places: {007: [-01, 0, 00]}}")
+    assert (settings.sim.camera_tilt, settings.sim.camera_width) == (45, 640)
+    assert settings.robot.places == {"007": (-1, 0, 0)}

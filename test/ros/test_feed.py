@@ -9,6 +9,7 @@ import time
 from array import array
 from collections import deque
 from contextlib import contextmanager
+from dataclasses import astuple
 from functools import cache
 
 import cv2
@@ -16,7 +17,7 @@ import numpy as np
 import pytest
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.time import Time
-from sensor_msgs.msg import CompressedImage
+from sensor_msgs.msg import CompressedImage, RegionOfInterest
 from support.ros import needs, repeating, running_ros
 
 from i2a_ros.core.errors import Fault
@@ -86,6 +87,20 @@ def inverse(depth, scale=10100.0, offset=-1009.0):
     return compressed("32FC1; compressedDepth png", ".png", pixels, struct.pack("<iff", 0, scale, offset))
 
 
+def rvl(pixels):
+    numbers, last = [], 0
+    flat = pixels.ravel().astype(int)
+    for run in np.split(flat, np.flatnonzero((flat[1:] == 0) & (flat[:-1] > 0)) + 1):
+        steps = np.diff(run[run > 0], prepend=last)
+        numbers += [len(run) - len(steps), len(steps), *np.where(steps < 0, -2 * steps - 1, 2 * steps).tolist()]
+        last += steps.sum()
+    digits = [f"{number:o}"[::-1] for number in numbers]
+    nibbles = "".join("".join(f"{int(digit) + 8:x}" for digit in one[:-1]) + one[-1] for one in digits)
+    words = np.frombuffer(bytes.fromhex(nibbles + "0" * (-len(nibbles) % 8)), ">u4").astype("<u4")
+    data = bytes(12) + struct.pack("<II", *pixels.shape[::-1]) + words.tobytes()
+    return CompressedImage(format="16UC1; compressedDepth rvl", data=array("B", data))
+
+
 COLORS = {
     "rgb8": lambda rgb: image_message(rgb, "rgb8"),
     "bgr8": lambda rgb: image_message(rgb[..., ::-1], "bgr8"),
@@ -100,6 +115,7 @@ DEPTHS = {
     "16UC1 holes": lambda depth: image_message(millimetres(holed(depth, 0)), "16UC1"),
     "16UC1 padded": lambda depth: padded(millimetres(depth), "16UC1", 6),
     "16UC1 png": lambda depth: compressed("16UC1; compressedDepth png", ".png", millimetres(depth), bytes(12)),
+    "16UC1 rvl": lambda depth: rvl(millimetres(holed(depth, 0))),
     "32FC1 holes": lambda depth: image_message(holed(depth, np.nan), "32FC1"),
     "32FC1 in mm": lambda depth: image_message(depth * np.float32(1000), "32FC1"),
     "32FC1 png": inverse,
@@ -169,6 +185,24 @@ def test_depth_in_another_unit_is_scaled():
         assert error_in_position(camera) < 0.005
 
 
+def test_a_binned_part_of_the_sensor():
+    view, info = rendered(), camera_info(rendered())
+    (fx, _, cx), (_, fy, cy), _ = np.reshape(info.k, (3, 3))
+    info.binning_x = info.binning_y = 2
+    info.width, info.height, info.roi = 1400, 1000, RegionOfInterest(x_offset=100, y_offset=30, width=1280, height=960)
+    info.k = [2 * fx, 0.0, 2 * cx + 100.5, 0.0, 2 * fy, 2 * cy + 30.5, 0.0, 0.0, 1.0]
+    with camera_on(view, plain(view) | {"info": info}) as camera:
+        assert astuple(camera.capture().main.intrinsics) == pytest.approx(astuple(view.intrinsics))
+
+
+def test_damaged_depth_names_its_own_topic():
+    depth = rvl(millimetres(rendered().depth[:20]))
+    depth.data = depth.data[:400]
+    messages = plain(rendered()) | {"depth": depth}
+    with camera_on(rendered(), messages) as camera, pytest.raises(Fault, match=r"/depth cannot be used.*RVL"):
+        camera.capture()
+
+
 @needs("cv_bridge")
 def test_where_cv_bridge_is_installed_it_is_what_reads_the_images():
     assert type(images._decode.__self__).__name__ == "CvBridge"
@@ -227,6 +261,9 @@ def changed(topic, **fields):
         (without("color") | {"seconds": 2}, "Nothing came on .*/color"),
         (changed("info", k=[0.0] * 9), "holds no calibration"),
         (changed("info", width=1280), "calibrated at 1280 x 480"),
+        (changed("info", k=[277.0, 0.0, 160.0, 0.0, 277.0, 120.0, 0.0, 0.0, 1.0]), "cannot be that of a 640 x 480"),
+        (changed("info", k=[733.0, 0.0, 320.0, 0.0, 550.0, 240.0, 0.0, 0.0, 1.0]), "cannot be that of a 640 x 480"),
+        (changed("color", encoding="8UC3"), "which channel is red"),
         (changed("color", encoding="h264"), "Cannot read an image .* 'h264'"),
         (changed("color", height=481), "Cannot read an image of 640 x 481"),
         (changed("depth", encoding="8UC2"), "must be 16UC1 or 32FC1"),

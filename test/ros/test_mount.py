@@ -96,9 +96,10 @@ BODY = OVERHEAD @ np.linalg.inv(IN_BODY)
     [
         pytest.param(Calibration.of("base_link", OVERHEAD).model_dump(mode="json"), (), id="our file"),
         pytest.param(easy_handeye("eye_on_base", "base_link", OPTICAL, OVERHEAD), (), id="easy_handeye2"),
+        pytest.param(easy_handeye("eye_on_base", "base", OPTICAL, HALF_TURN @ OVERHEAD), (), id="in a UR's base"),
         pytest.param(
-            easy_handeye("eye_on_base", "base", "camera_link", HALF_TURN @ BODY),
-            [("base_link", "base", HALF_TURN), ("camera_link", OPTICAL, IN_BODY)],
+            easy_handeye("eye_on_base", "table", "camera_link", HALF_TURN @ BODY),
+            [("base_link", "table", HALF_TURN), ("camera_link", OPTICAL, IN_BODY)],
             id="easy_handeye2 between other frames",
             marks=needs("tf2_ros"),
         ),

@@ -30,6 +30,9 @@ def command(
     depth: Annotated[
         Path | None, Option(metavar="FILE", help="Its depth: a 16-bit PNG in millimetres, or a float .npy in metres.")
     ] = None,
+    depth_scale: Annotated[
+        float | None, Option(metavar="METRES", help="The length of one unit of that depth, such as 0.0001.")
+    ] = None,
     intrinsics: Annotated[str | None, Option(metavar=_LENS, help="The camera's, in pixels.")] = None,
     find: Annotated[str | None, Option(metavar="TEXT", help='Find the object that fits, say, "blue mug".')] = None,
     like: Annotated[Path | None, Option(metavar="FILE", help="Find the object that this picture shows.")] = None,
@@ -47,7 +50,7 @@ def command(
     _check_outputs(masks, out, inputs=[image, depth, like])
     lens = None if intrinsics is None else Intrinsics(*options.numbers("--intrinsics", _LENS, intrinsics))
     queries = [Query(what) for what in (find, read_picture("like", like) if like else None) if what is not None]
-    perceiver = assembly.perceiver(Still(read_frame(image, depth, lens)), load_settings(config))
+    perceiver = assembly.perceiver(Still(read_frame(image, depth, lens, depth_scale)), load_settings(config))
     seen = looking_for(find, perceiver, perceiver.look())
     answer, message = _sought(perceiver, queries, seen.objects)
     best = list(answer.best)

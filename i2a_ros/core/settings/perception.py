@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from i2a_ros.core.settings.robot import Metres
 from i2a_ros.core.yaml_files import AnyCase, Section
 
 _WEIGHT_FILES = (".pth", ".pt", ".safetensors")
@@ -26,10 +27,10 @@ class PerceptionSettings(Section):
     size_filter: bool = True
     nms: bool = True
 
-    min_size: float = Field(0.012, gt=0)  # metres: the side of a square with the smallest object's area
-    max_size: float = Field(0.6, gt=0)  # metres, across
-    min_height: float = Field(0.004, gt=0)  # metres; what is flatter is found by colour alone
-    max_height: float = Field(0.6, gt=0)  # metres; what reaches higher is an obstacle, and no object
+    min_size: Metres = Field(0.012, gt=0)  # metres: the side of a square with the smallest object's area
+    max_size: Metres = Field(0.6, gt=0)  # metres, across
+    min_height: Metres = Field(0.004, gt=0)  # metres; what is flatter is found by colour alone
+    max_height: Metres = Field(0.6, gt=0)  # metres; what reaches higher is an obstacle, and no object
 
     @field_validator("sam_weights")
     @classmethod

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 import struct
 from array import array
 from importlib.util import find_spec
@@ -16,6 +17,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Depth, Labels, Rgb
 from i2a_ros.core.limits import MAX_PIXELS
+from i2a_ros.ros.convert.rvl import decode_rvl
 
 _FARTHEST = 30.0  # metres; a float image whose median lies beyond this holds millimetres
 _DEPTH_HEADER = struct.Struct("<iff")  # compressed_depth_image_transport: a format and two quantisers
@@ -48,6 +50,11 @@ def rgb_to_ros(rgb: Rgb) -> Image:
 def rgb_from_ros(message: Image | CompressedImage) -> Rgb:
     if isinstance(message, CompressedImage):
         return np.ascontiguousarray(_decompressed(message.data, cv2.IMREAD_COLOR)[..., ::-1])
+    if re.fullmatch(r"\d+[USF]C[2-9]", message.encoding):
+        raise BadInput(
+            f"The encoding {message.encoding!r} does not say which channel is red. "
+            "Have the image labelled as what it is: bgr8 if it comes from OpenCV, or rgb8."
+        )
     return _pixels(message, "rgb8")
 
 
@@ -108,7 +115,8 @@ def _decompressed(data: array[int], flags: int) -> NDArray[Any]:
 def _decompressed_depth(message: CompressedImage) -> NDArray[Any]:
     if "compressedDepth" not in message.format:
         return _decompressed(message.data, cv2.IMREAD_UNCHANGED)
-    pixels = _decompressed(message.data[_DEPTH_HEADER.size :], cv2.IMREAD_UNCHANGED)
+    body = message.data[_DEPTH_HEADER.size :]
+    pixels = decode_rvl(bytes(body)) if message.format.endswith("rvl") else _decompressed(body, cv2.IMREAD_UNCHANGED)
     if not message.format.startswith("32FC1"):
         return pixels
     _, scale, offset = _DEPTH_HEADER.unpack_from(message.data)  # float depth travels as its inverse

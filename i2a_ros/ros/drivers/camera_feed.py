@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,7 @@ from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import CameraProfile, Profile
 from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.ros.convert.images import depth_from_ros, rgb_from_ros
+from i2a_ros.ros.convert.lenses import camera_matrix
 from i2a_ros.ros.drivers.mount import RealMount, SimulatedMount
 from i2a_ros.ros.link import LATCHED, Link
 
@@ -57,12 +58,18 @@ class DriverCamera:
 
     def view(self, color: Any, depth: Any, info: CameraInfo) -> View:
         """Undistorted, and as yet without a pose."""
-        try:
+        with self._blaming(self._camera.depth):
             metres = depth_from_ros(depth) if depth else None
-            scaled = None if metres is None else metres * np.float32(self._camera.depth_scale)
+        scaled = None if metres is None else metres * np.float32(self._camera.depth_scale)
+        with self._blaming(self._camera.color):
             return self._undistorted(rgb_from_ros(color), scaled, info)
+
+    @contextmanager
+    def _blaming(self, topic: str) -> Iterator[None]:
+        try:
+            yield
         except BadInput as error:
-            raise Fault(f"The camera on {self._name(self._camera.color)} cannot be used. {error}") from error
+            raise Fault(f"The camera on {self._name(topic)} cannot be used. {error}") from error
 
     def _subscribe(self, topic: str, hear: Callable[[Any], None], subscriptions: ExitStack, deadline: float) -> None:
         """As the publisher is: a reliable listener hears no best-effort camera, and the reverse loses frames."""
@@ -85,14 +92,7 @@ class DriverCamera:
 
     def _undistorted(self, rgb: Rgb, depth: Depth | None, info: CameraInfo) -> View:
         size = rgb.shape[1::-1]
-        matrix = np.reshape(info.p, (3, 4))[:, :3] if self._camera.rectified else np.reshape(info.k, (3, 3))
-        if not (np.isfinite(matrix).all() and matrix[0, 0] > 0 and matrix[1, 1] > 0):
-            raise BadInput("Its CameraInfo holds no calibration. Calibrate it with ROS's camera_calibration.")
-        if (info.width, info.height) != size:
-            raise BadInput(
-                f"It was calibrated at {info.width} x {info.height} pixels but sends {size[0]} x {size[1]}. "
-                "Use the same size for both."
-            )
+        matrix = camera_matrix(info, size, self._camera.rectified)
         if depth is not None and depth.shape != rgb.shape[:2]:
             raise BadInput("Its depth and colour images differ in size. Use the depth topic that is aligned to colour.")
         fisheye = info.distortion_model == "equidistant"
