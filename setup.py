@@ -39,6 +39,7 @@ REQUIRED = [
 # ROS 2 Jazzy as community-built wheels, for a machine without a ROS installation.
 ROS_WHEELS = [
     "ros-rclpy[fastrtps]~=7.1",
+    "ros-diagnostic-msgs",
     "ros-geometry-msgs",
     "ros-sensor-msgs",
     "ros-std-srvs",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
 
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
@@ -19,7 +21,7 @@ from i2a_ros.core.yaml_files import validate
 from i2a_ros.motion.moveit.description import robot_description
 from i2a_ros.motion.moveit.planner import require_moveit
 from i2a_ros.ros import network
-from i2a_ros.ros.graph import MOST_RESTARTS, Options, processes
+from i2a_ros.ros.graph import MOST_RESTARTS, NODES, Options
 from launch import Action, LaunchContext, LaunchDescription
 
 _GRACE_SECONDS = "10"  # for a node to stop the arm, keep the record and end
@@ -33,23 +35,36 @@ def describe(**arguments: str) -> LaunchDescription:
         options = validate(Options, given, "The launch arguments")
         if options.motion == "moveit" and options.starts("executor") and not options.benchmark:
             require_moveit()
+        # Only what is given is passed on, so that an including file's namespace and parameters hold.
+        inside = not given.get("namespace", "").strip().startswith("/")
+        namespace = (options.namespace.lstrip("/") or None) if inside else options.namespace or "/"
+        clock = context.launch_configurations["use_sim_time"]
+        shared = {"use_sim_time": ParameterValue(clock, value_type=bool)} if clock else {}
+
+        def node(parameters: dict[str, Any], **rest: Any) -> Node:
+            typed = {name: ParameterValue(value, value_type=type(value)) for name, value in parameters.items()}
+            return Node(namespace=namespace, parameters=[typed | shared], additional_env=environment, **rest)
+
         environment = network.environment(options.settings().ros.loopback)
-        return [*_our_nodes(options, environment), *_viewers(options, environment)]
+        return [*_our_nodes(options, given.keys(), node), *_viewers(options, node)]
 
     declared = [
         DeclareLaunchArgument(name, default_value=default, description=Options.model_fields[name].description)
         for name, default in arguments.items()
     ]
-    return LaunchDescription([*declared, OpaqueFunction(function=start)])
+    sim_time = DeclareLaunchArgument("use_sim_time", default_value="", description="Follow a simulator's /clock")
+    return LaunchDescription([*declared, sim_time, OpaqueFunction(function=start)])
 
 
-def _our_nodes(options: Options, environment: dict[str, str]) -> Iterator[Action]:
-    on_exit = partial(_judge_exit, Counter())
-    for process in processes(options):
-        yield ExecuteProcess(
-            cmd=[sys.executable, "-P", "-m", "i2a_ros.ros.nodes", *process.arguments],
-            name=process.name,
-            additional_env=environment,
+def _our_nodes(options: Options, given: Iterable[str], node: Callable[..., Node]) -> Iterator[Action]:
+    """They are given no name, which would also rename the hidden nodes of each process."""
+    on_exit, passed = partial(_judge_exit, Counter()), {"world", *given} - {"namespace", "rviz"}
+    for name in filter(options.starts, NODES):
+        yield node(
+            options.model_dump(mode="json", include=passed),
+            executable=sys.executable,
+            arguments=["-P", "-m", "i2a_ros.ros.nodes", name, "--parent", str(os.getpid())],
+            exec_name=name,
             output="screen",
             respawn=True,
             respawn_delay=0.5,
@@ -70,17 +85,16 @@ def _judge_exit(exits: Counter[str], event: ProcessExited, context: LaunchContex
         raise Fault(f"The {name} node keeps ending. Is the machine short of memory?")
 
 
-def _viewers(options: Options, environment: dict[str, str]) -> Iterator[Action]:
+def _viewers(options: Options, node: Callable[..., Node]) -> Iterator[Action]:
     """A real arm's driver brings its own robot_state_publisher."""
     profile = load_profile(options.settings().robot)
     # Two simulated cells have frames of the same names, so each keeps its TF in its namespace.
     frames = [("/tf", "tf"), ("/tf_static", "tf_static")] if options.simulated else []
-    node = partial(Node, namespace=options.namespace or "/", additional_env=environment)
     if options.starts("bridge") and not options.benchmark:
         yield node(
+            {"robot_description": robot_description(profile)},
             package="robot_state_publisher",
             executable="robot_state_publisher",
-            parameters=[{"robot_description": ParameterValue(robot_description(profile), value_type=str)}],
             remappings=[
                 *frames,
                 ("joint_states", profile.controller.joint_states),
@@ -90,4 +104,4 @@ def _viewers(options: Options, environment: dict[str, str]) -> Iterator[Action]:
         )
     if options.rviz:
         arguments = ["-d", str(share() / "config" / "rviz" / "i2a.rviz"), "-f", profile.base_link]
-        yield node(package="rviz2", executable="rviz2", arguments=arguments, remappings=frames)
+        yield node({}, package="rviz2", executable="rviz2", arguments=arguments, remappings=frames)

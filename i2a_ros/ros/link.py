@@ -14,6 +14,7 @@ from rclpy.action import ActionClient, ActionServer
 from rclpy.client import Client
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID as GoalId
@@ -46,7 +47,11 @@ class Link:
 
     def __init__(self, name: str, namespace: str = "") -> None:
         self.node: Node = rclpy.create_node(
-            f"_{name}", namespace=namespace, start_parameter_services=False, enable_rosout=False
+            f"_{name}",
+            namespace=namespace,
+            start_parameter_services=False,
+            enable_rosout=False,
+            parameter_overrides=[Parameter("use_sim_time", value=False)],  # it has no use for /clock's many messages
         )
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)

@@ -103,6 +103,8 @@ def test_an_arm_that_sags_arrives(cell, driver):
     with cell.fault("sagging"):
         until(lambda: cell.joints()[1] - before[1] > 0.011, "the sag")
         cell.move(driver, -0.1 * BASE)
+    cell.link.wait(lambda: False, 0.3)
+    until(lambda: np.allclose(cell.joints(), cell.joints(), atol=1e-4), "the arm to come back up")
     assert cell.joints()[0] == pytest.approx(before[0] - 0.1, abs=0.005)
 
 

@@ -58,7 +58,7 @@ FULL = [
         runs.request_from_ros,
         Request("Put {täx} on {it}", {"täx": PICTURE}, {"it": Click(1, 2)}, True, "observe()", "llm", False),
     ),
-    (runs.progress_to_ros, runs.progress_from_ros, Progress("move", "moving", "x = 1", 2, 3, (PICK, PUSH))),
+    (runs.Feedback().to_ros, runs.Feedback().from_ros, Progress("move", "moving", "x = 1", 2, 3, (PICK, PUSH))),
     (
         runs.result_to_ros,
         runs.result_from_ros,
@@ -178,3 +178,12 @@ def test_the_controller_takes_no_empty_trajectory_and_none_that_ends_in_motion()
     moving = Trajectory(("a",), np.array([1.0]), np.array([[0.5]]), np.array([[0.1]]))
     with pytest.raises(errors.Fault, match="at rest"):
         trajectories.trajectory_from_ros(trajectories.trajectory_to_ros(moving))
+
+
+def test_feedback_carries_the_plan_only_when_it_is_news_and_the_client_still_has_it():
+    pick = dataclasses.replace(PICK, source=dataclasses.replace(THING, points=np.ones((3000, 3), np.float32)))
+    server, client = runs.Feedback(), runs.Feedback()
+    stages = ("rehearse", "approve", "move", "check")
+    sent = [server.to_ros(Progress(stage, "", planned=(pick,))) for stage in stages]
+    assert [len(one.planned) for one in sent] == [1, 1, 0, 0] and not sent[0].planned[0].source.points
+    assert [client.from_ros(one).planned[0].source.id for one in sent] == [3] * 4

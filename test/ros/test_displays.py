@@ -1,20 +1,29 @@
 """RViz shows nothing, and says nothing, for a topic of the wrong name, type or QoS. So its file is tested."""
 
 import math
+import re
 from xml.etree import ElementTree
 
 import pytest
 import yaml
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PointStamped
+from rcl_interfaces.msg import Log
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
-from support.graph import WITHOUT_MODELS, real_graph
+from support.graph import SCENE, WITHOUT_MODELS, real_graph
 from support.ros import SECONDS
 from visualization_msgs.msg import MarkerArray
 
+from i2a_msgs.msg import SceneObjects
+from i2a_msgs.srv import See
 from i2a_ros.core.resources import share
+from i2a_ros.ros.convert.images import rgb_to_ros
 from i2a_ros.ros.convert.values import point_from_ros
+from i2a_ros.ros.link import LATCHED, Peer
+from i2a_ros.sim.photos import photograph
+from i2a_ros.sim.scene import Scene
 
 pytestmark = pytest.mark.slow
 TYPES = {"RobotModel": String, "MarkerArray": MarkerArray, "Image": Image, "PublishPoint": PointStamped}
@@ -86,3 +95,34 @@ def test_a_click_of_the_tool_settles_an_ambiguous_goal_and_the_plan_is_drawn(gra
     way = markers(shown, "plan", "moves")
     assert math.dist(point_from_ros(way[0].points[0])[:2], graph.where("blue")[:2]) < 0.005
     assert math.dist(point_from_ros(way[-1].points[-1])[:2], graph.where("bowl")[:2]) < 0.03
+
+
+def test_the_objects_the_log_and_the_diagnostics(graph):
+    node, seen, lines, health = graph.link.node, [], [], {}
+
+    def hear_health(report):
+        health.update({one.name.rpartition("/")[2]: one for one in report.status})
+
+    node.create_subscription(SceneObjects, "objects", seen.append, LATCHED)
+    node.create_subscription(DiagnosticArray, "/diagnostics", hear_health, 10)
+    log = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    node.create_subscription(Log, "/rosout", lambda line: lines.append(line.msg), log)
+    assert graph.link.wait(lambda: seen and len(health) == 5, SECONDS)
+    (red,) = (one for one in seen[-1].objects if one.color == "red")
+    assert math.dist(point_from_ros(red.center), graph.where("red")) < 0.005 and seen[-1].frame_id == "base_link"
+
+    with graph.fault("camera_covered"):
+        assert graph.send("Rotate the star\n20 degrees.", dry_run=True).status == "refused"
+    assert graph.link.wait(lambda: health["camera"].level == DiagnosticStatus.ERROR, SECONDS)
+    assert "covered" in health["camera"].message and health["executor"].level == DiagnosticStatus.OK
+    for pattern in (r"Goal \w+, a dry run: Rotate the star 20", r"Goal \w+ refused: .*covered", "Fault: .*covered"):
+        assert graph.link.wait(lambda pattern=pattern: any(re.match(pattern, line) for line in lines), SECONDS), lines
+    assert graph.send("Rotate the star 20 degrees.", dry_run=True).status == "succeeded"
+    assert graph.link.wait(lambda: health["camera"].level == DiagnosticStatus.OK, SECONDS)
+
+
+def test_see_takes_words_together_with_a_picture(graph):
+    peer = Peer(graph.link, "perception", 20)
+    blue = photograph(next(item for item in Scene(**SCENE).objects if item.name == "blue"))
+    seen = peer.call(peer.client(See, "see"), See.Request(find="block", like=rgb_to_ros(blue)), SECONDS)
+    assert [one.color for one in seen.objects if one.id == seen.found] == ["blue"]

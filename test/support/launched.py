@@ -82,12 +82,17 @@ def result_of(command):
 
 
 @contextmanager
-def launched(folder, scene, settings, ready=True, file="sim.launch.py", **arguments):
+def launched(folder, scene, settings, ready=True, file="sim.launch.py", including=None, **arguments):
+    """`including` is the XML of a launch file that includes ours, and the namespace that it pushes."""
     # `ros2 launch` finds this checkout as a package, whether or not colcon has built it.
     index = folder / "prefix/share/ament_index/resource_index/packages"
     index.mkdir(parents=True)
     (index / "i2a_ros").touch()
     shutil.copytree(share() / "launch", folder / "prefix/share/i2a_ros/launch")
+    namespace = arguments.get("namespace", "")
+    if including:
+        file, namespace = "including.launch.xml", f"{including[1]}/{namespace}"
+        (folder / "prefix/share/i2a_ros/launch" / file).write_text(including[0])
     arguments["config"] = written(folder / "config.yaml", settings)
     if scene is not None:
         arguments["scene"] = written(folder / "scene.yaml", scene)
@@ -103,7 +108,7 @@ def launched(folder, scene, settings, ready=True, file="sim.launch.py", **argume
             start_new_session=True,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
         )
-        graph = Launched(process, log, arguments.get("namespace", ""))
+        graph = Launched(process, log, namespace)
         try:
             if ready:
                 graph.wait_until_ready()

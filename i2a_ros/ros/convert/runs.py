@@ -14,6 +14,7 @@ from i2a_ros.core.frames import Click, Picture
 from i2a_ros.core.limits import MAX_PICTURES, MAX_PIXELS
 from i2a_ros.core.pictures import as_picture
 from i2a_ros.core.runs import Candidate, PlannerChoice, Progress, Request, Result, Timings, Used
+from i2a_ros.core.skills import Skill
 from i2a_ros.ros.convert import values
 from i2a_ros.ros.convert.images import rgb_from_ros
 from i2a_ros.ros.convert.values import text
@@ -70,20 +71,33 @@ def _picture_from_image(named: msg.NamedImage) -> Picture:
         raise BadInput(f"The picture {named.name!r}: {error}") from error
 
 
-def progress_to_ros(progress: Progress) -> Instruct.Feedback:
-    return Instruct.Feedback(
-        stage=progress.stage,
-        message=text(progress.message),
-        program=text(progress.program),
-        line=int(progress.line),
-        step=int(progress.step),
-        planned=[values.skill_to_ros(skill) for skill in progress.planned],
-    )
+class Feedback:
+    """Either end of one goal's feedback.
 
+    People read it in a terminal. So the planned moves travel only when they are new or wait for approval, and
+    without their objects' points.
+    """
 
-def progress_from_ros(feedback: Instruct.Feedback) -> Progress:
-    planned = tuple(map(values.skill_from_ros, feedback.planned))
-    return Progress(feedback.stage, feedback.message, feedback.program, feedback.line, feedback.step, planned)
+    def __init__(self) -> None:
+        self._planned: tuple[Skill, ...] = ()
+
+    def to_ros(self, progress: Progress) -> Instruct.Feedback:
+        news = progress.planned if progress.planned != self._planned or progress.stage == "approve" else ()
+        self._planned, planned = progress.planned, [values.skill_to_ros(skill) for skill in news]
+        for skill in planned:
+            skill.source.points = []
+        return Instruct.Feedback(
+            stage=progress.stage,
+            message=text(progress.message),
+            program=text(progress.program),
+            line=int(progress.line),
+            step=int(progress.step),
+            planned=planned,
+        )
+
+    def from_ros(self, feedback: Instruct.Feedback) -> Progress:
+        self._planned = tuple(map(values.skill_from_ros, feedback.planned)) or self._planned
+        return Progress(feedback.stage, feedback.message, feedback.program, feedback.line, feedback.step, self._planned)
 
 
 def result_to_ros(result: Result) -> Instruct.Result:

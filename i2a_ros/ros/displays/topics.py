@@ -1,4 +1,4 @@
-"""The display topics. Each is latched, and drawn only for a subscriber, on a thread that no run waits for."""
+"""The displays and the seen objects: latched, and made only for a subscriber, on a thread that no run waits for."""
 
 from __future__ import annotations
 
@@ -9,16 +9,20 @@ from rclpy.publisher import Publisher
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import Marker, MarkerArray
 
+from i2a_msgs.msg import SceneObjects
 from i2a_ros.core.drawing import annotate
 from i2a_ros.core.objects import Observation
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.runs import Progress, Result
 from i2a_ros.core.skills import Skill
 from i2a_ros.ros.convert.images import rgb_to_ros
+from i2a_ros.ros.convert.values import objects_to_ros
 from i2a_ros.ros.displays import markers
+from i2a_ros.ros.displays.frames import Frames
 from i2a_ros.ros.link import LATCHED
 from i2a_ros.ros.nodes.shell import Shell
 
-_PERIOD = 0.1  # seconds
+_PERIOD, _FRAMES_PERIOD = 0.1, 0.5  # seconds
 
 
 class Displays:
@@ -33,13 +37,20 @@ class Displays:
         self._seen: Observation | None = None
         self._chosen: frozenset[int] = frozenset()
         self._moves: tuple[tuple[Skill, ...], int] | None = None
+        self._listed = shell.node.create_publisher(SceneObjects, "objects", LATCHED)
+        # A simulated cell keeps its TF in its namespace. Real cells share theirs, and so need names of their own.
+        simulated, self._poses = shell.options.simulated, dict[str, Pose]()
+        self._frames = Frames(shell.node, "tf" if simulated else "/tf", 10, self._profile.base_link)
+        self._prefix = "" if simulated else f"{shell.node.get_namespace()}/".lstrip("/")
         self.tell("", None)
         shell.repeat(self._publish)
+        shell.repeat(self._restamp)
 
     @property
     def blank(self) -> bool:
         """Whether somebody watches a table that has not been looked at yet."""
-        return self._seen is None and any(one.get_subscription_count() for one in (self._image, self._objects))
+        watched = (self._image, self._objects, self._listed)
+        return self._seen is None and any(one.get_subscription_count() for one in watched)
 
     def show(self, seen: Observation) -> None:
         self._seen, chosen = seen, self._chosen
@@ -51,6 +62,10 @@ class Displays:
 
         self._due[self._image] = image
         self._due[self._objects] = lambda: self._array(markers.object_markers(seen, chosen))
+        self._due[self._listed] = lambda: SceneObjects(
+            frame_id=self._profile.base_link, objects=objects_to_ros(seen.objects)
+        )
+        self._poses = {f"{self._prefix}object_{one.id}": Pose.upright(one.center, one.yaw) for one in seen.objects}
 
     def tell(self, instruction: str, state: Progress | Result | None) -> None:
         """A run's progress or its result; None before the first run."""
@@ -79,6 +94,11 @@ class Displays:
                 except Exception as error:  # a picture is not worth ending a run for
                     self._shell.log.warning(f"{publisher.topic_name} was not drawn. {self._shell.explained(error)}")
         return _PERIOD
+
+    def _restamp(self) -> float:
+        """Not as static frames, which could never be withdrawn."""
+        self._frames.publish(self._poses)
+        return _FRAMES_PERIOD
 
     def _array(self, drawn: Iterable[Marker]) -> MarkerArray:
         """With no stamps, so that RViz need not wait for a transform of that moment."""

@@ -31,6 +31,7 @@ from i2a_ros.ros.drivers.topic_driver import STOPPED_ON_REQUEST, TopicDriver
 from i2a_ros.ros.link import Link
 
 _CANCEL_EVERY, _CANCELS = 0.1, 4  # seconds between cancels, and how many are sent
+_SETTLING = 0.2  # seconds
 
 
 def connect_arm(link: Link, profile: Profile, tool: Tool, timeouts: Timeouts) -> TopicDriver:
@@ -75,6 +76,10 @@ class ActionDriver(TopicDriver):
             if blocked := goal.over and not (goal.failure and cancel.is_set()):
                 if goal.failure:
                     raise Fault(f"The controller on {self._action} {goal.failure}")
+                ended = progress.last.stamp  # it settles on the driver's clock, which in a simulator may be slow
+                while not self._guards.at_end(positions(), trajectory.positions[-1]):
+                    if abs(progress.last.stamp - ended) > _SETTLING:
+                        break
                 self._guards.check_end(trajectory, positions)
                 return
         except BaseException:

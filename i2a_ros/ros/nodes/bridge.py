@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import cast
 
+from rclpy.time import Time
+from rosgraph_msgs.msg import Clock
+
 from i2a_msgs import srv
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.frames import Rgb
@@ -28,6 +31,7 @@ from i2a_ros.sim.rendering import Renderer
 from i2a_ros.sim.scene import demo_scene, load_scene
 
 _DISCOVERY_SECONDS = 1.0  # for the other participants' topics to become known
+_TICK_SECONDS = 0.01  # between messages on /clock
 _FILM_SECONDS = 0.05  # between offers of a snapshot to the footage
 
 
@@ -43,6 +47,7 @@ def start(shell: Shell) -> None:
     world = RealTime(Physics(scene, profile, settings.sim, options.seed or 0, options.gui), always=options.gui)
     footage = SimFootage(cast(Renderer, renderer), world.snapshot)
     _refuse_to_share(shell, profile)
+    _keep_time(shell, world)
     faults = offer_faults(shell)
     SimulatedCamera(shell, profile, lambda: renderer.view(world.snapshot()), faults)
     arm = SimulatedArm(shell, profile, world, faults)
@@ -87,6 +92,18 @@ def start(shell: Shell) -> None:
     shell.serve(srv.Footage, "bridge/footage", film, shell.anytime)
     shell.serve(srv.Truth, "bridge/truth", truth, shell.anytime)
     shell.announce()
+
+
+def _keep_time(shell: Shell, world: RealTime) -> None:
+    """Under use_sim_time, unless another simulator does."""
+    if shell.node.get_parameter("use_sim_time").value and not shell.node.count_publishers("/clock"):
+        publisher = shell.node.create_publisher(Clock, "/clock", 1)
+
+        def tick() -> float:
+            publisher.publish(Clock(clock=Time(seconds=world.seconds()).to_msg()))
+            return _TICK_SECONDS
+
+        shell.repeat(tick)
 
 
 def _refuse_to_share(shell: Shell, profile: Profile) -> None:

@@ -80,16 +80,16 @@ class Executor:
         self._unstopped = ""  # the fault that ended a move after a stop, so that the arm is not known to be at rest
         node = shell.node
         self._stopped = node.create_publisher(Bool, STOPPED_TOPIC, LATCHED)
-        if self._latched:  # else silent: a start must not pass for a reset
-            self._stopped.publish(Bool(data=True))
         node.create_service(Trigger, "stop", self._stop, callback_group=shell.anytime)
         node.create_service(Trigger, "reset", self._reset, callback_group=shell.anytime)
-        shell.serve(srv.DescribeCell, "executor/cell", self._cell)
-        shell.serve(srv.AtRest, "executor/at_rest", self._at_rest)
-        shell.serve(srv.Check, "executor/check", self._check)
+        shell.serve(srv.DescribeCell, "executor/cell", self._cell, vouches=False)
+        shell.serve(srv.AtRest, "executor/at_rest", self._at_rest, vouches=False)
+        shell.serve(srv.Check, "executor/check", self._check, vouches=False)
         self._goals = Goals(shell, Execute, "executor/execute", self._execute)
         shell.cleanup.callback(lambda: self._cancel.set())
-        shell.announce()
+        if self._latched:  # else silent: a start must not pass for a reset
+            self._tell_of_latch()
+        shell.announce(STOPPED if self._latched else "")
 
     @contextmanager
     def _alone(self, cancel: Event | None = None) -> Iterator[Arm]:
@@ -119,6 +119,7 @@ class Executor:
             done = self._move(goal.request, cancel)
         except Exception as error:
             return Execute.Result(error=values.error_to_ros(self._shell.explained(error))), False
+        self._shell.health.worked()
         result = Execute.Result(seconds=float(done.seconds), miss=values.text(done.miss), held=done.held)
         result.trajectories = [trajectory_to_ros(one) for one in done.trajectories]
         return result, True
@@ -160,6 +161,8 @@ class Executor:
 
     def _tell_of_latch(self) -> None:
         self._stopped.publish(Bool(data=self._latched))
+        self._shell.health.caveat = STOPPED if self._latched else ""
+        self._shell.log.info(STOPPED if self._latched else "Reset.")
         try:
             if self._latched:
                 self._latch.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from typing import Any
 from i2a_msgs import msg, srv
 from i2a_ros import assembly
 from i2a_ros.core.drawing import annotate
-from i2a_ros.core.errors import BadInput, Fault
+from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Frame, View
 from i2a_ros.core.objects import Query
 from i2a_ros.core.pictures import as_picture
@@ -79,12 +79,13 @@ class _Photo:
 
 
 def _see(perceiver: Perceiver, request: srv.See.Request) -> srv.See.Response:
-    if request.find and len(request.like.data):
-        raise BadInput("Give either `find` or `like`, not both.")
     like = as_picture("like", images.rgb_from_ros(request.like)) if len(request.like.data) else None
     seen = perceiver.look()
-    wanted = like or request.find
-    best = perceiver.find(Query(wanted), [thing.id for thing in seen.objects]).best if wanted else ()
+    among, best = [thing.id for thing in seen.objects], list[int]()
+    for wanted in (request.find, like):  # with both, the picture chooses among those that the words fit
+        if wanted:
+            answer = perceiver.find(Query(wanted), among)
+            among, best = list(answer.fitting), list(answer.best)
     return srv.See.Response(
         objects=values.objects_to_ros(seen.objects),
         found=int(best[0]) if len(best) == 1 else 0,

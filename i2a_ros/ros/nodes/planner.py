@@ -22,6 +22,7 @@ from i2a_ros.ros.nodes.approval import Approval
 from i2a_ros.ros.nodes.emptying import place_memory, serve_emptied
 from i2a_ros.ros.nodes.environment_cache import EnvironmentCache
 from i2a_ros.ros.nodes.goals import Goals
+from i2a_ros.ros.nodes.health import one_line
 from i2a_ros.ros.nodes.shell import Shell, give_memory_back
 from i2a_ros.ros.proxies.arm import STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.ros.proxies.camera import RemoteCamera
@@ -29,6 +30,7 @@ from i2a_ros.ros.proxies.footage import RemoteFootage
 from i2a_ros.session import BUSY, LocalSession
 from i2a_ros.sim.scene import Scene, demo_scene, load_scene
 
+_LOGGED_CHARS = 300  # of an instruction
 _GLANCE_SECONDS = 1.0  # between looks for somebody who watches an empty display
 
 
@@ -71,8 +73,21 @@ class PlannerNode:
         shell.announce()
 
     def _instruct(self, goal: ServerGoalHandle, cancel: Event) -> tuple[Instruct.Result, bool]:
+        log, request, name = self._shell.log, goal.request, bytes(goal.goal_id.uuid).hex()[:8]
+        asked = one_line(request.instruction or request.program)[:_LOGGED_CHARS]
+        log.info(f"Goal {name}{', a dry run' if request.dry_run else ''}: {asked}")
+        result = self._alone(goal, cancel)
+        line = f"Goal {name} {result.status}: {one_line(result.message)}"
+        if result.status == "failed":  # rclpy allows each line of code one severity
+            log.error(line)
+        else:
+            log.info(line)
+        return runs.result_to_ros(result), result.status == "succeeded"
+
+    def _alone(self, goal: ServerGoalHandle, cancel: Event) -> Result:
         if not self._busy.acquire(blocking=False):
-            return runs.result_to_ros(Result("refused", BUSY)), False
+            return Result("refused", BUSY)
+        self._shell.health.worked()
         try:
             with self._looking:
                 result = self._run(goal, cancel)
@@ -82,11 +97,13 @@ class PlannerNode:
             self._busy.release()
         self._displays.tell(goal.request.instruction, result)
         give_memory_back()
-        return runs.result_to_ros(result), result.status == "succeeded"
+        return result
 
     def _run(self, goal: ServerGoalHandle, cancel: Event) -> Result:
+        feedback = runs.Feedback()
+
         def tell(progress: Progress) -> None:
-            goal.publish_feedback(runs.progress_to_ros(progress))
+            goal.publish_feedback(feedback.to_ros(progress))
             self._displays.tell(goal.request.instruction, progress)
 
         def approve(progress: Progress) -> bool:

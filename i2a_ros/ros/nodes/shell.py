@@ -23,11 +23,10 @@ from i2a_msgs.msg import Heartbeat
 from i2a_ros.calibration.cell_files import CellFiles
 from i2a_ros.core.errors import Fault, I2AError
 from i2a_ros.core.profile import Profile, load_profile
-from i2a_ros.core.settings import Settings
-from i2a_ros.core.yaml_files import validate
 from i2a_ros.ros.convert.values import error_to_ros
-from i2a_ros.ros.graph import Options
 from i2a_ros.ros.link import LATEST, Link, Peer, destroy
+from i2a_ros.ros.nodes.health import Health
+from i2a_ros.ros.nodes.parameters import read_parameters
 from i2a_ros.ros.worlds import served
 
 _BEAT_SECONDS = 0.2  # also the longest that the executor waits to hear that a goal's sender lives
@@ -58,8 +57,10 @@ class Shell:
         self._links: list[Link] = []
         self._executor = MultiThreadedExecutor(_THREADS)
         self._executor.add_node(self.node)
-        self.options, self.settings = self._parameters()
+        self.options, self.settings = read_parameters(self.node)
         self.timeouts = self.settings.ros.timeouts
+        self.health = Health(self.node)
+        self.repeat(self.health.publish)
 
     def profile(self) -> Profile:
         profile = CellFiles(load_profile(self.settings.robot), self.node.get_namespace()).profile()
@@ -76,23 +77,38 @@ class Shell:
     def peer(self, name: str) -> Peer:
         return Peer(self.link(name), name, self.timeouts.heartbeat)
 
-    def serve(self, kind: Any, name: str, answer: Callable[[Any], Any], group: CallbackGroup | None = None) -> None:
-        """Offer a service whose response has an `error`. An answer of None is an empty response."""
+    def serve(
+        self,
+        kind: Any,
+        name: str,
+        answer: Callable[[Any], Any],
+        group: CallbackGroup | None = None,
+        vouches: bool = True,
+    ) -> None:
+        """Offer a service whose response has an `error`. An answer of None is an empty response.
+
+        If it `vouches` for the node, an answer ends the last fault's stay on /diagnostics.
+        """
 
         def respond(request: Any, empty: Any) -> Any:
             try:
-                return answer(request) or empty
+                response = answer(request) or empty
             except Exception as error:
                 return kind.Response(error=error_to_ros(self.explained(error)))
+            if vouches:
+                self.health.worked()
+            return response
 
         self.node.create_service(kind, name, respond, callback_group=group)
 
     def explained(self, error: Exception) -> I2AError:
-        """The error itself if it is meant for users; else it is logged, and a `Fault` stands for it."""
-        if isinstance(error, I2AError):
-            return error
-        self.log.error("".join(traceback.format_exception(error)))
-        return Fault(f"The {self.name} node met an unexpected {type(error).__name__}: {error}. See its log.")
+        """The error itself if it is meant for users; else a `Fault` that stands for it. Faults are logged."""
+        if not isinstance(error, I2AError):
+            self.log.error("".join(traceback.format_exception(error)))
+            error = Fault(f"The {self.name} node met an unexpected {type(error).__name__}: {error}. See its log.")
+        if isinstance(error, Fault):
+            self.health.failed(error)
+        return error
 
     def insist(self, attempt: Callable[[], object]) -> None:
         """While starting: repeat the attempt until it raises no `Fault`. Drivers may be started in any order."""
@@ -101,6 +117,7 @@ class Shell:
                 attempt()
                 return
             except Fault as fault:
+                self.health.caveat = f"Waiting. {fault}"
                 self.log.warning(f"Waiting. {fault}", throttle_duration_sec=_REMINDER_SECONDS, skip_first=True)
                 self.closing.wait(_BEAT_SECONDS)
 
@@ -117,7 +134,7 @@ class Shell:
 
         Thread(target=loop, daemon=True).start()
 
-    def announce(self) -> None:
+    def announce(self, caveat: str = "") -> None:
         """Begin the heartbeat, which says that the node is ready."""
         publisher = self.node.create_publisher(Heartbeat, f"{self.name}/heartbeat", LATEST)
 
@@ -125,6 +142,7 @@ class Shell:
             publisher.publish(Heartbeat(session=self.session))
             return _BEAT_SECONDS
 
+        self.health.caveat = caveat
         self.repeat(beat)
         if self.name not in ("planner", "executor"):
             self.cleanup.callback(self._outlive_planner)
@@ -154,18 +172,3 @@ class Shell:
             link.close()
         destroy(self.node)
         rclpy.try_shutdown()
-
-    def _parameters(self) -> tuple[Options, Settings]:
-        """Parameters named as in the settings file, such as `runtime.retries`, override that file."""
-        parameters: dict[str, Any] = self.node.get_parameters_by_prefix("")
-        given = {name: parameter.value for name, parameter in parameters.items() if parameter.value not in (None, "")}
-        source = f"The parameters of the {self.name} node"
-        options = validate(Options, {name: given[name] for name in given.keys() & Options.model_fields}, source)
-        merged = options.settings().model_dump(exclude_unset=True)
-        for name in given.keys() - Options.model_fields - {"use_sim_time", "start_type_description_service"}:
-            *sections, key = name.split(".")
-            section = merged
-            for part in sections:
-                section = section.setdefault(part, {})
-            section[key] = given[name]
-        return options, validate(Settings, merged, source)

@@ -81,10 +81,10 @@ class RemoteCell:
         approve: Callable[[Progress], bool] | None = None,
     ) -> Result:
         """Without `approve`, approval is left to somebody else. Raises `Fault` if the goal was not sent."""
-        goal_id, steps = uuid4(), [0]
+        goal_id, steps, heard = uuid4(), [0], runs.Feedback()
 
         def hear(feedback: Instruct.Feedback) -> None:
-            progress = runs.progress_from_ros(feedback)
+            progress = heard.from_ros(feedback)
             steps.append(progress.step)
             on_progress(progress)
             if progress.stage == "approve" and approve:

@@ -24,7 +24,7 @@ class RealTime:
     def __init__(self, physics: Physics, always: bool) -> None:
         self.last_motion = 0.0  # the simulated time at which the arm last moved
         self._physics, self._always, self._lock = physics, always, RLock()
-        self._clock = time.monotonic()
+        self._clock = self._zero = time.monotonic()
         self._stirred = physics.snapshot()
 
     @contextmanager
@@ -36,6 +36,11 @@ class RealTime:
                 self._stirred = self._physics.snapshot()
             yield self._physics
 
+    def seconds(self) -> float:
+        """Simulated time since the start, which also passes while all lies still."""
+        with self.now():
+            return self._clock - self._zero
+
     def snapshot(self) -> Snapshot:
         with self.now() as physics:
             return physics.snapshot()
@@ -45,7 +50,8 @@ class RealTime:
         if not (self._always or physics.moving or physics.time - self._stirred.time < _DOZE_SECONDS):
             self._clock = now
             return
-        self._clock = max(self._clock, now - _MOST_BEHIND)
+        lost = max(0.0, now - _MOST_BEHIND - self._clock)
+        self._clock, self._zero = self._clock + lost, self._zero + lost
         steps = int((now - self._clock) / STEP)
         self._clock += steps * STEP
         physics.step(steps)
