@@ -14,7 +14,7 @@ from i2a_msgs.action import Instruct
 from i2a_ros.core import errors
 from i2a_ros.core.frames import Click, Frame, Intrinsics, Picture, View
 from i2a_ros.core.geometry import Workspace
-from i2a_ros.core.objects import Answer, ModelUse, Observation, Query, SceneObject
+from i2a_ros.core.objects import Answer, Cavity, ModelUse, Observation, Query, SceneObject
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.runs import Candidate, Progress, Request, Result, Timings, Used
 from i2a_ros.core.skills import Cell, Execution, PickPlace, Push, Trajectory
@@ -31,32 +31,48 @@ SQUARE = ((0.4, 0.1), (0.5, 0.1), (0.5, 0.2))
 THING = SceneObject(
     *(np.int64(3), (0.45, 0.15, 1), np.float32(0.5), SQUARE, (0.44, 0.14, 0.04), 1, 0.06, 0.03, 2, SQUARE[::-1]),
     *(0.004, 7, "red", "striped", "block", 0.25, (1, 2, 3, 4), (5, 6), "goal", False),
+    name="tray",
+    cavities=(Cavity(SQUARE, 0.01),),
 )
-PICK = PickPlace(THING, (0.5, 0.2, 0.03), 0.7, 4)
+SCANNED = dataclasses.replace(THING, points=RANDOM.random((5, 3), np.float32))
+PICK = PickPlace(THING, (0.5, 0.2, 0.03), 0.7, 4, attempt=1)
 PUSH = Push(THING, (0.6, -0.1))
 
 # No field of these has its default, so one that a conversion drops cannot come back by luck.
 FULL = [
     (values.frame_to_ros, values.frame_from_ros, FRAME),
     (values.picture_to_ros, values.picture_from_ros, PICTURE),
-    (values.observation_to_ros, values.observation_from_ros, Observation(FRAME, (THING,), RGB[..., 0].astype("i4"))),
+    (
+        values.observation_to_ros,
+        values.observation_from_ros,
+        Observation(FRAME, (SCANNED,), RGB[..., 0].astype("i4"), (THING,)),
+    ),
     (values.query_to_ros, values.query_from_ros, Query("red block", "shape")),
     (values.query_to_ros, values.query_from_ros, Query(PICTURE, "texture")),
     (values.query_to_ros, values.query_from_ros, Query(Click(3, 4.5), "shape")),
     (values.query_to_ros, values.query_from_ros, Query(5, "shape")),
-    (values.answer_to_ros, values.answer_from_ros, Answer((3, 1), (3,), (0.9, 0.5))),
+    (values.answer_to_ros, values.answer_from_ros, Answer((3, 1), (3,), (0.9, 0.5), doubtful=(2,))),
     (values.use_to_ros, values.use_from_ros, ModelUse(2, 3, ("no CLIP",))),
     (values.skill_to_ros, values.skill_from_ros, PICK),
     (values.skill_to_ros, values.skill_from_ros, PUSH),
     (
         values.cell_to_ros,
         values.cell_from_ros,
-        Cell(Workspace((0.1, 1), (-1, 0.2)), "gripper", "builtin", 0, {"outbox": (0.1, 0.6, 0)}),
+        Cell(Workspace((0.1, 1), (-1, 0.2)), "gripper", "builtin", 0, {"outbox": (0.1, 0.6, 0)}, avoids_objects=False),
     ),
     (
         runs.request_to_ros,
         runs.request_from_ros,
-        Request("Put {täx} on {it}", {"täx": PICTURE}, {"it": Click(1, 2)}, True, "observe()", "llm", False),
+        Request(
+            "Put {täx} on {it}",
+            {"täx": PICTURE},
+            {"it": Click(1, 2)},
+            True,
+            "observe()",
+            "llm",
+            False,
+            ask_approval=True,
+        ),
     ),
     (runs.Feedback().to_ros, runs.Feedback().from_ros, Progress("move", "moving", "x = 1", 2, 3, (PICK, PUSH))),
     (
@@ -65,6 +81,7 @@ FULL = [
         Result(
             *("ambiguous", "Which?", "grammar", "x = 1", 2, Used("builtin", 1, 2), Timings(1, 2, 3, 4.5)),
             *((Candidate(3, "red block", (5, 6), (0.4, 0.1, 0.02)),), ("a note",), "report.html"),
+            answer="3",
         ),
     ),
     (
@@ -127,7 +144,12 @@ def test_round_trip(to_ros, from_ros, value):
 
 def test_the_examples_set_every_field_that_the_core_has():
     assert list(fields_at_default(tuple(value for _, _, value in FULL))) == []
-    assert [field.name for field in dataclasses.fields(Execution)] == ["seconds", "miss"]  # Execute's result
+    assert [field.name for field in dataclasses.fields(Execution)] == [
+        "seconds",
+        "miss",
+        "held",
+        "trajectories",
+    ]  # Execute's
 
 
 @pytest.mark.parametrize("kind", [errors.BadInput, errors.NotFound, errors.Infeasible, errors.EpisodeOver])
@@ -181,7 +203,7 @@ def test_the_controller_takes_no_empty_trajectory_and_none_that_ends_in_motion()
 
 
 def test_feedback_carries_the_plan_only_when_it_is_news_and_the_client_still_has_it():
-    pick = dataclasses.replace(PICK, source=dataclasses.replace(THING, points=np.ones((3000, 3), np.float32)))
+    pick = dataclasses.replace(PICK, source=SCANNED)
     server, client = runs.Feedback(), runs.Feedback()
     stages = ("rehearse", "approve", "move", "check")
     sent = [server.to_ros(Progress(stage, "", planned=(pick,))) for stage in stages]

@@ -22,6 +22,7 @@ class Frames:
         if find_spec("tf2_msgs"):
             from tf2_msgs.msg import TFMessage
 
+            self._kind = TFMessage
             self._publisher = node.create_publisher(TFMessage, topic, qos)
 
     def publish(self, poses: Mapping[str, Pose]) -> None:
@@ -34,4 +35,4 @@ class Frames:
             shift = Vector3(x=message.position.x, y=message.position.y, z=message.position.z)
             transform = Transform(translation=shift, rotation=message.orientation)
             transforms.append(TransformStamped(header=header, child_frame_id=name, transform=transform))
-        self._publisher.publish(self._publisher.msg_type(transforms=transforms))
+        self._publisher.publish(self._kind(transforms=transforms))
