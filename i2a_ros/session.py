@@ -221,6 +221,7 @@ def see(
     depth: PathLike | None = None,
     intrinsics: Sequence[float] | None = None,
     *,
+    depth_scale: float | None = None,
     find: str | None = None,
     like: Shown | None = None,
     config: Config = None,
@@ -231,7 +232,7 @@ def see(
     if intrinsics is not None and len(intrinsics) != 4:
         raise BadInput(f"Intrinsics are fx, fy, cx and cy, not {intrinsics!r}.")
     lens = None if intrinsics is None else Intrinsics(*intrinsics)
-    frame = read_frame(_path(image), _path(depth) if depth else None, lens)
+    frame = read_frame(_path(image), _path(depth) if depth else None, lens, depth_scale)
     perceiver = assembly.perceiver(Still(frame), settings_of(config))
     seen = looking_for(find, perceiver, perceiver.look())
     return _sought(perceiver, seen, find, None if like is None else _picture("like", like))

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from i2a_msgs import msg, srv
 from i2a_ros import assembly
 from i2a_ros.core.drawing import annotate
 from i2a_ros.core.errors import Fault
-from i2a_ros.core.frames import Frame, View
+from i2a_ros.core.frames import Frame
 from i2a_ros.core.objects import Query
 from i2a_ros.core.pictures import as_picture
 from i2a_ros.core.protocols import Perceiver
+from i2a_ros.perception.photos import Still, looking_for
 from i2a_ros.ros.convert import images, values
 from i2a_ros.ros.nodes.shell import Shell
 from i2a_ros.ros.proxies.camera import RemoteCamera
@@ -33,7 +33,7 @@ def start(shell: Shell) -> None:
         if not len(request.image.data):
             return _see(kind(camera, shell.settings, workspace), request)
         view = values.view_from_ros(msg.View(rgb=request.image, depth=request.depth, intrinsics=request.intrinsics))
-        return _see(assembly.perceiver(_Photo(view), shell.settings), request)
+        return _see(assembly.perceiver(Still(Frame((view,))), shell.settings), request)
 
     offer(shell, perceiver)
     shell.serve(srv.See, "see", see)
@@ -70,17 +70,9 @@ def offer(shell: Shell, perceiver: Perceiver) -> None:
     serve(srv.ModelUse, lambda _: values.use_to_ros(perceiver.use()))
 
 
-@dataclass(frozen=True)
-class _Photo:
-    view: View
-
-    def capture(self) -> Frame:
-        return Frame((self.view,))
-
-
 def _see(perceiver: Perceiver, request: srv.See.Request) -> srv.See.Response:
     like = as_picture("like", images.rgb_from_ros(request.like)) if len(request.like.data) else None
-    seen = perceiver.look()
+    seen = looking_for(request.find, perceiver, perceiver.look())
     among, best = [thing.id for thing in seen.objects], list[int]()
     for wanted in (request.find, like):  # with both, the picture chooses among those that the words fit
         if wanted:
