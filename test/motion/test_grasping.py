@@ -122,3 +122,12 @@ def test_without_depth_a_cup_that_missed_reaches_lower():
         tries = (PickPlace(taller, (0.45, 0.2, 0.015), attempt=attempt) for attempt in (0, 2))
         assert [bool(cell.arm.execute(skill, [taller], Event()).miss) for skill in tries] == [True, False]
         assert cell.error("a", (0.45, 0.2, 0.01))[0] < 0.002
+
+
+@both_arms
+def test_the_tool_leans_away_from_something_tall(robot):
+    wall = thing("wall", "block", 0.525, 0, size=0.04, length=0.2, height=0.3, yaw=90)
+    with seen_cell(thing("a", "block", 0.47, 0), wall, robot=robot) as cell:
+        grips, _ = watched(cell)
+        assert not cell.do(cell.to("a", 0.4, 0.28))[1] and lean(grips[0]) > 10
+        assert cell.error("a", (0.4, 0.28))[0] < 0.003 and cell.error("wall", wall["at"])[0] < 0.001

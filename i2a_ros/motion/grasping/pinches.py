@@ -31,7 +31,7 @@ _STATIONS = 4  # places to try on each side of the centre of mass, in each direc
 _GRIP = 0.6  # the slope of a side, against a rubber pad, past which it slides out
 _LEANING = math.radians(12)  # of a wall, past which the fingers lean with it
 _WALL, _RIM_DEPTH, _RIM_PLACES = 0.02, 0.02, 24  # the thickest rim and how far it is reached down, in metres; a count
-_SWUNG, _SWUNG_BEST = math.radians(25), 4  # the best few are also tried with the hand swung aside
+_SWUNG = math.radians(25)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +62,8 @@ def pinches(thing: SceneObject, profile: Profile) -> list[Grasp]:
     body = _Body(columns[standing] - centre, tops[standing], centre, thing.bottom, lowest, _has_flat_top(thing))
     levels = _levels(body, thing.top, tool) if standing.any() else []
     found = [grasp for yaw in _directions(solids[0].region) for z in levels for grasp in _across(body, yaw, z, tool)]
-    found.sort(key=lambda grasp: -grasp.score)
-    found += [swung for grasp in found[:_SWUNG_BEST] for swung in _swung(grasp, tool)]
-    if not (found := [*found, *_leaning_rims(thing, tool)]):
+    found += _leaning_rims(thing, tool)
+    if not found:
         raise Infeasible(
             f"The fingers, which open to {tool.max_opening * 1000:.0f} mm, find no hold on it: "
             "it is too wide for them, or its sides slope too much."
@@ -165,7 +164,7 @@ def _biting(body: _Body, part: Floats, z: float, tool: ToolProfile) -> float:
     return float(1.5 * slope + 2 * max(1 - bite / wanted, 0) + (40 if body.flat else 5) * max(bite - wanted, 0))
 
 
-def _swung(grasp: Grasp, tool: ToolProfile) -> Iterator[Grasp]:
+def swung(grasp: Grasp, tool: ToolProfile) -> Iterator[Grasp]:
     """The pads on the same spots, and the hand out of the way of something tall."""
     pad = Pose.of((0, 0, -tool.finger_width / 2))
     lift = tool.finger_width / 2 * (math.sin(_SWUNG) + math.cos(_SWUNG) - 1)  # a corner of the pad is now the lowest

@@ -6,6 +6,8 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +16,10 @@ from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.skills import PickPlace
-from i2a_ros.motion.grasping.grasp import Grasp
-from i2a_ros.motion.grasping.pinches import pinches
+from i2a_ros.motion.grasping.grasp import STEEPEST, Grasp
+from i2a_ros.motion.grasping.pinches import pinches, swung
 from i2a_ros.motion.grasping.relief import Relief, lining_of, relief_of
-from i2a_ros.motion.grasping.seals import seals
+from i2a_ros.motion.grasping.seals import bent, seals
 from i2a_ros.motion.grasping.tool_shape import ToolShape
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.solids import region_of, solids_of
@@ -34,6 +36,14 @@ _HIGHEST_DROP = 0.12  # metres, into a container that the tool or its load does 
 class Release:
     drop: float  # metres above the skill's target
     opening: float  # metres that the fingers part to
+
+
+class _Entry(NamedTuple):
+    rank: float
+    number: int  # settles a tie
+    grasp: Grasp
+    drop: float | None = None  # None until it has been judged
+    leaning: bool = False  # whether it is another grasp, leant aside
 
 
 class GraspRanker:
@@ -85,21 +95,25 @@ class GraspRanker:
             return grasp.width
 
         # Judging only lowers a score, so the best is known long before all have been judged.
-        waiting: list[tuple[float, int, Grasp, float | None]] = [
-            (-g.score, k, g, None) for k, g in enumerate(candidates)
-        ]
+        numbers = count()
+        waiting = [_Entry(-grasp.score, next(numbers), grasp) for grasp in candidates]
         heapq.heapify(waiting)
+        found = False
         while waiting:
-            _, number, grasp, drop = heapq.heappop(waiting)
+            _, _, grasp, drop, leaning = heapq.heappop(waiting)
             if drop is not None:
+                found = True
                 yield grasp, Release(drop, parting(grasp, drop))
                 continue
+            for other in () if leaning else bent(grasp) if cup else swung(grasp, self._profile.tool):
+                if other.pose.tilt > math.pi - STEEPEST:
+                    heapq.heappush(waiting, _Entry(-other.score, next(numbers), other, leaning=True))
             try:
                 grasp, drop = judged(grasp)
-                heapq.heappush(waiting, (-grasp.score, number, grasp, drop))
+                heapq.heappush(waiting, _Entry(-grasp.score, next(numbers), grasp, drop))
             except Infeasible as reason:
                 reasons.append(str(reason))
-        if len(reasons) == len(candidates):
+        if not found:
             raise Infeasible(reasons[0])
 
     def _turned(self, grasp: Grasp, skill: PickPlace) -> Grasp:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -43,15 +44,17 @@ def seals(thing: SceneObject, profile: Profile, attempt: int = 0) -> list[Grasp]
         found += [grasp.worse(1.0) for grasp in _on_outline(thing, tool.cup_radius)]
     if not found:
         raise Infeasible(f"The cup, {2000 * tool.cup_radius:.0f} mm wide, finds no smooth patch on it to seal on.")
-    best = max(found, key=lambda grasp: grasp.score)
-    for turn in np.arange(0, math.tau, math.tau / _LEANS):  # the bellows lets the wrist lean away from something tall
-        lean = Rotation.from_rotvec(_BELLOWS * np.array([math.cos(turn), math.sin(turn), 0]))
-        if (pose := best.pose @ Pose.of((0, 0, 0), lean)).tilt > math.pi - STEEPEST:
-            found.append(replace(best, pose=pose).worse(0.3))
     # Without depth the height is a guess, and a miss most likely means that the object is lower.
     press = tool.cup_press * (1 if len(points) else 1 + min(attempt, 2))
     pressed = [(grasp.pose @ Pose.of((0, 0, press)), grasp.score) for grasp in found]
     return [Grasp(pose.at_height(max(pose.position[2], profile.lowest_height)), 0.0, score) for pose, score in pressed]
+
+
+def bent(grasp: Grasp) -> Iterator[Grasp]:
+    """The cup on the same spot, and the wrist as far out of the way of something tall as the bellows allows."""
+    for turn in np.arange(0, math.tau, math.tau / _LEANS):
+        lean = Rotation.from_rotvec(_BELLOWS * np.array([math.cos(turn), math.sin(turn), 0]))
+        yield replace(grasp, pose=grasp.pose @ Pose.of((0, 0, 0), lean)).worse(0.3)
 
 
 def _on_points(thing: SceneObject, tree: KDTree, spacing: float, cup: float) -> list[Grasp]:
