@@ -13,11 +13,31 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from PIL import Image
+
+from i2a_ros.sim.photos import photograph
+from i2a_ros.sim.scene import SceneItem
 
 ROOT = Path(__file__).parents[1]
 PACKAGED = ["i2a_ros", "config", "launch", "urdf", "resource"]
 # These come with stock ROS 2, which has no place in setup.py.
 OF_ROS = re.compile(r"rclpy|.*_(msgs|srvs|interfaces|ros)|launch|moveit|cv_bridge|ament_.*")
+EVERYDAY = {"bowl": [0.5, 0.24], "banana": [0.55, -0.2]}
+OWN_SKILL = """
+import i2a_ros
+
+@i2a_ros.skill
+def shelve(robot, thing: i2a_ros.Obj) -> int:
+    bowl = robot.find("bowl")
+    robot.pick_place(thing, bowl)
+    return len(robot.related("in", bowl))
+
+with i2a_ros.simulate(scene="table.yaml", config="settings.yaml", seed=0, skills=[shelve]) as robot:
+    first = robot.run("Put {this} in the bowl.", images={"this": "photo.jpg"})
+    result = robot.run(program='answer(shelve(find("banana")))')
+    print(first.status, result.status, result.answer, result.motions, sorted(robot.world()))
+    print(first.message, result.message)
+"""
 
 
 def files_under(folder):
@@ -51,6 +71,15 @@ def test_an_installed_wheel_does_the_main_job(tmp_path):
     result = json.loads(printed(prefix / "bin" / "i2a", *job))
     assert result["status"] == "succeeded", result["message"]
     assert math.dist(*(result["world"][name]["position"][:2] for name in ("red_block", "green_bowl"))) < 0.03
+
+    models = prefix / "share" / "i2a_ros" / "config" / "objects"
+    block = {"name": "block", "shape": "block", "color": "blue", "at": [0.35, 0.0]}
+    things = [{"name": name, "mesh": f"{models / name}.glb", "at": at} for name, at in EVERYDAY.items()]
+    (tmp_path / "table.yaml").write_text(json.dumps({"table": "wood", "objects": [block, *things]}))
+    (tmp_path / "settings.yaml").write_text("runtime: {animation: false}")
+    Image.fromarray(photograph(SceneItem(**block))).save(tmp_path / "photo.jpg")
+    said = printed(sys.executable, "-c", OWN_SKILL)
+    assert "succeeded succeeded 2 1 ['banana', 'block', 'bowl']" in said, said
 
 
 def test_every_library_that_is_imported_is_declared():
