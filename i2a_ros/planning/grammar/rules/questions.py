@@ -42,8 +42,8 @@ def _asks(word: str, element: pp.ParserElement) -> pp.ParserElement:
     """If `word` is empty, the element's first token says what is asked."""
 
     def make(tokens: pp.ParseResults) -> Clause:
-        asked, thing, *links = [word] * bool(word) + list(tokens)
-        return Clause("ask", (Chain(thing, tuple(map(as_limit, links))),), asked)
+        thing, *links = tokens if word else tokens[1:]
+        return Clause("ask", (Chain(thing, tuple(map(as_limit, links))),), word or tokens[0])
 
     return made(element + maybe(_NOW) + pp.FollowedBy(say(".")), make)
 
