@@ -35,6 +35,9 @@ def tidy(masks: list[Mask], blob: Blob, colors: Palette, metric: bool, settings:
             if radius := round(_WHISKER / blob.pixel):
                 mask = mask & regions.grown(regions.opened(mask, radius), radius)  # corners grow back
             mask = regions.without_specks(mask, min(least / 4, count(mask) / 10))
+        if settings.closing:  # where a crumb was cut out of it, and is too small to be a thing
+            gaps = regions.holes(mask) & blob.mask
+            mask = mask | (gaps & ~regions.without_specks(gaps, least))
         region = regions.tight(mask, blob.window)
         too_large = settings.size_filter and metric and max(region.mask.shape) * blob.pixel > settings.max_size
         cord = settings.size_filter and _mean_width(region.mask) * blob.pixel < _CORD * settings.min_size

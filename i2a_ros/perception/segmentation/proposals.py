@@ -32,6 +32,7 @@ _SURROUNDED = 0.2  # the least share of table round a blob at an edge
 _SCRAP = 0.04  # metres, the side of a square; smaller blobs at an edge are mostly stray pixels, and need
 _SCRAP_SURROUNDED = 0.7  # this share
 _RIPPLE = 10.0  # standard deviations; depth noise grows with range and slant, and comes in waves
+_LOWEST_RIM = 0.012  # metres; a tray or a plate of the table's colour shows by nothing else
 _LARGEST_GAP = 0.006  # metres across; a smaller hole is a gap in the evidence
 
 
@@ -112,7 +113,8 @@ def _intrudes(blob: Region, table: Table, bare: Mask, foreign: Mask, pixel: floa
 def _is_ripple(blob: Region, height: NDArray, tinted: Mask, table: Table) -> bool:
     """Whether it is the table itself, where depth errs more than usual. At its edge, the colour errs too."""
     assert table.relief is not None
-    if np.quantile(height[blob.mask], 0.97) > _RIPPLE * table.relief.noise:
+    bulk, rim = np.quantile(height[blob.mask], (0.8, 0.97))
+    if bulk > _RIPPLE * table.relief.noise or rim > max(_RIPPLE * table.relief.noise, _LOWEST_RIM):
         return False
     return bool(tinted[blob.mask].mean() < 0.3 or table.rim[blob.window][blob.mask].mean() > 0.7)
 

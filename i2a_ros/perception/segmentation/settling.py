@@ -22,7 +22,6 @@ _MOST_BOXES = 16
 _SMALLEST = 0.012  # metres, the side of the smallest square that is worth a prompt
 _SIZEABLE = 0.4  # the share of its neighbour's area past which a piece that SAM missed is a thing of its own
 _PART_SCORE = 0.75  # what a part from cheap evidence counts for
-_FLAT_SCORE = 1.2  # the same where depth shows its flat top: as much as SAM's best, with many prompts agreed
 
 
 def settle(blob: Blob, division: Division, rgb: Rgb, segmenter: Segmenter) -> list[Mask]:
@@ -33,14 +32,14 @@ def settle(blob: Blob, division: Division, rgb: Rgb, segmenter: Segmenter) -> li
     least = min(max((_SMALLEST / blob.pixel) ** 2, 6), count(blob.mask) / 2)
     options = _ask(blob, _seeds(blob, division, least), settled, rgb, segmenter, least)
     plain = [] if division.palette.busy else [part for part in division.doubtful if count(part) >= least]
+    options = distinct(options + [Option(part, _PART_SCORE) for part in plain])
     if blob.surface is None:
-        chosen = choose(distinct(options + [Option(part, _PART_SCORE) for part in plain]), blob, division, least)
+        chosen = choose(options, blob, division, least)
     else:
         flat, borders = [part for part in plain if blob.surface.is_flat_topped(part)], np.zeros_like(blob.mask)
         for a, b, _ in regions.neighbours(flat, 1):  # plain things of one height meet without a seam
             borders |= grown(flat[a]) & flat[b]
-        options += [Option(part, _FLAT_SCORE if any(part is one for one in flat) else _PART_SCORE) for part in plain]
-        chosen = weigh(distinct(options), blob.surface, least, borders)
+        chosen = weigh(options, blob.surface, least, borders)
     if not chosen:
         return [] if vague else [blob.mask]
     return [mask & ~settled for mask in _fitted(chosen, blob, division, least)]

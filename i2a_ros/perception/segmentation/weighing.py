@@ -30,6 +30,7 @@ _WHOLE = 0.12  # if it replaces several: SAM is surer of a label than of the can
 _UNCLAIMED = 0.3  # the worth of a pixel without a mask
 _SOUND = 0.55  # the worth from which a mask may be a thing of its own
 _FAR_BETTER = 0.3  # of worth: such a mask is kept, though a larger one claims it
+_BEARING = 0.3  # the share of a thing that is as high as the place of its load, at least
 _BULKY = 0.045  # metres across; handles, necks and caps are made for a hand, and so are thinner
 _HANDLE = 0.02  # metres across
 _ALOFT = 0.03  # metres above what is round it, from which a thin thing cannot be lying there
@@ -112,6 +113,11 @@ class _Scales:
         beside = cv2.dilate(np.where(mask, height, np.float32(0)), np.ones((4 * slack + 3,) * 2, np.uint8))
         if np.mean(beside[around] > height[around] + STEP) < 0.6:
             return False
+        # What bears a load does not fall away all round it, as a bottle does below its cap and a cup below its rim.
+        if np.mean(height[rest] > np.median(height[around]) - STEP) < _BEARING or (
+            count(rest & regions.hull(mask)) > 0.5 * count(rest)
+        ):
+            return False
         enclosed = count(around) / count(ring)
         if enclosed > 0.75:
             return True
@@ -121,7 +127,7 @@ class _Scales:
             return False
         if enclosed > 0.3 and (surface.mouth(host.mask & ~option.mask) & option.mask).any():
             return True
-        return all(self._width(part) > _BULKY for part in (mask, rest))
+        return enclosed > 0.2 and all(self._width(part) > _BULKY for part in (mask, rest))
 
     def is_piece(self, option: Option, host: Option) -> bool:
         """Whether a mask that SAM left out of its neighbour is a face, a tip or a handle of it all the same."""
