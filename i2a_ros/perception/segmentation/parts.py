@@ -51,7 +51,7 @@ def divide(blob: Blob, overhead: bool) -> Division:
     colors = palette(blob.rgb, blob.mask, least / 2)
     height, faces = None, [blob.mask]
     if surface is not None:
-        if is_empty_vessel(surface, blob.rgb) or is_one_body(surface, colors.busy):
+        if is_empty_vessel(surface, blob.rgb, colors.busy) or is_one_body(surface, colors.busy):
             return Division((blob.mask,), (), colors)
         height, convex = surface.height, blob.mask & ~surface.folds
         faces = [face.within(regions.whole(convex.shape)) for face in regions.pieces(convex, least / 2, 4)] or faces

@@ -16,6 +16,7 @@ _SEAMS = 0.3  # in `Surface.division`: the length of seam that a trigger, a stal
 _SECOND_BODY = 0.015  # metres, the side of a square
 _SMALLEST_LOAD = 0.01  # metres, likewise
 _HIGHLIGHT = 0.018  # metres, the side of a square; a smaller patch of another hue may be a reflection
+_GLINT = 0.004  # metres, half a width; so may a thinner one
 _SAME_HUE = 0.16  # between two colours that are scaled to sum to 1
 
 
@@ -34,13 +35,16 @@ def is_one_body(surface: Surface, printed: bool) -> bool:
     return not surface.is_flat_topped(mask) or (printed and regions.solidity(surface.mask) > _CONVEX)
 
 
-def is_empty_vessel(surface: Surface, rgb: Rgb) -> bool:
+def is_empty_vessel(surface: Surface, rgb: Rgb, printed: bool) -> bool:
     """Whether it is a cup, a bowl or a plate of one hue, in which nothing rises from the floor."""
     mask, least = surface.mask, (_SMALLEST_LOAD / surface.pixel) ** 2
     mouth = surface.mouth(mask)
     if not mouth.any() or regions.solidity(mask) < _CONVEX or count(mouth) < count(mask) / 4:
         return False
-    if _other_hue(rgb, regions.shrunk(mask, 2)) * surface.pixel**2 > _HIGHLIGHT**2:
+    if not printed and np.mean(surface.height[mask] < np.quantile(surface.height[mask], 0.1) + STEP / 2) > 0.5:
+        return False  # on a plain, level floor, steps show a load better, and one beside the wall too
+    hued = regions.opened(_other_hue(rgb, mask), max(1, round(_GLINT / surface.pixel)))
+    if regions.label(hued)[1].max() * surface.pixel**2 > _HIGHLIGHT**2:
         return False
     height, inside = surface.height, mouth & mask & ~surface.overhung
     low, high = np.quantile(height[mouth & mask], (0.01, 0.98))
@@ -52,12 +56,8 @@ def is_empty_vessel(surface: Surface, rgb: Rgb) -> bool:
     return True
 
 
-def _other_hue(rgb: Rgb, mask: Mask) -> int:
-    """The pixels of the largest patch whose hue is not the usual one. Deep shade has none."""
-    lifted = cv2.blur(rgb, (3, 3)).astype(np.float32) + 8
+def _other_hue(rgb: Rgb, mask: Mask) -> Mask:
+    lifted = cv2.blur(rgb, (3, 3)).astype(np.float32) + 8  # so that deep shade has no hue of its own
     light = lifted.sum(axis=-1)
     hues = lifted / light[..., None]
-    if not mask.any():
-        return 0
-    unlike = np.linalg.norm(hues - np.median(hues[mask], axis=0), axis=-1) > _SAME_HUE
-    return int(regions.label(mask & unlike)[1].max())
+    return mask & (np.linalg.norm(hues - np.median(hues[mask], axis=0), axis=-1) > _SAME_HUE)

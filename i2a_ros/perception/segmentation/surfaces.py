@@ -20,7 +20,6 @@ _BEND = 0.5  # how far a crease lies behind the line between its two sides, as a
 _SHORTEST = 0.015  # metres; a shorter seam is a wave of the sensor's noise
 _SLACK = 0.005  # metres by which an outline in depth may miss the one in colour
 _HOLLOW = 0.4  # the share of what a rim encloses that lies below it, at least
-_SHEER = 0.6  # the share of the rise within four pixels either way that a step makes in two; a slope makes a quarter
 _CLOSED = 0.7  # the share of a mouth's outline along which its rim shows, at least
 _EVEN = 0.0015  # metres by which the heights of a flat top differ
 _STEEPEST = 3.0  # metres of depth for each metre across, past which neighbouring pixels are not joined
@@ -103,11 +102,11 @@ class Surface:
 
     @cached_property
     def _ledges(self) -> Mask:
-        """The foot of a step between two levels. It may be too low for a crease: levels average the noise away."""
+        """The foot of a step up from a level. It may be too low for a crease, but a level averages the noise away."""
         smooth = cv2.medianBlur(self.height, 5)
         near, far = (np.ones((side, side), np.uint8) for side in (5, 9))
-        rise, span = cv2.dilate(smooth, near) - smooth, cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, far)
-        return self.mask & (rise > max(0.8 * STEP, 3 * self.noise)) & (rise > _SHEER * span)
+        rise, fall = cv2.dilate(smooth, near) - smooth, smooth - cv2.erode(smooth, far)
+        return self.mask & (rise > max(0.8 * STEP, 3 * self.noise)) & (fall < rise / 2)
 
     def bodies(self, least: float) -> list[regions.Region]:
         """The smooth patches between the seams, cut where they are joined by a thread only."""

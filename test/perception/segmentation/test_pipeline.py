@@ -177,3 +177,22 @@ def test_parts_of_a_trays_own_colour_are_found_by_their_shadows(shoot, color):
     for items in ([tray], [tray, *parts]):
         view, labels = shoot(*items)
         assert score(masks_of(view, depth=False), labels) == all_of(len(items))
+
+
+@pytest.mark.parametrize("y", [0.1, 0.16], ids=["middle", "by the wall"])
+def test_a_thin_thing_on_a_floor_of_its_own_colour_is_found_by_its_step(shoot, y):
+    tray = item("white tray", 0.5, 0.1, size=0.2)
+    view, labels = shoot(tray, item("white star", 0.5, y, height=0.006, on=tray.name), table="plain")
+    assert score(masks_of(view), labels) == all_of(2)
+
+
+def test_a_tray_and_a_plate_of_the_tables_colour_are_found(shoot):
+    tray, plate = item("gray tray", 0.5, 0.2, size=0.24), item("gray bowl", 0.5, -0.2, size=0.24, height=0.015)
+    view, labels = shoot(tray, plate, table="plain")
+    assert score(masks_of(view), labels) == all_of(2)
+
+
+def test_flat_tops_that_touch_come_apart_without_a_model(shoot):
+    twins = item("blue cylinder", 0.6, 0.0), item("blue cylinder", 0.6, 0.04)
+    view, labels = shoot(*twins, item("white block", 0.4, -0.2), item("gray block", 0.4, -0.16))
+    assert score(masks_of(view, sam="needed", segmenter="support.segmenters:Broken"), labels) == all_of(4)
