@@ -204,6 +204,8 @@ class TablePerceiver:
     def _fitting(self, wanted: Description, segments: Segments) -> list[int]:
         """The indices of the masks that the words mean."""
         seen = [one.having(id=self._memory.new_id()) for one in Survey(segments.view, segments.masks).sightings]
+        for one, mask in zip(seen, segments.masks, strict=True):
+            self._naming.introduce(one, segments.view, mask)
         best = self._text_matching.answer(wanted, seen, {one.obj.id: 1.0 for one in seen}).best
         return [index for index, one in enumerate(seen) if one.obj.id in best]
 

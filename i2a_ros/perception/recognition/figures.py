@@ -10,8 +10,11 @@ from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.geometry.outlines import grown
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting, top_face
+from i2a_ros.perception.recognition.colors import tints
+from i2a_ros.perception.recognition.cutouts import OTHER_HUE
 
 _FEW = 60  # pixels: too few to show a grain
+_MARKED = 0.08  # of its pixels: with more of another hue it is not plain
 _SMOOTH = 0.75  # grey levels: a grain that is finer does not show
 _NOISE_GRAIN = 0.35  # of a pixel's noise: white noise makes a grain of 0.23
 _PLATE, _CUP = 0.16, 0.6  # the height, in widths, below which a round vessel is a plate, and above which a cup
@@ -24,6 +27,9 @@ def is_figure(seen: Sighting, view: View, mask: Mask) -> bool:
     if seen.paint.pattern != "plain":
         return bool(seen.obj.shape)
     region = Region.of(view, mask)
+    hues = tints(cv2.blur(region.rgb, (2, 2))[grown(region.mask, -2)])[:, :2]
+    if len(hues) > _FEW and (np.linalg.norm(hues - np.median(hues, axis=0), axis=1) > OTHER_HUE).mean() > _MARKED:
+        return False
     face = grown(top_face(region, seen.footprint), -2)
     if face.sum() < _FEW:
         return True

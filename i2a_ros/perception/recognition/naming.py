@@ -12,7 +12,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.special import softmax
 
-from i2a_ros.core.frames import Labels, View
+from i2a_ros.core import vocabulary
+from i2a_ros.core.frames import Labels, Mask, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.settings.recognition import RecognitionSettings
 from i2a_ros.perception.geometry.sightings import Crop, Sighting
@@ -23,9 +24,12 @@ from i2a_ros.perception.recognition.portraits import portrait
 from i2a_ros.perception.tracking.memory import Memory
 
 _LOGITS = 100.0  # for a cosine of 1: the temperature to which CLIP and SigLIP are trained, within a fifth
-_SHAPE_VOTE, _FIGURE_VOTE = 2.0, 6.0  # in logits, for the nouns of the measured shape
+_SHAPE_VOTE, _FIGURE_VOTE = 3.0, 6.0  # in logits, for the nouns of the measured shape
+_HOLLOW_VOTE = 1.0  # the same for any container
+_CLEAR, _LIKELY, _CONCEIVABLE = 0.7, 0.5, 0.05  # shares of a noun
 _UNCOVERED = 1.6  # times the pixels that were studied: an object that shows so much more is studied again
 _TEXTS_KEPT = 2_000
+_COLORS = tuple(dict.fromkeys(vocabulary.COLORS.values()))
 
 
 @dataclass(eq=False)
@@ -56,7 +60,7 @@ class Naming:
 
     def warm_up(self) -> None:
         if self.model():
-            _ = self._noun_vectors
+            _ = self._noun_vectors, self._color_vectors
 
     def next_run(self) -> None:
         """Between runs, anybody may put a look-alike in an object's place."""
@@ -80,6 +84,15 @@ class Naming:
             memory.keep(one)
         return named
 
+    def introduce(self, seen: Sighting, view: View, mask: Mask) -> None:
+        """Let a candidate that is no object yet be judged in its surroundings."""
+        self._follow(seen, view, mask * np.int32(seen.obj.id), int(mask.sum()))
+
+    def is_everyday(self, seen: Sighting) -> bool:
+        """Whether the model judges even the words that can be measured. What pictures show is named on demand."""
+        pictured = bool(seen.obj.picture) and any(study.name for study in self._studies.values())
+        return (bool(seen.obj.name) or pictured) and not self.is_figure(seen)
+
     def is_figure(self, seen: Sighting) -> bool:
         study = self._studies.get(seen.obj.id)
         return study.figure if study else seen.simple
@@ -87,6 +100,11 @@ class Naming:
     def logits(self, among: Sequence[Sighting], phrases: Sequence[str]) -> Floats:
         """(objects, phrases)"""
         return _LOGITS * self._vectors(among) @ np.stack([self._text(phrase) for phrase in phrases]).T
+
+    def color_lags(self, among: Sequence[Sighting], colors: Sequence[str]) -> Floats:
+        """(objects, colours): by how many logits each falls short of the colour that the model likes best."""
+        logits = _LOGITS * self._vectors(among) @ self._color_vectors.T
+        return logits.max(axis=1, keepdims=True) - logits[:, [_COLORS.index(color) for color in colors]]
 
     def noun_logits(self, among: Sequence[Sighting]) -> Floats:
         """(objects, things), with the votes of the shapes."""
@@ -98,7 +116,9 @@ class Naming:
         """What its measured shape adds to each thing's logit."""
         marks = self.nouns.marks
         if not self.is_figure(seen):
-            return _SHAPE_VOTE * (marks(shape_noun(seen)) + 0.5 * seen.hollow * marks("container"))
+            return _SHAPE_VOTE * marks(shape_noun(seen)) + _HOLLOW_VOTE * seen.hollow * marks("container")
+        if not seen.obj.shape:
+            return _SHAPE_VOTE * marks("figure")
         own = marks(shape_noun(seen) or seen.obj.shape.replace("bar", "block").split(" ")[0])
         return _FIGURE_VOTE * np.maximum(
             own if own.any() else marks("figure"), 0.5 * marks("figure") * (not seen.hollow)
@@ -117,10 +137,11 @@ class Naming:
         nouns, best = self.nouns, self.nouns.things[shares.argmax()]
         if self.is_figure(seen) if seen.hollow else seen.simple or self.is_figure(seen):
             own = shape_noun(seen) if seen.hollow else "figure"
-            if shares @ nouns.marks(own) > (0.05 if self.is_figure(seen) else 0.5):
+            if shares @ nouns.marks(own) > (_CONCEIVABLE if self.is_figure(seen) else _LIKELY):
                 return ""
         kinds = sorted(nouns.wider({best}), key=lambda kind: (len(nouns.covered(kind)), kind))
-        return next((name for name in (best, *kinds) if shares @ nouns.marks(name) > 0.5), best)
+        names = (name for least in (_CLEAR, _LIKELY) for name in (best, *kinds) if shares @ nouns.marks(name) > least)
+        return next(names, best)
 
     def _vectors(self, among: Sequence[Sighting]) -> Floats:
         model = self.model()
@@ -137,9 +158,16 @@ class Naming:
 
     @cached_property
     def _noun_vectors(self) -> Floats:
+        return self._lasting(self.nouns.things)
+
+    @cached_property
+    def _color_vectors(self) -> Floats:
+        return self._lasting([f"{color} object" for color in _COLORS])
+
+    def _lasting(self, phrases: Sequence[str]) -> Floats:
         model = self.model()
         assert model is not None
-        return self._encoders.of_texts(model, [_caption(thing) for thing in self.nouns.things], lasting=True)
+        return self._encoders.of_texts(model, [_caption(phrase) for phrase in phrases], lasting=True)
 
     def _embedded(self, phrase: str) -> Floats:
         if phrase in self.nouns.things:
@@ -150,4 +178,5 @@ class Naming:
 
 
 def _caption(phrase: str) -> str:
+    phrase += " fruit" * (phrase in ("orange", "lime"))  # or the model takes them for colours
     return f"a photo of {'an' if phrase[0].lower() in 'aeiou' else 'a'} {phrase}."

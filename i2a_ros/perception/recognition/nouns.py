@@ -52,7 +52,8 @@ class Nouns:
 
     def is_abstract(self, name: str) -> bool:
         """Whether it is only a kind, as "fruit" is, which nothing is named as."""
-        return self._meanings.get(words_of(self.singular(name)), set()).isdisjoint(self.things)
+        meanings = self._meanings.get(words_of(self.singular(name)))
+        return bool(meanings and meanings.isdisjoint(self.things))
 
     def wider(self, things: set[str]) -> set[str]:
         """The other things that cover one of these."""

@@ -26,15 +26,19 @@ from i2a_ros.perception.recognition.naming import Naming
 
 # Shares of a phrase among its rivals.
 _SURE = 0.5  # from here an object fits, whatever else does
-_LEAST = 0.08  # from here it fits if nothing fits better, and is not left out without asking
+_POSSIBLE = 0.15  # from here it is not left out without asking
+_LEAST = 0.06  # from here it fits if nothing fits better, unless it is a plain figure or a group is asked for
 _TIE = 0.4  # of the best share
 
 # In logits.
 _UNLISTED = 2.0  # for a phrase that is no listed name: any rival may be its synonym, or its kind
-_MOST_ODDS = 4.0  # however surely it is a mug, its colour can still tell against "blue mug"
+_MOST_ODDS = 2.0  # however surely it is a mug, its colour can still tell against "blue mug"
 _SHAPE_VOTE = 2.0
-_OTHER_PAINT = 4.0  # against a figure, whose colour is measured well
-_AMPLE = 0.3  # of an object's pixels: with so many of a colour, it may be called so
+_COLOR_VOTE = 1.0  # for the right colour
+_NEAR_COLOR = 0.7  # the model likes a true colour up to so much less than its favourite
+_PER_LAG = 3.0  # against, for each logit beyond that
+_OTHER_PAINT = 6.0  # against a figure, whose colour is measured well
+_AMPLE = 0.2  # of an object's pixels: with so many of a colour, it may be called so
 
 _COUNTER = re.compile(r"^(piece|item|kind|sort|pair)s? of | (item|thing|object|piece|one)s?$")  # "pair of scissors"
 _GEOMETRIC = frozenset({"object", "round", "container"})  # kinds that are measured on anything
@@ -51,7 +55,7 @@ class TextMatching:
     def answer(self, wanted: Description, among: Sequence[Sighting], weights: Mapping[int, float]) -> Answer:
         """`weights` say how well each object fits the taught words."""
         everything = wanted.unknown or (self._alone and not wanted.taught and self._naming.model())
-        judged = [seen for seen in among if everything or (seen.obj.name and not self._naming.is_figure(seen))]
+        judged = [seen for seen in among if everything or self._naming.is_everyday(seen)]
         figures = [seen for seen in among if seen not in judged]
         scores = {seen.obj.id: words.measured(wanted, seen) for seen in figures}
         doubtful = [seen.obj.id for seen in figures if words.may_fit(wanted, seen, among)]
@@ -59,10 +63,17 @@ class TextMatching:
             adjectives, noun = self._parted(wanted)
             odds = self._odds(wanted, adjectives.colors, noun, judged)
             shares = {seen.obj.id: float(share) for seen, share in zip(judged, expit(odds), strict=True)}
-            if "box" in wanted.shapes and max(shares.values()) > _LEAST:  # beside a real one, a tray is no box
-                scores = dict.fromkeys(scores, 0.0)
-            scores |= _decided(shares, rivalled=any(scores.values()))
-            doubtful += [id_ for id_, share in shares.items() if share > _LEAST]
+            if "box" in wanted.shapes:  # among everyday things a block is no box, nor is a tray beside a real one
+                scores = {
+                    one.obj.id: scores[one.obj.id] * (one.hollow and max(shares.values()) < _LEAST) for one in figures
+                }
+            group = self._naming.nouns.is_abstract(noun)
+            weak = [
+                one.obj.id for one in judged if shares[one.obj.id] < _SURE and (group or self._naming.is_figure(one))
+            ]
+            chosen, close = _decided(shares | dict.fromkeys(weak, 0.0), rivalled=any(scores.values()))
+            scores |= chosen
+            doubtful += [id_ for id_, share in shares.items() if share > _POSSIBLE or id_ in close]
             wanted = adjectives if wanted.unknown else wanted
         scores = {id_: score * weights[id_] for id_, score in scores.items()}
         return answer(words.compared(wanted, scores, among), [id_ for id_ in doubtful if not scores[id_]])
@@ -89,15 +100,15 @@ class TextMatching:
         else:
             odds = np.array([np.inf if words.measured(outline, seen) else -np.inf for seen in among])
         if colors:
-            odds = np.minimum(odds, _MOST_ODDS) + self._color_votes(colors, noun or "object", among)
+            odds = np.minimum(odds, _MOST_ODDS) + self._color_votes(colors, among)
         return odds
 
     def _noun_odds(self, noun: str, among: Sequence[Sighting]) -> Floats:
         naming, nouns = self._naming, self._naming.nouns
         things, own = naming.noun_logits(among), naming.logits(among, [noun])[:, 0]
         covered, head = nouns.marks(noun), nouns.head(noun)
-        if not covered.any() and head and nouns.is_abstract(head):  # on a plum, "plum" would beat "round fruit"
-            return np.minimum(self._noun_odds(head, among), _MOST_ODDS / 2) + np.minimum(
+        if not covered.any() and nouns.is_abstract(head):  # on a plum, "plum" would beat "round fruit"
+            return np.minimum(self._noun_odds(head, among), _MOST_ODDS) + np.minimum(
                 own - naming.logits(among, [head])[:, 0], 0
             )
         own += np.array([(naming.votes(seen) * nouns.marks(head)).max() for seen in among])
@@ -105,21 +116,23 @@ class TextMatching:
         rivals = ~covered & ~np.isin(nouns.things, [*nouns.wider(nouns.covered(noun))])
         return np.maximum(own, logsumexp(things, axis=1, b=covered)) - logsumexp(things[:, rivals], axis=1)
 
-    def _color_votes(self, colors: Sequence[str], noun: str, among: Sequence[Sighting]) -> Floats:
-        """At most 0. The pixels vote, and so does the model, which knows what a tinted light does to white."""
-        plain, colored = self._naming.logits(among, [noun, f"{' and '.join(colors)} {noun}"]).T
+    def _color_votes(self, colors: Sequence[str], among: Sequence[Sighting]) -> Floats:
+        """The pixels vote, and so does the model, which knows what a tinted light does to white."""
+        lags = self._naming.color_lags(among, colors).min(axis=1)
         shares = np.array([min(share_of(color, seen.crop.rgb[seen.crop.mask]) for color in colors) for seen in among])
-        votes = np.minimum(colored - plain + 2 * np.log((shares + 0.01) / _AMPLE), 0.0)
+        votes = _COLOR_VOTE - _PER_LAG * np.maximum(lags - _NEAR_COLOR, 0) - np.maximum(1 - shares / _AMPLE, 0)
         exact = np.array([self._naming.is_figure(seen) and not self._alone for seen in among])
         painted = np.array([set(colors) <= set(seen.paint.colors) for seen in among])
-        return np.where(exact & painted, 0.0, votes - _OTHER_PAINT * exact)
+        return np.where(exact, np.where(painted, _COLOR_VOTE, votes - _OTHER_PAINT), votes)
 
 
-def _decided(shares: Mapping[int, float], rivalled: bool) -> dict[int, float]:
-    """Scores. Those that surely fit are equals; one that only may fit wins if nothing comes near it."""
+def _decided(shares: Mapping[int, float], rivalled: bool) -> tuple[dict[int, float], list[int]]:
+    """The scores, and the objects that are too close to call.
+
+    Those that surely fit are equals. One that only may fit wins if nothing comes near it.
+    """
     top = 1.0 if rivalled else max(shares.values())
     near = [id_ for id_, share in shares.items() if share > max(_LEAST, _TIE * top)]
-    if not rivalled and len(near) > 1 and sum(shares[id_] > _SURE for id_ in near) < 2:
-        return dict.fromkeys(shares, 0.0)
-    least = _LEAST if len(near) == 1 and not rivalled else _SURE
-    return {id_: (0.99 + 0.01 * share) * (id_ in near and share > least) for id_, share in shares.items()}
+    sure = [id_ for id_ in near if shares[id_] > _SURE]
+    fitting = sure if rivalled or len(sure) > 1 else near if len(near) == 1 else []
+    return {id_: (0.99 + 0.01 * share) * (id_ in fitting) for id_, share in shares.items()}, near
