@@ -26,11 +26,13 @@ _LOOSE = -0.8  # times the share of its outline on smooth surface
 _CUT = -0.4  # times the share that seams cut off
 _SEAMED = -0.12  # times the length of those seams, up to one and a half widths
 _WHOLE = 0.12  # if it replaces several: SAM is surer of a label than of the can that bears it
+_STACKED = -0.45  # instead, if two of those look like one thing on another
 
 _UNCLAIMED = 0.3  # the worth of a pixel without a mask
 _SOUND = 0.55  # the worth from which a mask may be a thing of its own
 _FAR_BETTER = 0.3  # of worth: such a mask is kept, though a larger one claims it
 _BEARING = 0.3  # the share of a thing that is as high as the place of its load, at least
+_NOTCH = 0.12  # of the smaller one's area: the corners that two things leave open between them
 _BULKY = 0.045  # metres across; handles, necks and caps are made for a hand, and so are thinner
 _HANDLE = 0.02  # metres across
 _ALOFT = 0.03  # metres above what is round it, from which a thin thing cannot be lying there
@@ -45,14 +47,14 @@ def weigh(options: list[Option], surface: Surface, least: float, borders: Mask) 
     chosen: list[Option] = []
     for option in sorted(options, key=lambda option: option.area):
         covered = [other for other in chosen if count(option.mask & other.mask) > 0.3 * other.area]
-        kept = [other for other in covered if scales.is_load(other, option)]
+        kept = [other for other in covered if _sticks_out(other, option) or scales.is_load(other, option)]
         whole = scales.weighed(option, kept)
         minor = (other for other in covered if other not in kept and other.area < 0.6 * whole.area)
         if better := [other for other in minor if other.score > whole.score + _FAR_BETTER]:
             kept += better
             whole = scales.weighed(option, kept)
         rivals = [other for other in covered if other not in kept]
-        if whole.area >= least and _replaces(whole, rivals, surface.mask):
+        if whole.area >= least and scales.replaces(whole, rivals):
             chosen = [other for other in chosen if other not in rivals] + [whole]
     hosts: list[Option] = []
     for option in sorted(chosen, key=lambda option: -option.area):
@@ -64,14 +66,9 @@ def weigh(options: list[Option], surface: Surface, least: float, borders: Mask) 
     return hosts
 
 
-def _replaces(whole: Option, rivals: list[Option], blob: Mask) -> bool:
-    worth, area = np.full(blob.shape, _UNCLAIMED, np.float32), whole.mask.copy()
-    for rival in sorted(rivals, key=lambda rival: rival.score):
-        worth[rival.mask] = rival.score
-        area |= rival.mask
-    area &= blob
-    gain = (np.where(whole.mask[area], whole.score, _UNCLAIMED) - worth[area]).sum() / max(count(area), 1)
-    return bool(gain + _WHOLE * (sum(rival.area > 0.1 * whole.area for rival in rivals) > 1) > 0)
+def _sticks_out(option: Option, host: Option) -> bool:
+    """Whether it is a sound mask that the host only runs into."""
+    return option.score > _SOUND and count(option.mask & host.mask) < 0.5 * option.area
 
 
 class _Scales:
@@ -97,6 +94,34 @@ class _Scales:
             cut = max(cut - apart, 0)  # something nearer hides what joins its pieces
         votes = _AGREED * math.log(min(option.votes, _MOST_VOTES))
         return Option(mask, option.score + votes + _LOOSE * loose + _CUT * cut + _SEAMED * min(length, 1.5))
+
+    def replaces(self, whole: Option, rivals: list[Option]) -> bool:
+        worth, area = np.full(whole.mask.shape, _UNCLAIMED, np.float32), whole.mask.copy()
+        for rival in sorted(rivals, key=lambda rival: rival.score):
+            worth[rival.mask] = rival.score
+            area |= rival.mask
+        area &= self._surface.mask
+        gain = (np.where(whole.mask[area], whole.score, _UNCLAIMED) - worth[area]).sum() / max(count(area), 1)
+        parts = [rival.mask for rival in rivals if rival.area > 0.1 * whole.area]
+        if any(self._is_stack(parts[a], parts[b], whole.mask, near) for a, b, near in regions.neighbours(parts, 3)):
+            return bool(gain + _STACKED > 0)
+        return bool(gain + _WHOLE * (len(parts) > 1) > 0)
+
+    def _is_stack(self, a: Mask, b: Mask, whole: Mask, near: regions.Window) -> bool:
+        """SAM is as sure of a stack as of a bottle. But the parts of one thing are seldom bulky, convex and set off."""
+        a, b, surface = a[near], b[near], self._surface
+        hulls = regions.hull(a), regions.hull(b)
+        if (
+            any(count(hull & whole[near]) < 0.85 * count(hull) for hull in hulls)
+            or min(map(self._width, (a, b))) < _BULKY
+        ):
+            return False
+        lower, upper = sorted(np.quantile(surface.height[near][part], (0.1, 0.9)).tolist() for part in (a, b))
+        if upper[0] < lower[1] - 2 * STEP:
+            return False
+        notch = count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) / min(count(a), count(b))
+        contact = grown(a, 3) & grown(b, 3)
+        return notch > _NOTCH or count(contact & grown(surface.seams[near], surface.slack)) > 0.6 * count(contact)
 
     def is_load(self, option: Option, host: Option) -> bool:
         """Whether a mask within another is a thing that lies in or on the rest, and no label, lid or wall."""
