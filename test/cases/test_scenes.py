@@ -50,11 +50,12 @@ def case(scene, seed=0, **settings):
     ("scene", "text", "settings"),
     [
         ("rod", INTO_BOWL, {}),
+        ("outside", TO_OUTBOX, {}),
         ("tall-no-depth", INTO_BOWL, {"sim": {"depth": False}}),
         ("thin-tile", INTO_BOWL, {}),
         ("outside", TO_OUTBOX, {}),
     ],
-    ids=["rod", "tall-no-depth", "thin-tile", "outside"],
+    ids=["rod", "outside", "tall-no-depth", "thin-tile", "outside"],
 )
 def test_the_block_arrives_and_nothing_else_moves(scene, text, settings):
     with case(scene, **settings) as table:
@@ -119,6 +120,60 @@ def test_one_of_a_stack_goes(sim):
 def test_without_depth_a_stack_gets_no_second_try():
     with case("stack", sim={"depth": False}) as table:
         assert table.tell("Put one red block in the outbox.").motions <= 1
+
+
+def test_a_tile_goes_without_the_one_under_it():
+    with case("tiles", robot={"profile": "fr3"}) as table:
+        result = table.tell("Put the blue block into the bowl.")
+        assert (result.status, table.moved()) == ("succeeded", {"t1"}), result.message
+
+
+def test_blocks_that_touch_all_go_or_are_asked_about():
+    with case("touching") as table:
+        result = table.tell("Put all the red blocks into the bowl.")
+        assert (result.status, table.near("bowl")) in (("succeeded", {"a", "b", "c"}), ("ambiguous", set()))
+
+
+def test_a_white_star_in_a_white_tray_is_not_passed_over():
+    with case("white-in-white") as table:
+        result = table.tell("Empty the tray into the bowl.")
+        assert result.status == "succeeded", result.message
+        assert table.near("bowl") == {"a", "b"} or any("may not be empty" in notice for notice in result.notices)
+
+
+def test_all_blocks_go_though_the_depth_is_noisy():
+    with case("noisy", seed=1, sim={"depth_noise": 0.004}) as table:
+        result = table.tell("Put all the blocks in the tray.")
+        assert result.status == "succeeded", result.message
+        assert table.moved() == table.near("white_tray", 0.1) == {"red_block", "blue_block", "green_block"}
+
+
+@pytest.mark.parametrize("robot", ["ur5e", "fr3"])
+def test_each_part_lies_flat_in_a_pocket(robot):
+    with case("pockets", robot={"profile": robot}) as table:
+        result = table.tell("Put 2 red blocks, 1 blue cylinder and 1 hexagon into the tray.")
+        assert result.status == "succeeded", result.message
+        moved = sorted(table.moved())
+        assert [name[0] for name in moved] == ["b", "h", "r", "r"] and set(moved) == table.near("tray", 0.1)
+        for name in moved:
+            assert table[name].tilt < 0.03 and table[name].position[2] - table.start[name].position[2] < 0.008
+
+
+def test_a_diagonal_is_asked_about_and_then_kept():
+    with case("diagonal") as table:
+        assert (table.tell("Move the block to the bottom right of the star.").status, table.moved()) == (
+            "ambiguous",
+            set(),
+        )
+        assert table.tell("Move the red block to the bottom right of the star.").status == "succeeded"
+        south, right, _ = np.subtract(table["red_block"].position, table["star"].position)
+        assert min(south, right) > 0.02 and 0.5 < south / right < 2
+
+
+@pytest.mark.slow
+def test_a_green_block_is_no_lime():
+    with case("lime") as table:
+        assert (table.tell("Put the lime in the bowl.").status, table.moved()) == ("refused", set())
 
 
 def test_a_speck_may_be_the_smallest():

@@ -97,6 +97,13 @@ def test_of_a_place_out_of_view_the_message_says_what_is_known(held, said):
     assert "the red block has left the table" in result.message and said in result.message
 
 
+def test_what_should_show_on_a_heap_in_a_deep_bowl_is_not_taken_to_be_hidden():
+    bowl, inside = tray(3, "green", 0.5, 0, height=0.06), block(2, "blue", 0.5, 0.04, z=0.005, support=3)
+    toy = Toy(block(1, "red", 0.4, -0.2), bowl, inside, mishaps=[lambda toy, skill, outcome: outcome.moved((2, 2, 0))])
+    result = toy.run(PUT)
+    assert (result.status, "nowhere in view" in result.message) == ("failed", True)
+
+
 def test_a_move_within_the_tolerance_must_still_be_made():
     toy = table(mishaps=[missed] * 9)
     assert "has not moved" in toy.run('pick_place(find("red"), (0.405, -0.2))').message

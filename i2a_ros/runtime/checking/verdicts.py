@@ -117,7 +117,9 @@ class Checker:
         camera = look.view.pose.position
         for vessel in (obj for obj in attempt.before.scene if is_deep(obj) and space.lies_in(placed, obj)):
             slant = (planar_distance(camera, vessel.position) + vessel.length / 2) / (camera[2] - vessel.top)
-            heaped = bool(attempt.before.riders(vessel))
+            # It may slip under something larger; and without depth it does not show on its like.
+            blind = math.isinf(self._tolerance.height)
+            heaped = any(blind or one.size > 2 * placed.size for one in attempt.before.riders(vessel))
             if heaped or (vessel.top - min(placed.top, vessel.floor + placed.width)) * slant > placed.width / 2:
                 return f"all of the inside of the {vessel.label}"
         return ""
