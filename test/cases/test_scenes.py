@@ -51,7 +51,7 @@ def case(scene, seed=0, **settings):
     [
         ("rod", INTO_BOWL, {}),
         ("outside", TO_OUTBOX, {}),
-        ("tall-no-depth", INTO_BOWL, {"sim": {"depth": False}}),
+        pytest.param("tall-no-depth", INTO_BOWL, {"sim": {"depth": False}}, marks=pytest.mark.slow),
         ("thin-tile", INTO_BOWL, {}),
         ("outside", TO_OUTBOX, {}),
     ],
@@ -138,7 +138,7 @@ def test_a_white_star_in_a_white_tray_is_not_passed_over():
     with case("white-in-white") as table:
         result = table.tell("Empty the tray into the bowl.")
         assert result.status == "succeeded", result.message
-        assert table.near("bowl") == {"a", "b"} or any("may not be empty" in notice for notice in result.notices)
+        assert table.near("bowl") == {"a", "b"}
 
 
 def test_all_blocks_go_though_the_depth_is_noisy():

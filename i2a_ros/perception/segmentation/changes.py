@@ -12,6 +12,7 @@ from i2a_ros.perception.segmentation.table import Table
 
 _COLOR_CHANGE = 20  # grey levels in one channel; above sensor noise, below any outline that can be seen
 _DEPTH_CHANGE = 2.0  # times the table's own tolerance
+_SUNK = 0.003  # metres, in the median of an object's pixels
 _CELL = 4  # pixels along the side of the cells in which changes are counted
 _CHANGED_PIXELS = 3  # in a cell. An edge that moves by one pixel changes four
 _MARGIN = 3  # cells
@@ -49,6 +50,14 @@ class Reference:
             farther = view.depth > cv2.dilate(self._depth, near) + slack
             changed |= (nearer | farther) & known & (view.depth > 0)
         return changed & _pixels(_counts(changed) >= _CHANGED_PIXELS)[: changed.shape[0], : changed.shape[1]]
+
+    def has_sunk(self, view: View, region: Region) -> bool:
+        """Whether a whole surface lies farther off, though by too little for any one pixel to tell."""
+        if view.depth is None or self._depth is None:
+            return False
+        now, was = view.depth[region.window][region.mask], self._depth[region.window][region.mask]
+        steps = (now - was)[(now > 0) & (was > 0)]
+        return len(steps) > 0 and bool(np.median(steps) > _SUNK)
 
     def areas(self, changed: Mask) -> list[Region]:
         """Each changed area, together with all that it touches."""

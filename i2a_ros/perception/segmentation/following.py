@@ -38,6 +38,8 @@ def follow(
     if not reference.same_camera(view):
         return None
     changed = reference.changed(view, table)
+    for old in known:  # a thin thing on its own colour leaves no other trace when it goes
+        changed[old.window] |= old.mask & reference.has_sunk(view, old)
     if count(changed) > _NEW_SCENE * changed.size:
         return None
     areas, blobs, raised = reference.areas(changed), [], np.zeros_like(changed)
