@@ -30,6 +30,7 @@ _DEEPEST = 0.12  # metres, of a container
 _NARROWEST_CONTAINER = 0.075  # metres
 _USUAL_HEIGHT = 0.5  # of the width, for a part of which nothing else is known
 _TALLEST_GUESS = 0.04  # metres
+_LARGEST_CUBE = 0.06  # metres: a smaller square is taken for a cube
 _WALL = 0.04  # of a container's width
 _CREASE = 0.07  # the least step in log brightness between a top face and a wall
 _UNSWEPT = 0.015  # of the mask: how much of it a sweep may leave unexplained
@@ -59,6 +60,8 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     top, headroom, sweep = 0.0, build.headroom, np.zeros(2)
     if region.view.calibrated:
         guess = min((0.2 if hollow and not round_ else _USUAL_HEIGHT) * width, _TALLEST_GUESS)
+        if not hollow and width < _LARGEST_CUBE and _is_square(whole):
+            guess = width  # a tool that stops too high tries again; one that goes too low rams the thing
         if not (height := build.height):
             height, most = (
                 (guess, min(_USUAL_HEIGHT * width, _DEEPEST))
@@ -113,6 +116,11 @@ def _walls_in_notches(region: Region, face: Mask, pixels: Floats, silhouette: Ma
 
 def _width(mask: Mask) -> float:
     return min(cv2.minAreaRect(cv2.findNonZero(mask.astype(np.uint8)))[1]) + 1
+
+
+def _is_square(mask: Mask) -> bool:
+    short, long = sorted(side + 1 for side in cv2.minAreaRect(cv2.findNonZero(mask.astype(np.uint8)))[1])
+    return long < 1.2 * short and bool(mask.sum() > 0.88 * short * long)
 
 
 def _roundness(mask: Mask) -> float:

@@ -89,3 +89,8 @@ def test_cubes_are_cubes_in_noisy_depth(noise):
     table = Watcher(*cubes, ground="cloth", sim={"depth_noise": noise})
     assert [obj.shape for obj in table.objects] == ["block"] * 6
     assert [obj.height for obj in table.objects] == pytest.approx([0.035] * 6, abs=0.003)
+
+
+def test_without_depth_or_a_wall_in_view_a_square_is_a_cube():
+    cube = item("blue block", size=0.05)
+    assert Watcher(cube, sim={"depth": False}).of(cube).height == pytest.approx(0.05, abs=0.006)
