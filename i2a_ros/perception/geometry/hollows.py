@@ -110,6 +110,7 @@ def pockets_of(region: Region, hollow: Hollow, opening: shapely.Polygon, resolut
         hidden = sampled(grown(~region.mask | np.isnan(region.heights), 1), pixels) > 0.5
         side = round(_DIVIDER / grid.cell) | 1
         walls |= _continued(walls, hidden, side) | _continued(walls.T, hidden.T, side).T
+        walls |= sampled(hull_of(grown(hollow.pixels, 2)), pixels) < 0.5  # the outside of the near wall is low, too
         free = (
             grown(grown(within & ~walls, -(slim := max(round(_NARROWEST / 4 / grid.cell), 1))), slim + 1)
             & within

@@ -71,3 +71,18 @@ def test_only_scans_that_hold_things_have_an_opening():
     taken, _ = shots([read_scans(SCANS)[key].item(at) for key, at in spots.items()])
     for view, masks in taken.values():
         assert [bool(seen.obj.opening) for seen in Survey(view, masks).sightings] == [True, True, False, False]
+
+
+@pytest.mark.skipif(not SCANS.is_dir(), reason="the scans are not beside this checkout")
+@pytest.mark.slow
+def test_the_near_wall_of_a_bowl_divides_it_into_no_pockets():
+    taken, _ = shots(
+        [
+            read_scans(SCANS)["bowl"].item((x, y)).model_copy(update={"name": str(x)})
+            for x, y in ((0.35, 0.2), (0.65, -0.2))
+        ]
+    )
+    for view, masks in taken.values():
+        assert [(bool(seen.obj.opening), seen.obj.cavities) for seen in Survey(view, masks).sightings] == [
+            (True, ())
+        ] * 2
