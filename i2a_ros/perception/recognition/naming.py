@@ -71,7 +71,7 @@ class Naming:
         if self._settings.words == "measured":
             return list(seen)
         self._studies = {id_: study for id_, study in self._studies.items() if id_ in memory}
-        counts = np.bincount(labels.ravel())
+        counts = np.bincount(labels.ravel(), minlength=1 + max((one.obj.id for one in seen), default=0))
         studies = [self._follow(one, view, labels, int(counts[one.obj.id])) for one in seen]
         self._new_run = False
         if all(study.figure and study.vector is None for study in studies) or not self.model():

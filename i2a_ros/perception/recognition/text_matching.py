@@ -75,6 +75,8 @@ class TextMatching:
             scores |= chosen
             doubtful += [id_ for id_, share in shares.items() if share > _POSSIBLE or id_ in close]
             wanted = adjectives if wanted.unknown else wanted
+            if any(chosen.values()) and np.count_nonzero([*scores.values()]) == 1:  # a tone only chooses
+                wanted = replace(wanted, tones=())
         scores = {id_: score * weights[id_] for id_, score in scores.items()}
         return answer(words.compared(wanted, scores, among), [id_ for id_ in doubtful if not scores[id_]])
 
