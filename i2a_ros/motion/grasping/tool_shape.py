@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import pybullet
 
 from i2a_ros.core.bullet import Robot, World
 from i2a_ros.core.geometry import Floats
@@ -19,7 +20,7 @@ class ToolShape:
 
     def __init__(self, profile: Profile, resting: Pose) -> None:
         world, self._widest = World(), profile.tool.max_opening
-        robot = Robot(world, profile)
+        robot = Robot(world, profile, pybullet.URDF_IGNORE_VISUAL_SHAPES)
         robot.pose([*profile.rest, *(self._widest / 2 for _ in robot.fingers)])
         grid = np.hstack([np.mgrid[-x : x + 1e-9 : step, -y : y + 1e-9 : step].reshape(2, -1) for x, y, step in _GRIDS])
         rays = [resting.apply(np.insert(grid.T, 2, z, axis=1)).tolist() for z in (_BEYOND, -_BEHIND)]
