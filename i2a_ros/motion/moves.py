@@ -86,7 +86,7 @@ class Moves:
         ]
         # With nothing known of the table, as after a restart, anything low may stand on it.
         unknown = 0.0 if scene else _TALL
-        if not self.profile.workspace.contains(pose.position, -_EDGE):
+        if pose.position[2] < self._unseen_top and not self.profile.workspace.contains(pose.position, -_EDGE):
             unknown = self._unseen_top
         clear = max([unknown, *(solid.top for solid in among)]) + load.hang + _HEADROOM
         if pose.position[2] > clear - _HEADROOM / 2:
