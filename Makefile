@@ -15,7 +15,7 @@ INTERFACES := $(shell find i2a_msgs -not -path '*__pycache__*')
 setup: .venv/messages.done
 
 demo: setup
-	$(BIN)/i2a run --ros "Put the red block into the green bowl."
+	$(BIN)/i2a run --ros --scene config/scenes/everyday.yaml "Put the banana on the plate and the rubber duck in the bowl."
 
 # Two files at a time: the graph's tests mostly wait for an arm that moves in real time.
 test: lint
