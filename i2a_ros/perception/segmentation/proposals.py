@@ -68,7 +68,8 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
         height = table.relief.heights(view.depth[window], window)
         front = _by_depth(view, table, window, height, unlike, shaded, settings)
         covered, vague = front | (height > table.level), np.zeros_like(front)
-        bare &= (np.abs(height) < table.level) & (view.depth[window] > 0)
+        # Depth is often missing round a thing. Within the table's extent, colour then speaks alone.
+        bare &= np.where(view.depth[window] > 0, np.abs(height) < table.level, ~table.rim[window])
     else:
         height = None
         front, vague = _by_color(view, table, window, unlike, shaded, ratio, settings)
