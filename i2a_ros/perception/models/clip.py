@@ -35,10 +35,10 @@ class Clip:
         # Of open_clip's loaders only this one fails without weights; the others go on with random ones.
         model = mapped or open_clip.create_model_from_pretrained(source)[0]
         self._model = model.eval().requires_grad_(False).to(device)
+        self._file = folder / _WEIGHTS if mapped and device == "cpu" else None
         if device == "cpu":
             quantize(self._model)
-            if mapped:  # a new mapping, so that the pages of the replaced matrices are let go
-                self._model.load_state_dict(load_file(folder / _WEIGHTS), strict=False, assign=True)
+        self._release_pages()
         self._prepare = image_transform_v2(PreprocessCfg(**model.visual.preprocess_cfg), is_train=False)
         self._tokenize = open_clip.get_tokenizer(source)
         weights = max((path.resolve() for path in folder.iterdir()), key=lambda path: path.stat().st_size)
@@ -53,7 +53,9 @@ class Clip:
     @torch.inference_mode()
     def texts(self, texts: Sequence[str]) -> Floats:
         batches = self._tokenize(list(texts)).to(self._device).split(_TEXT_BATCH)
-        return torch.cat([self._model.encode_text(batch) for batch in batches]).float().cpu().numpy()
+        vectors = torch.cat([self._model.encode_text(batch) for batch in batches]).float().cpu().numpy()
+        self._release_pages()  # the text tower is seldom needed
+        return vectors
 
     def stored_texts(self, texts: Sequence[str]) -> Floats:
         """As `texts`, for a list that is long and seldom changes. Its vectors are kept in the models' cache."""
@@ -72,6 +74,11 @@ class Clip:
             except OSError as error:
                 _log.warning("The nouns will be learnt again at the next start: %s", error)
         return np.stack([known[text] for text in texts])
+
+    def _release_pages(self) -> None:
+        """Map the weights' file anew, which lets go of the pages that have been read."""
+        if self._file:
+            self._model.load_state_dict(load_file(self._file), strict=False, assign=True)
 
 
 def _mapped(source: str, weights: Path) -> Any:

@@ -11,6 +11,7 @@ from i2a_ros.perception.geometry.outlines import grown, hull_of
 
 _SIDE = 224  # pixels
 _COVERED = 0.04  # of its hull: where others hide more, the object is painted over them
+_BARE = 0.02  # of the square: less table than this is only a fringe
 _SPAN = 1.25  # of the object's longer side: the table around it, and its shadow, tell of its size and form
 
 
@@ -28,7 +29,8 @@ def portrait(rgb: Rgb, labels: Labels, id_: int) -> Rgb:
     own, fringe = ids == id_, max(round(2 * _SIDE / side), 2)
     others = grown((ids != id_) & (ids != 0), fringe) & ~own
     bare = ~others & ~own
-    ground = np.median(pixels[bare], axis=0) if bare.any() else 124.0
+    around = bare if bare.mean() > _BARE else ~own  # in a bowl or on a heap, that is its ground
+    ground = np.median(pixels[around], axis=0) if around.any() else 0.0
     weight = cv2.GaussianBlur(others.astype(np.float32), (0, 0), 1.5)[..., None]
     shown = (pixels * (1 - weight) + ground * weight).astype(np.uint8)
     hull = hull_of(own)

@@ -27,7 +27,7 @@ from i2a_ros.perception.recognition.naming import Naming
 # Shares of a phrase among its rivals.
 _SURE = 0.5  # from here an object fits, whatever else does
 _POSSIBLE = 0.15  # from here it is not left out without asking
-_LEAST = 0.06  # from here it fits if nothing fits better, unless it is a plain figure or a group is asked for
+_LEAST = 0.06  # from here it fits if nothing fits better, unless it is a figure, or a group or a figure is asked for
 _TIE = 0.4  # of the best share
 
 # In logits.
@@ -67,9 +67,10 @@ class TextMatching:
                 scores = {
                     one.obj.id: scores[one.obj.id] * (one.hollow and max(shares.values()) < _LEAST) for one in figures
                 }
-            group = self._naming.nouns.is_abstract(noun)
+            nouns = self._naming.nouns
+            strict = nouns.is_abstract(noun) or (nouns.marks(noun) & nouns.marks("figure")).any()
             weak = [
-                one.obj.id for one in judged if shares[one.obj.id] < _SURE and (group or self._naming.is_figure(one))
+                one.obj.id for one in judged if shares[one.obj.id] < _SURE and (strict or self._naming.is_figure(one))
             ]
             chosen, close = _decided(shares | dict.fromkeys(weak, 0.0), rivalled=any(scores.values()))
             scores |= chosen

@@ -1,0 +1,110 @@
+"""With the pretrained model."""
+
+import pytest
+from support.looking import Watcher, item
+
+from i2a_ros.core.geometry import planar_distance
+from i2a_ros.core.resources import share
+from i2a_ros.sim.scene import demo_scene, load_scene
+
+AUTO = {"words": "auto"}
+BLOCK = item("green block", 0.3, 0.33)
+
+
+@pytest.fixture(scope="module")
+def things():
+    return {thing.name: thing for thing in load_scene(share() / "config" / "scenes" / "everyday.yaml").objects}
+
+
+@pytest.fixture(scope="module")
+def table(things):
+    return Watcher(*things.values(), BLOCK, recognition=AUTO, perception={"sam": "needed"})
+
+
+def at(table, thing):
+    return min(table.objects, key=lambda obj: planar_distance(obj.center, thing.at))
+
+
+@pytest.mark.parametrize("sim", [{}, {"depth": False}, {"camera_tilt": 40}, {"color_noise": 6}], ids=str)
+def test_plain_figures_need_no_model(sim):
+    table = Watcher(*demo_scene(3).objects, sim=sim, recognition=AUTO | {"clip": "no.such:Model"})
+    assert len(table.best("red block")) == 1
+    assert table.best("purple bowl") == set()
+    assert not any(obj.name for obj in table.objects)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("banana", "banana"),
+        ("the Rubber Duck", "duck"),
+        ("football", "ball"),
+        ("blue mug", "mug"),
+        ("cup", "mug"),
+        ("bowl", "bowl"),
+        ("plate", "plate"),
+        ("fruit", "apple banana"),
+        ("yellow fruit", "banana"),
+        ("pieces of fruit", "apple banana"),
+        ("red mug", ""),
+        ("lime", ""),
+        ("tools", ""),
+        ("remote control", ""),
+        ("blue block", ""),
+    ],
+)
+def test_names_groups_and_descriptions(table, things, words, meant):
+    answer = table.find(words)
+    assert set(answer.fitting) == {at(table, things[name]).id for name in meant.split()}
+    assert not answer.doubtful
+
+
+@pytest.mark.slow
+def test_everyday_things_are_named_and_figures_keep_their_labels(table, things):
+    assert [at(table, things[name]).label for name in ("banana", "plate")] == ["banana", "plate"]
+    assert at(table, BLOCK).label == "green block"
+    assert table.best("blocks") == table.best("green block") == {at(table, BLOCK).id}
+
+
+@pytest.mark.slow
+def test_a_colours_namesake_is_no_block():
+    table = Watcher(BLOCK, item("orange block", 0.5, 0.0), item("red bowl", 0.55, -0.2), recognition=AUTO)
+    assert len(table.best("orange")) == len(table.best("lime block")) == 1
+    assert table.perceiver.use().clip_calls == 0
+    assert [table.find(words).fitting for words in ("lime", "the orange", "sponge")] == [(), (), ()]
+
+
+@pytest.mark.slow
+def test_an_object_is_embedded_once_and_keeps_its_name_in_a_bowl_that_keeps_its_own(things):
+    bowl, apple = item("white bowl", 0.45, 0.2, size=0.18), things["apple"].model_copy(update={"at": (0.5, -0.1)})
+    table = Watcher(bowl, apple, recognition=AUTO, perception={"sam": "needed"})
+    before, calls = at(table, apple), table.perceiver.use().clip_calls
+    held = apple.model_copy(update={"at": bowl.at})
+    vessel = at(table, bowl)
+    table.look(bowl, held, expected=[vessel, before.moved((*bowl.at, before.center[2]))])
+    assert table.best("apple") == {before.id}
+    assert {obj.id: obj.label for obj in table.objects} == {before.id: "apple", vessel.id: "white bowl"}
+    assert table.perceiver.use().clip_calls == calls
+
+    fresh = Watcher(bowl, held, recognition=AUTO, perception={"sam": "needed"})
+    (fruit,) = fresh.find("fruit").fitting
+    assert fresh.best("bowl") == set(fresh.ids) - {fruit} != set()
+
+
+@pytest.mark.slow
+def test_a_thing_that_is_swapped_between_runs_is_named_anew(things):
+    apple = things["apple"].model_copy(update={"at": (0.5, 0.0)})
+    table = Watcher(apple, recognition=AUTO)
+    table.perceiver.forget()
+    table.look(things["ball"].model_copy(update={"at": apple.at, "color": "red"}))
+    assert table.best("apple") == set()
+
+
+@pytest.mark.slow
+def test_clip_alone_judges_figures_too():
+    star, bowl = item("yellow star", 0.4, 0.2), item("red bowl", 0.55, -0.2)
+    table = Watcher(BLOCK, star, bowl, recognition={"words": "clip"})
+    assert table.best("yellow star") == table.ids_of(star)
+    assert table.best("blue star") == set()
+    assert table.perceiver.use().clip_calls > 0
