@@ -25,7 +25,8 @@ def command(
     from i2a_ros.bench.frames.folders import frame_folders, read_labelled
     from i2a_ros.perception.photos import Still
 
-    settings, masks, asked = load_settings(config), [], []
+    settings, masks = load_settings(config), []
+    asked: list[phrases.Asked] = []
     for folder in track(frame_folders(path), "Frames", console=output.errors):
         given = read_labelled(folder)
         perceiver = assembly.perceiver(Still(given.frame), settings)  # a new one, so that each is a first look

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import cv2
 import numpy as np
@@ -186,7 +186,7 @@ class Encoders:
             raise BadInput(f"{type(model).__name__} must return one row for each of {count} inputs: {vectors.shape}.")
         return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
 
-    def _get(self, kind: Callable[[str, str], Encoder], name: str, role: str, effect: str) -> Encoder | None:
+    def _get(self, kind: Callable[[str, str], Any], name: str, role: str, effect: str) -> Encoder | None:
         model = _loaded(kind, name, self._device)
         if isinstance(model, str):
             self.notices[f"{role} {model}, {effect}"] = None

@@ -118,7 +118,7 @@ class Naming:
         if not self.is_figure(seen):
             return _SHAPE_VOTE * marks(shape_noun(seen)) + _HOLLOW_VOTE * seen.hollow * marks("container")
         if not seen.obj.shape:
-            return _SHAPE_VOTE * marks("figure")
+            return np.where(marks("figure"), _SHAPE_VOTE, 0.0)
         own = marks(shape_noun(seen) or seen.obj.shape.replace("bar", "block").split(" ")[0])
         return _FIGURE_VOTE * np.maximum(
             own if own.any() else marks("figure"), 0.5 * marks("figure") * (not seen.hollow)
