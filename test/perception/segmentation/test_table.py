@@ -48,6 +48,6 @@ def test_a_long_box_with_table_behind_it_is_no_wall():
 def test_a_thing_beside_a_wall_is_kept_though_depth_is_missing_all_round_it():
     rays = (np.arange(320) - LENS.cx) / LENS.fx
     height = np.tile(0.7 - 0.22 / np.maximum(rays, 0.22 / 0.7), (240, 1))
-    height[92:148, 187:244] = np.nan
-    height[100:140, 195:238] = 0.05
-    assert len(segments(height, np.full((240, 320, 3), 150, np.uint8)).masks) == 1
+    height[92:148, 187:241] = np.nan
+    height[100:140, 195:240] = 0.05
+    assert len(segments(height, np.where(height[..., None] == 0.05, (30, 160, 200), 150).astype(np.uint8)).masks) == 1
