@@ -59,8 +59,9 @@ class Mover(ABC):
             self._moved += 1
             before, key = self.table, goal.source.id
             self._move(goal)
-            turn = self.table.turned.get(key, 0.0) - before.turned.get(key, 0.0)
-            self.done.append(Moved(goal, before.objects[key], turn))
+            now = self.table.became.get(key, key)
+            turn = self.table.turned.get(now, 0.0) - before.turned.get(key, 0.0)
+            self.done.append(Moved(goal, replace(before.objects[key], id=now), turn))
 
     @abstractmethod
     def _move(self, goal: Goal) -> None: ...
