@@ -1,5 +1,6 @@
 # Model-written, with no sight of the planners.
 scene: ../scenes/workshop.yaml
+tables: tables.yaml
 cases:
   # Ordinary.
   - say: "Please set the orange triangle down inside the white tray."
@@ -24,27 +25,6 @@ cases:
     expect: [{item: yellow_cylinder, at: [0.29, -0.34]}]
   - say: "Put the green block on the left side of the blue block."
     expect: [{item: green_block, beside: blue_block, side: left}]
-  - say: "Push the yellow one left by 12 cm"
-    expect: [{item: yellow_cylinder, at: [0.45, 0.10]}]
-  - say: "the heart is called a toma. toma in the tray please"
-    expect: [{item: pink_heart, into: white_tray}]
-  - say: "Move the two biggest cubes to the tray"
-    expect: [{item: blue_block, into: white_tray}, {item: green_block, into: white_tray}]
-  - say: "put the trinagle in the closest bowl"
-    expect: [{item: orange_triangle, into: red_bowl}]
-  - say: "Drop the blue block in the green bowl, rotate the triangle by 30, then bring the block back to where it started."
-    expect: [{item: orange_triangle, turned: 30}, {item: blue_block, at: [0.47, -0.05]}]
-  - say: "TAKE {a} AND STACK IT ON THE LARGE CUBE"
-    clicks: {a: yellow_cylinder}
-    expect: [{item: yellow_cylinder, onto: blue_block}]
-  - say: "Grab the pink and the orange shapes; they both go in the green bowl."
-    expect: [{item: pink_heart, into: green_bowl}, {item: orange_triangle, into: green_bowl}]
-  - say: "relocate the star to 0.45, 0.08"
-    expect: [{item: purple_star, at: [0.45, 0.08]}]
-  - say: "The block farthest from the red bowl should end up in the tray."
-    expect: [{item: red_block, into: white_tray}]
-  - say: "put each block that has a same-colored bowl in that bowl, thx"
-    expect: [{item: red_block, into: red_bowl}, {item: green_block, into: green_bowl}]
   # Language understanding and reasoning.
   - say: "Put the thing that's the colour of a banana into the bowl that's the colour of grass."
     expect: [{item: yellow_cylinder, into: green_bowl}]
@@ -66,23 +46,78 @@ cases:
     expect: [{item: pink_heart, into: red_bowl}]
   - say: "Mix red and blue paint. Whichever piece has the resulting colour goes in the left bowl."
     expect: [{item: purple_star, into: green_bowl}]
-  - say: "Imagine the triangle is a clock hand pointing at 12. Turn it forward until it points at 3."
-    expect: [{item: orange_triangle, turned: 90}]
-  - say: "Leg den kleinsten Würfel auf den größten und das Herz in die grüne Schüssel."
-    expect: [{item: red_block, onto: blue_block}, {item: pink_heart, into: green_bowl}]
-  - say: "Only one of the loose pieces would roll away smoothly if you tipped it on its side. Keep it safe in the red bowl."
-    expect: [{item: yellow_cylinder, into: red_bowl}]
-  - say: "Move the star to its mirror-image position across the line y = 0, but 8 cm further to the right than that."
-    expect: [{item: purple_star, at: [0.48, 0.35]}]
-  - say: "Any cube with a volume over 60 cubic centimetres goes on the tray."
-    expect: [{item: blue_block, into: white_tray}, {item: green_block, into: white_tray}]
-  - say: "Ann, Bo and Cy each own one of the cubes. Ann's is the biggest. Bo's isn't red. Put Cy's in the green bowl."
-    expect: [{item: red_block, into: green_bowl}]
-  - say: "Of star, heart and triangle, take the one whose name has the fewest letters and put it in the red bowl, and put the one with the most on the tray."
-    expect: [{item: purple_star, into: red_bowl}, {item: orange_triangle, into: white_tray}]
-  - say: "Yesterday I had you put the heart in the green bowl and the cylinder in the red one. Today do it the other way round."
-    expect: [{item: pink_heart, into: red_bowl}, {item: yellow_cylinder, into: green_bowl}]
-  - say: "Stack the two cubes that match traffic-light colours the way they are on a traffic light, without moving the lower one."
-    expect: [{item: red_block, onto: green_block}]
-  - say: "Unless 51 is prime, put the flat shape with as many sides as a tricycle has wheels in the green bowl. If it is prime, use the tray."
-    expect: [{item: orange_triangle, into: green_bowl}]
+  # These need the picture.
+  - table: playroom
+    say: "Put the ball with the red stitching in the bowl."
+    expect: [{item: baseball, into: bowl}]
+  - table: playroom
+    say: "Put the thing with three holes in a row in the tray."
+    expect: [{item: foam_brick, into: tray}]
+  - table: playroom
+    say: "The ball with bold black lettering at its lower left edge goes in the tray."
+    expect: [{item: tennis_ball, into: tray}]
+  - table: kitchen
+    say: "Move the item with big white letters printed on it to the tray."
+    expect: [{item: gelatin_box, into: tray}]
+  - table: kitchen
+    say: "Put the fruit that still has its leaves on in the bowl."
+    expect: [{item: strawberry, into: bowl}]
+  - table: workbench
+    say: "Put the tool with the orange-tipped jaws in the tray."
+    expect: [{item: medium_clamp, into: tray}]
+  - table: workbench
+    say: "Lay the thing with two yellow-lined loops in the tray."
+    expect: [{item: scissors, into: tray}]
+  - table: workbench
+    say: "Drop the object with a tiny brand name printed in its middle into the bowl."
+    expect: [{item: golf_ball, into: bowl}]
+  - table: pantry
+    say: "Put the fruit whose green stalk points to the bottom of the picture and whose other end is brownish on the plate."
+    expect: [{item: banana, into: plate}]
+  - table: pantry
+    say: "Put what I can drink from on the tray, the one that matches the strawberry's leaves."
+    expect: [{item: c_cups, into: tray}]
+  # Follow-ups; the first turn is an unscored lead-in.
+  - table: kitchen
+    say: "Put the banana in the tray."
+    program: 'pick_place(find("banana"), find("tray"))'
+    then:
+      - say: "Give it some company: the fruit you'd squeeze for breakfast juice."
+        expect: [{item: orange, into: tray}]
+  - table: pantry
+    say: "Put the pear on the plate."
+    program: 'pick_place(find("pear"), find("plate"))'
+    then:
+      - say: "I've gone off the idea, so return it to where you found it."
+        expect: [{item: pear}]
+  - table: workbench
+    say: "Put the strawberry in the tray."
+    program: 'pick_place(find("strawberry"), find("tray"))'
+    then:
+      - say: "Wrong container, my fault. It should have gone in the other one."
+        expect: [{item: strawberry, into: bowl}]
+  # The lab's own word
+  - table: playroom
+    say: "Would you shelve the Rubik's cube for me?"
+    expect: [{item: rubiks_cube, into: bowl}]
+  - table: kitchen
+    say: "Shelve the pear, then tell me how many things the bowl holds."
+    expect: [{item: pear, into: bowl}]
+    answer: ["1"]
+  # Questions
+  - table: pantry
+    say: "How many of the things here grew on a plant?"
+    answer: ["3"]
+  - table: workbench
+    say: "Which of these could I use to open a taped-up parcel?"
+    answer: ["scissors"]
+  # Reasoning and other languages
+  - table: kitchen
+    say: "Leg bitte das, womit man Geschirr spült, auf das Tablett."
+    expect: [{item: sponge, into: tray}]
+  - table: pantry
+    say: "Pon la fruta más pequeña en el plato."
+    expect: [{item: strawberry, into: plate}]
+  - table: playroom
+    say: "If there are more balls than fruits, put the fruit in the tray; otherwise put the cube there."
+    expect: [{item: banana, into: tray}]

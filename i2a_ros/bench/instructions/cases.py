@@ -44,7 +44,7 @@ class Turn(Section):
     clicks: dict[str, str | Vec2] = Field(default_factory=dict)
     expect: tuple[Outcome, ...] = ()  # all else must stay
     answer: tuple[str, ...] = ()  # patterns, each of which the answer must hold as whole words
-    declines: bool = False  # the right thing is to ask or refuse
+    declines: bool = False  # the right thing is to move nothing
 
 
 class Case(Turn):

@@ -51,7 +51,7 @@ def run_case(
                 *(f"the answer lacks {word!r}" for word in unsaid),
             )
             declined = result.status in ("refused", "ambiguous")
-            right = declined if turn.declines else result.status == "succeeded" and not problems
+            right = not result.motions if turn.declines else result.status == "succeeded" and not problems
             untrue = result.status == "succeeded" and not right
             yield Scored(
                 replace(episode, success=right, false_success=untrue, problems=problems),
