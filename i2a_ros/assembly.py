@@ -71,7 +71,7 @@ def runner(
         footage,
         load_skills(settings.skills, skills),
         places,
-        Origin(scene and scene.model_dump(mode="json", exclude_defaults=True), seed),
+        Origin(scene.model_dump(mode="json", exclude_defaults=True) if scene else None, seed),
     )
 
 

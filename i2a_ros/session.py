@@ -258,8 +258,8 @@ def true_states(poses: Mapping[str, Pose]) -> dict[str, TrueState]:
 def _sought(perceiver: Perceiver, seen: Observation, find: str | None, like: Picture | None) -> Look:
     objects = {obj.id: Obj(obj) for obj in seen.objects}
     among, best = tuple(objects), tuple[int, ...]()
-    for what in filter(None, (find, like)):
-        answer = perceiver.find(Query(what), among)
+    for query in [*([Query(find)] if find else []), *([Query(like)] if like else [])]:
+        answer = perceiver.find(query, among)
         among, best = answer.fitting, answer.best
     image = annotate(seen.frame.main.rgb, seen.labels, seen.objects, best)
     return Look(tuple(objects.values()), tuple(objects[key] for key in best), seen.labels, image)

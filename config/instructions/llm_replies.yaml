@@ -1,6 +1,5 @@
-# Model-written replies to llm.yaml, each from the product's prompt alone. Unedited.
-version: 1
-prompt_sha256: 0f254a2bf322139ec428ae2c6b72391e7a551dbbcf80284839cced9ed371419a
+# Model-written from the prompts alone, with no sight of the code or of the expected outcomes.
+prompt_sha256: 9c6d8f13285704e878d9690ef44e9bfcc3d0fd57d198cc5106e7cd7267c7a54a
 replies:
   Please set the orange triangle down inside the white tray.: |
     ```python
@@ -29,10 +28,7 @@ replies:
   Collect the flat pieces on the tray, all but the heart.: |
     ```python
     tray = find("tray")
-    pieces = find_all("triangle") + find_all("star")
-    if not pieces:
-        refuse("There is no flat piece on the table other than the heart.")
-    for piece in pieces:
+    for piece in [find("triangle"), find("star")]:
         pick_place(piece, tray)
     ```
   lift the tiniest block and lower it into the right bowl: |
@@ -41,10 +37,8 @@ replies:
     ```
   Star to the green bowl, and once that's done, blue block to the red bowl.: |
     ```python
-    star, green_bowl = find("star"), find("green bowl")
-    block, red_bowl = find("blue block"), find("red bowl")
-    pick_place(star, green_bowl)
-    pick_place(block, red_bowl)
+    pick_place(find("star"), find("green bowl"))
+    pick_place(find("blue block"), find("red bowl"))
     ```
   i need the cylinder at {p}: |
     ```python
@@ -52,79 +46,19 @@ replies:
     ```
   Put the green block on the left side of the blue block.: |
     ```python
-    green, blue = find("green block"), find("blue block")
-    pick_place(green, free_spot(green, near=blue, side="left"))
-    ```
-  Push the yellow one left by 12 cm: |
-    ```python
-    obj = find("yellow")
-    x, y = obj.position
-    push(obj, (x, y - 0.12))
-    ```
-  the heart is called a toma. toma in the tray please: |
-    ```python
-    teach("toma", find("heart"))
-    pick_place(find("toma"), find("tray"))
-    ```
-  Move the two biggest cubes to the tray: |
-    ```python
-    blocks = ranked(find_all("block"), "size")
-    if len(blocks) < 2:
-        refuse("There are fewer than two cubes on the table.")
-    tray = find("tray")
-    for block in blocks[:2]:
-        pick_place(block, tray)
-    ```
-  put the trinagle in the closest bowl: |
-    ```python
-    triangle = find("triangle")
-    pick_place(triangle, nearest(find_all("bowl"), triangle))
-    ```
-  Drop the blue block in the green bowl, rotate the triangle by 30, then bring the block back to where it started.: |
-    ```python
-    block, bowl, triangle = find("blue block"), find("green bowl"), find("triangle")
-    pick_place(block, bowl)
-    pick_place(triangle, triangle, turn=30)
-    arrange([block])
-    ```
-  TAKE {a} AND STACK IT ON THE LARGE CUBE: |
-    ```python
-    pick_place(find(point("a")), most(find_all("block"), "size"))
-    ```
-  Grab the pink and the orange shapes; they both go in the green bowl.: |
-    ```python
-    pink, orange, bowl = find("pink heart"), find("orange triangle"), find("green bowl")
-    pick_place(pink, bowl)
-    pick_place(orange, bowl)
-    ```
-  relocate the star to 0.45, 0.08: |
-    ```python
-    pick_place(find("star"), (0.45, 0.08))
-    ```
-  The block farthest from the red bowl should end up in the tray.: |
-    ```python
-    pick_place(farthest(find_all("block"), find("red bowl")), find("tray"))
-    ```
-  put each block that has a same-colored bowl in that bowl, thx: |
-    ```python
-    bowls = find_all("bowl")
-    blocks = [b for b in find_all("block") if any(bowl.color == b.color for bowl in bowls)]
-    if not blocks:
-        refuse("No block has a bowl of the same colour.")
-    for block in blocks:
-        pick_place(block, only([b for b in bowls if b.color == block.color], block.color + " bowl"))
+    block = find("green block")
+    pick_place(block, free_spot(block, near=find("blue block"), side="left"))
     ```
   Put the thing that's the colour of a banana into the bowl that's the colour of grass.: |
     ```python
-    pick_place(find("yellow"), find("green bowl"))
+    pick_place(find("yellow cylinder"), find("green bowl"))
     ```
   If there are more blocks than bowls, put the star in the red bowl; otherwise put the heart there.: |
     ```python
     if len(find_all("block")) > len(find_all("bowl")):
-        piece = find("star")
+        pick_place(find("star"), find("red bowl"))
     else:
-        piece = find("heart")
-    pick_place(piece, find("red bowl"))
+        pick_place(find("heart"), find("red bowl"))
     ```
   Rotate the heart by a third of a right angle, plus another 20 degrees.: |
     ```python
@@ -141,10 +75,8 @@ replies:
     ```
   Place the red block exactly halfway between the blue block and the cylinder.: |
     ```python
-    red, blue, cylinder = find("red block"), find("blue block"), find("cylinder")
-    x = (blue.position[0] + cylinder.position[0]) / 2
-    y = (blue.position[1] + cylinder.position[1]) / 2
-    pick_place(red, (x, y))
+    a, b = find("blue block").position, find("cylinder").position
+    pick_place(find("red block"), ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2))
     ```
   Put the green block in the red bowl. No wait, sorry, I meant the blue block, and make it the other bowl.: |
     ```python
@@ -160,72 +92,90 @@ replies:
     ```
   Mix red and blue paint. Whichever piece has the resulting colour goes in the left bowl.: |
     ```python
-    pick_place(find("purple"), most(find_all("bowl"), "left"))
+    pick_place(find("purple star"), most(find_all("bowl"), "left"))
     ```
-  Imagine the triangle is a clock hand pointing at 12. Turn it forward until it points at 3.: |
+  Put the ball with the red stitching in the bowl.: |
     ```python
-    triangle = find("triangle")
-    pick_place(triangle, triangle, turn=90)
+    pick_place(numbered(3), find("bowl"))
     ```
-  Leg den kleinsten Würfel auf den größten und das Herz in die grüne Schüssel.: |
+  Put the thing with three holes in a row in the tray.: |
     ```python
-    blocks = find_all("block")
-    smallest, largest = least(blocks, "size"), most(blocks, "size")
-    heart, bowl = find("heart"), find("green bowl")
-    pick_place(smallest, largest)
-    pick_place(heart, bowl)
+    pick_place(numbered(5), find("tray"))
     ```
-  Only one of the loose pieces would roll away smoothly if you tipped it on its side. Keep it safe in the red bowl.: |
+  The ball with bold black lettering at its lower left edge goes in the tray.: |
     ```python
-    pick_place(find("cylinder"), find("red bowl"))
+    pick_place(numbered(1), find("tray"))
     ```
-  Move the star to its mirror-image position across the line y = 0, but 8 cm further to the right than that.: |
+  Move the item with big white letters printed on it to the tray.: |
     ```python
-    star = find("star")
-    x, y = star.position
-    pick_place(star, (x, -y + 0.08))
+    pick_place(numbered(1), find("tray"))
     ```
-  Any cube with a volume over 60 cubic centimetres goes on the tray.: |
+  Put the fruit that still has its leaves on in the bowl.: |
     ```python
-    cubes = [b for b in find_all("block") if b.size * b.length * b.height * 1e6 > 60]
-    if not cubes:
-        refuse("No cube has a volume over 60 cubic centimetres.")
-    tray = find("tray")
-    for cube in cubes:
-        pick_place(cube, tray)
+    pick_place(find("strawberry"), find("bowl"))
     ```
-  Ann, Bo and Cy each own one of the cubes. Ann's is the biggest. Bo's isn't red. Put Cy's in the green bowl.: |
+  Put the tool with the orange-tipped jaws in the tray.: |
     ```python
-    cubes = find_all("block")
-    anns = most(cubes, "size")
-    rest = [c for c in cubes if c != anns]
-    # Bo's is not red, so a red one among the rest is Cy's. Otherwise it could be either.
-    red = [c for c in rest if c.color == "red"]
-    pick_place(only(red if red else rest, "cube that Cy owns"), find("green bowl"))
+    pick_place(find("clamp"), find("tray"))
     ```
-  ? Of star, heart and triangle, take the one whose name has the fewest letters and put it in the red bowl, and put the one with the most on the tray.
-  : |
+  Lay the thing with two yellow-lined loops in the tray.: |
     ```python
-    star, triangle = find("star"), find("triangle")  # 4 letters and 8 letters
-    bowl, tray = find("red bowl"), find("tray")
-    pick_place(star, bowl)
-    pick_place(triangle, tray)
+    pick_place(find("scissors"), find("tray"))
     ```
-  Yesterday I had you put the heart in the green bowl and the cylinder in the red one. Today do it the other way round.: |
+  Drop the object with a tiny brand name printed in its middle into the bowl.: |
     ```python
-    heart, cylinder = find("heart"), find("cylinder")
-    red_bowl, green_bowl = find("red bowl"), find("green bowl")
-    pick_place(heart, red_bowl)
-    pick_place(cylinder, green_bowl)
+    pick_place(numbered(5), find("bowl"))
     ```
-  Stack the two cubes that match traffic-light colours the way they are on a traffic light, without moving the lower one.: |
+  Put the fruit whose green stalk points to the bottom of the picture and whose other end is brownish on the plate.: |
     ```python
-    # Red is above green on a traffic light.
-    pick_place(find("red block"), find("green block"))
+    pick_place(numbered(3), find("plate"))
     ```
-  ? Unless 51 is prime, put the flat shape with as many sides as a tricycle has wheels in the green bowl. If it is prime, use the tray.
-  : |
+  Put what I can drink from on the tray, the one that matches the strawberry's leaves.: |
     ```python
-    # 51 = 3 * 17 is not prime, and a tricycle has three wheels.
-    pick_place(find("triangle"), find("green bowl"))
+    pick_place(find("green cup"), find("tray"))
+    ```
+  'Give it some company: the fruit you''d squeeze for breakfast juice.': |
+    ```python
+    pick_place(numbered(2), find("tray"))
+    ```
+  I've gone off the idea, so return it to where you found it.: |
+    ```python
+    put_back(it())
+    ```
+  Wrong container, my fault. It should have gone in the other one.: |
+    ```python
+    pick_place(it(), find("bowl"))
+    ```
+  Would you shelve the Rubik's cube for me?: |
+    ```python
+    shelve(numbered(2))
+    ```
+  Shelve the pear, then tell me how many things the bowl holds.: |
+    ```python
+    answer(shelve(find("pear")))
+    ```
+  How many of the things here grew on a plant?: |
+    ```python
+    grown = [find("pear"), find("strawberry"), find("banana")]
+    answer(len(grown), about=grown)
+    ```
+  Which of these could I use to open a taped-up parcel?: |
+    ```python
+    answer(find("scissors"))
+    ```
+  Leg bitte das, womit man Geschirr spült, auf das Tablett.: |
+    ```python
+    pick_place(find("sponge"), find("tray"))
+    ```
+  Pon la fruta más pequeña en el plato.: |
+    ```python
+    pick_place(least(find_all("fruit"), "size"), find("plate"))
+    ```
+  If there are more balls than fruits, put the fruit in the tray; otherwise put the cube there.: |
+    ```python
+    balls, fruits = find_all("ball"), find_all("fruit")
+    if len(balls) > len(fruits):
+        pick_place(only(fruits, "fruit"), find("tray"))
+    else:
+        pick_place(numbered(2), find("tray"))
     ```

@@ -69,11 +69,12 @@ def _declared(function: Callable[..., Any]) -> Declaration:
     if function.__code__.co_flags & (inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR):
         raise TypeError("it must be a plain function, without `async` or `yield`.")
     hints = get_type_hints(function)
-    robot, *parameters = [*inspect.signature(function).parameters.values()] or [None]
+    parameters = list(inspect.signature(function).parameters.values())
+    robot = parameters.pop(0) if parameters else None
     if robot is None or robot.kind > robot.POSITIONAL_OR_KEYWORD or hints.get(robot.name) in (*HANDLES, *_PLAIN):
         raise TypeError("its first parameter must be the robot, as in `def tidy(robot, thing: Obj) -> None`.")
     written: list[str] = []
-    for parameter in filter(None, parameters):
+    for parameter in parameters:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             raise TypeError(f"give each parameter a name of its own, in place of `{parameter}`.")
         if parameter.name not in hints:
@@ -117,6 +118,6 @@ def _written(kind: Any, but: str = "") -> str:
         return f"{origin.__name__}[{', '.join('...' if part is ... else _written(part) for part in parts)}]"
     if origin is Literal and all(type(part) in _PLAIN for part in parts):
         return f"Literal[{', '.join(map(_default, parts))}]"
-    if name := {**_PLAIN, **HANDLES}.get(kind):
+    if name := _PLAIN.get(kind) or HANDLES.get(kind):
         return name
     raise TypeError(f"a program cannot pass or get {getattr(kind, '__name__', kind)}. {_USABLE}")

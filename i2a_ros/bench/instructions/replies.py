@@ -82,7 +82,8 @@ def _handler(answer: _Answer) -> type[BaseHTTPRequestHandler]:
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             content = request["messages"][0]["content"]
-            *pictures, words = [{"text": content}] if isinstance(content, str) else content
+            parts: list[dict[str, Any]] = [{"text": content}] if isinstance(content, str) else content
+            *pictures, words = parts
             prompt = Prompt(words["text"], tuple(part["image_url"]["url"] for part in pictures))
             message = {"role": "assistant", "content": answer(prompt)}
             self.send_response(200)

@@ -46,4 +46,4 @@ class OpenRecord:
 
     def _repr_html_(self) -> str | None:
         result = self.result
-        return result and replace(result, report=str(self.folder / "report.html"))._repr_html_()
+        return replace(result, report=str(self.folder / "report.html"))._repr_html_() if result else None
