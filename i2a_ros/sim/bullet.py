@@ -39,7 +39,7 @@ def visual_shapes(
         for vertices, normals, uvs, indices in _batches(skin):
             shape = world.createVisualShape(
                 pybullet.GEOM_MESH,
-                vertices=(vertices - origin).tolist(),
+                vertices=(vertices - np.asarray(origin)).tolist(),
                 normals=normals,
                 uvs=uvs,
                 indices=indices,
@@ -65,7 +65,7 @@ def _batches(skin: Skin) -> Iterator[tuple[Floats, list[Any], list[Any], list[in
     if skin.texture is not None:  # a scan's facets are no part of its look, but its edges are
         shared = np.unique(vertices.round(6), axis=0, return_inverse=True)[1]
         smooth = np.column_stack([np.bincount(shared, axis) for axis in flat.T])[shared]
-        smooth /= np.maximum(np.linalg.norm(smooth, axis=1, keepdims=True), 1e-9)
+        smooth = smooth / np.maximum(np.linalg.norm(smooth, axis=1, keepdims=True), 1e-9)
         flat = np.where((smooth * flat).sum(axis=1, keepdims=True) > _SMOOTH, smooth, flat)
     for start in range(0, len(vertices), _MOST_VERTICES):
         batch = slice(start, start + _MOST_VERTICES)

@@ -123,7 +123,8 @@ def convex_parts(triangles: Floats) -> list[Floats]:
         rows = np.load(kept)
         return [rows[rows[:, 0] == index, 1:] for index in np.unique(rows[:, 0])]
     surface = _Surface(triangles)
-    waiting, done = [_Part.of(triangles, surface)], []
+    waiting = [_Part.of(triangles, surface)]
+    done: list[_Part] = []
     while waiting and len(waiting) + len(done) < _MOST_PARTS:
         part = max(waiting, key=lambda part: part.excess)
         waiting.remove(part)

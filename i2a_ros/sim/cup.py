@@ -50,8 +50,8 @@ class Cup(Tool):
         if self._held is not None:
             if math.dist(self._seen_from_tip(self._held)[0], self._offset) > _TEAR_OFF or self._peeled(self._held):
                 self._lose()
-        elif self._sucking and (body := self._sealed_on()) is not None:
-            self._hold(body)
+        elif self._sucking and (sealed := self._sealed_on()) is not None:
+            self._hold(sealed)
 
     def _close(self, works: bool) -> None:
         self._sucking = works

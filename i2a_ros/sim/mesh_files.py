@@ -8,6 +8,7 @@ from codecs import BOM_UTF8
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
@@ -89,7 +90,7 @@ class _Companions(trimesh.resolvers.FilePathResolver):
         return path.read_bytes().removeprefix(BOM_UTF8)
 
 
-def _meshes(path: Path, look: bool, **options: bool) -> list[trimesh.Trimesh]:
+def _meshes(path: Path, look: bool, **options: Any) -> list[trimesh.Trimesh]:
     _check(path)
     companions = _Companions(path)
     try:
