@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from support.cli import i2a_json
 
@@ -32,7 +30,7 @@ def test_a_stack_must_be_within_a_centimetre(shift, success):
         truth = tabletop.truth()
     top, base = task.expected[0].item, task.expected[0].base
     x, y, _ = truth[base.name].position
-    truth[top.name] = replace(truth[top.name], position=(x + shift, y, base.form.height + top.form.height / 2))
+    truth[top.name] = truth[top.name].at((x + shift, y, base.form.height + top.form.height / 2))
     assert scored("stack", 1, scene, task, Result("succeeded", "", motions=1), truth).success == success
 
 
