@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import re
 from codecs import BOM_UTF8
@@ -23,6 +24,7 @@ from i2a_ros.sim.forms import Skin
 _MOST_BYTES = 50_000_000
 _Y_UP = trimesh.transformations.rotation_matrix(math.pi / 2, (1, 0, 0))
 _FORMATS = "Use OBJ, GLB, PLY, STL or URDF"
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,11 @@ def _meshes(path: Path, look: bool, **options: Any) -> list[trimesh.Trimesh]:
     if companions.textures and not any(_picture(mesh) for mesh in meshes):
         companions.problems.append(f"{companions.textures[0]}, but no face has that material and texture coordinates")
     if look and companions.problems and (mapped or companions.textures):  # a CAD export needs no .mtl
-        raise ValueError(f"{path} takes its look from {companions.problems[0]}. Mend that, or give it a `color`")
+        _log.warning(
+            "%s is drawn plain: it takes its look from %s. Mend that, or give it a `color`.",
+            path,
+            companions.problems[0],
+        )
     if not meshes:
         raise ValueError(f"{path} holds no faces. A point cloud must be meshed first. {_FORMATS}")
     if not all(np.isfinite(mesh.vertices).all() for mesh in meshes):

@@ -126,13 +126,16 @@ def test_a_mesh_that_cannot_be_used_says_why(tmp_path):
     ]:
         with pytest.raises(BadInput, match=cause):
             item(mesh, **more)
-    (texture := next(tmp_path.glob("*.png"))).write_text("not a picture")
-    with pytest.raises(BadInput, match="png, which is not a picture"):
-        item(path)
-    texture.unlink()
-    with pytest.raises(BadInput, match="png, which does not exist"):
-        item(path)
-    assert item(path, color="red").form.height == pytest.approx(0.03)
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"), [(lambda file: file.write_text("text"), "is not a picture"), (Path.unlink, "does not exist")]
+)
+def test_a_mesh_that_has_lost_its_texture_opens_and_says_so(tmp_path, caplog, damage, said):
+    painted_box().export(path := tmp_path / "box.obj")
+    damage(next(tmp_path.glob("*.png")))
+    assert item(path, color="red").form.height == pytest.approx(0.03) and not caplog.text
+    assert item(path).form.height == pytest.approx(0.03) and f"png, which {said}" in caplog.text
 
 
 def test_an_obj_as_windows_tools_save_it_equals_a_clean_one(tmp_path):
