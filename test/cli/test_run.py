@@ -57,6 +57,7 @@ def test_a_program_file_from_a_windows_editor_is_rehearsed_without_motion(twins,
     assert result["world"]["a"] == {
         "position": pytest.approx([0.45, -0.15, 0.02], abs=1e-3),
         "yaw": pytest.approx(20, abs=0.5),
+        "tilt": pytest.approx(0, abs=0.5),
     }
 
 

@@ -26,10 +26,11 @@ def test_a_ball_is_set_down_gently_in_a_flared_bowl(robot, tmp_path):
         )
 
 
-def test_nothing_is_pressed_into_the_sloping_side_of_a_bowl(tmp_path):
+@pytest.mark.parametrize("y", [0.1885, 0.19, 0.1915])
+def test_nothing_is_pressed_into_the_sloping_side_of_a_bowl(y, tmp_path):
     with seen_cell(thing("a", "block", 0.45, -0.2), everyday("dish", 0.55, 0.15, tmp_path)) as cell:
         _, releases = watched(cell)
-        cell.do(replace(cell.onto("a", "dish"), to=(0.55, 0.19, 0.024)))
+        cell.do(replace(cell.onto("a", "dish"), to=(0.55, y, 0.024)))
         assert (
             0.035 < releases[0]["a"].position[2] < 0.055
             and math.dist(releases[0]["dish"].position[:2], (0.55, 0.15)) < 0.001

@@ -18,7 +18,7 @@ from i2a_ros.core.profile import Profile
 from i2a_ros.core.skills import PickPlace
 from i2a_ros.motion.grasping.grasp import STEEPEST, Grasp
 from i2a_ros.motion.grasping.pinches import pinches, swung
-from i2a_ros.motion.grasping.relief import Relief, lining_of, relief_of
+from i2a_ros.motion.grasping.relief import Relief, lining_of, lining_under, relief_of
 from i2a_ros.motion.grasping.seals import bent, seals
 from i2a_ros.motion.grasping.tool_shape import ToolShape
 from i2a_ros.motion.kinematics import Kinematics
@@ -147,7 +147,6 @@ def _surroundings(thing: SceneObject, scene: Sequence[SceneObject]) -> Relief:
 
 def _resting(placed: SceneObject, scene: Sequence[SceneObject]) -> float:
     """How far above its place an object meets the sloping inside of a container, if its underside is flat."""
-    footprint = region_of(placed.outline).buffer(-_SLACK)
-    beneath = [other for other in scene if other.opening and region_of(other.outline).intersects(footprint)]
-    tops = [step.top for other in beneath for step in lining_of(other) if step.region.intersects(footprint)]
-    return max([0.0, *(top - placed.bottom for top in tops)])
+    footprint = region_of(placed.outline)
+    beneath = [other for other in scene if other.opening and region_of(other.opening).contains(footprint.centroid)]
+    return max([0.0, *(lining_under(footprint, other) - placed.bottom for other in beneath)])

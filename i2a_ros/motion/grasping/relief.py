@@ -109,6 +109,16 @@ def lining_of(thing: SceneObject) -> tuple[Solid, ...]:
     )
 
 
+def lining_under(footprint: shapely.Geometry, container: SceneObject) -> float:
+    """The height of its sloping inside beneath the footprint's outermost point; 0 where that is over the floor."""
+    insets, heights = inner_profile(container)
+    sloping = insets > _BAND
+    if not sloping.any():
+        return 0.0
+    height = np.interp(region_of(container.opening).boundary.distance(footprint), insets[sloping], heights[sloping])
+    return float(height) if height > container.floor + _ROUGH else 0.0
+
+
 def grid_in(region: shapely.Geometry, step: float) -> Floats:
     """Points (n, 2) all over a region, and closely along its edges."""
     if region.is_empty:
