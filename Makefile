@@ -21,7 +21,7 @@ demo: setup
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-lint: setup
+lint: setup .venv/development.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -41,6 +41,10 @@ $(BIN)/pip:
 
 .venv/packages.done: setup.py constraints.txt | $(BIN)/pip
 	$(if $(TORCH_INDEX),$(PIP) --index-url "$(TORCH_INDEX)" --no-deps torch torchvision)
+	$(PIP) --editable '.[ros]'
+	@touch $@
+
+.venv/development.done: .venv/packages.done
 	$(PIP) --editable '.[ros,dev]'
 	@touch $@
 
