@@ -33,6 +33,7 @@ _NECK = 0.72  # a waist narrower than this share of what lies on both sides may 
 _SMALLEST_PART = 0.007  # metres, the side of a square
 _DETAIL = 0.022  # metres, the side of a square; a smaller patch of another colour may belong to its neighbour
 _NOTCH = 0.2  # of the smaller part's area: the corners that two things leave open between them
+_SLENDER = 3.0  # times its width: so tall a thing hardly stands by itself
 _STRAY = 6  # pixels
 _MOST_BODIES = 16  # in a printed blob
 _COLOR_WORTH = 0.012  # metres of distance that a change of colour counts for when pixels are shared out
@@ -77,7 +78,8 @@ def divide(blob: Blob, overhead: bool) -> Division:
     if surface is not None:
         # Of plain things with flat tops, depth and colour have shown all that SAM could see.
         found = tuple(lobe for own in lobes for lobe in own)
-        return Division(found, (), colors) if all(map(surface.is_flat_topped, parts)) else Division((), found, colors)
+        plain = all(map(surface.is_flat_topped, parts)) and not _may_hang(found, surface, colors)
+        return Division(found, (), colors) if plain else Division((), found, colors)
     clear = [len(own) == 1 and _is_plain(part, blob, colors) for part, own in zip(parts, lobes, strict=True)]
     for a, b, near in regions.neighbours(parts, 1):
         if (clear[a] or clear[b]) and not (overhead and _apart(parts[a], parts[b], near, blob, colors)):
@@ -85,6 +87,16 @@ def divide(blob: Blob, overhead: bool) -> Division:
     sure = tuple(part for part, is_clear in zip(parts, clear, strict=True) if is_clear)
     doubtful = tuple(lobe for own, is_clear in zip(lobes, clear, strict=True) if not is_clear for lobe in own)
     return Division(sure, doubtful, colors)
+
+
+def _may_hang(parts: Sequence[Mask], surface: Surface, colors: Palette) -> bool:
+    """Whether one is too slender to stand, beside a part of its own material. So is the handle of a mug."""
+
+    def slender(part: Mask) -> bool:
+        return bool(np.median(surface.height[part]) > _SLENDER * 2 * regions.thickness(part).max() * surface.pixel)
+
+    pairs = (pair for a, b, _ in regions.neighbours(parts, 1) for pair in permutations((parts[a], parts[b])))
+    return any(slender(one) and color_gap(one, other, colors) < 0.3 for one, other in pairs)
 
 
 def _is_plain(part: Mask, blob: Blob, colors: Palette) -> bool:

@@ -119,7 +119,8 @@ class _Scales:
         lower, upper = sorted(np.quantile(surface.height[near][part], (0.1, 0.9)).tolist() for part in (a, b))
         if upper[0] < lower[1] - 2 * STEP:
             return False
-        notch = count(regions.hull(a | b) & ~hulls[0] & ~hulls[1]) / min(count(a), count(b))
+        unseen = whole[near] & surface.missing[near]  # a side without depth is no notch
+        notch = count(regions.hull(a | b) & ~hulls[0] & ~hulls[1] & ~unseen) / min(count(a), count(b))
         contact = grown(a, 3) & grown(b, 3)
         return notch > _NOTCH or count(contact & grown(surface.seams[near], surface.slack)) > 0.6 * count(contact)
 

@@ -62,6 +62,7 @@ def test_names_groups_and_descriptions(table, things, words, meant):
 
 @pytest.mark.slow
 def test_everyday_things_are_named_and_figures_keep_their_labels(table, things):
+    assert len(table.objects) == len(things) + 1  # the mug has its handle
     assert [at(table, things[name]).label for name in ("banana", "plate")] == ["banana", "plate"]
     assert at(table, BLOCK).label == "green block"
     assert table.best("blocks") == table.best("green block") == {at(table, BLOCK).id}
