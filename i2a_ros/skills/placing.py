@@ -138,7 +138,9 @@ def _spot_on(
     if too_large and not packing.may_overhang(obj, target):
         raise Infeasible(f"The {obj.label} does not fit into the {target.label}.")
     if not present:
-        return _same_seat(obj, table.objects.get(obj.support), target) or target.position, 0.0
+        seat = _same_seat(obj, table.objects.get(obj.support), target)
+        within = tight and space.closest(space.centers_within(obj, space.opening(target)), target.position)
+        return seat or within or target.position, 0.0
     if not target.opening:
         raise Infeasible(f"The {present[0].label} is on the {target.label} already, and leaves no room.")
     if any(len(one.points) and not space.is_flat(one) for one in (obj, *present)):

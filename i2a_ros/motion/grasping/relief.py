@@ -110,13 +110,16 @@ def lining_of(thing: SceneObject) -> tuple[Solid, ...]:
 
 
 def lining_under(footprint: shapely.Geometry, container: SceneObject) -> float:
-    """The height of its sloping inside beneath the footprint's outermost point; 0 where that is over the floor."""
+    """The height of its sloping inside beneath the footprint's outermost point, up to its rim; 0 over its floor."""
     insets, heights = inner_profile(container)
     sloping = insets > _BAND
     if not sloping.any():
         return 0.0
-    height = np.interp(region_of(container.opening).boundary.distance(footprint), insets[sloping], heights[sloping])
-    return float(height) if height > container.floor + _ROUGH else 0.0
+    inset = region_of(container.opening).boundary.distance(footprint)
+    height = float(np.interp(inset, insets[sloping], heights[sloping]))
+    if height <= container.floor + _ROUGH:
+        return 0.0
+    return height if inset else container.top
 
 
 def grid_in(region: shapely.Geometry, step: float) -> Floats:
