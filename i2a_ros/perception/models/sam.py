@@ -33,8 +33,8 @@ class Sam:
         narrow(self._model.image_encoder, self._dtype)
         if settings.sam_precision == "auto" and (self._device.type, self._dtype) == ("cpu", torch.float32):
             quantize(self._model.image_encoder)
-            for weights in self._model.parameters():  # they are views of the whole file, which can then be let go
-                weights.data = weights.data.clone()
+            # What is left are views that would keep the whole file in memory.
+            self._model.load_state_dict({name: t.clone() for name, t in self._model.state_dict().items()}, assign=True)
         self._model.mask_decoder.to(self._dtype)
         with torch.inference_mode():
             self._positions = self._model.prompt_encoder.get_dense_pe().to(self._dtype)
