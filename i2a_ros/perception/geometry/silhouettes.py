@@ -148,7 +148,9 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
         return False
     depths = inset(whole)
     own = grown(region.mask, -max(2 if region.view.calibrated else 3, round(0.05 * depths.max())))
-    brightness = cv2.GaussianBlur(_brightness(region), (3, 3), 0.7)
+    # JPEG and YUV cameras blur colour across an edge, which would look like a shaded wall. They keep luma sharp.
+    luma = cv2.cvtColor(region.rgb, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    brightness = cv2.GaussianBlur(np.log(luma + 10), (3, 3), 0.7)
     core = own & (depths > 0.5 * depths.max())
     if whole.sum() > 1.05 * region.mask.sum() and region.view.calibrated:
         return True  # wide, with something in it
