@@ -75,6 +75,7 @@ class _Scales:
     def __init__(self, surface: Surface, borders: Mask) -> None:
         self._surface = surface
         self._inside = shrunk(surface.mask, surface.slack)
+        self._borders = grown(borders, surface.slack)
         self._ends = grown(borders | surface.seams | surface.missing | ~surface.mask, surface.slack)
 
     def weighed(self, option: Option, without: list[Option]) -> Option:
@@ -110,6 +111,10 @@ class _Scales:
     def _is_stack(self, a: Mask, b: Mask, whole: Mask, near: regions.Window) -> bool:
         """SAM is as sure of a stack as of a bottle. But the parts of one thing are seldom bulky, convex and set off."""
         a, b, surface = a[near], b[near], self._surface
+        contact = grown(a, 3) & grown(b, 3)
+        step = abs(np.median(surface.height[near][a]) - np.median(surface.height[near][b]))
+        if step > 2 * STEP and self._borders[near][contact].mean() > 0.6:  # plain, flat tops on two levels
+            return True
         hulls = regions.hull(a), regions.hull(b)
         if (
             any(count(hull & whole[near]) < 0.85 * count(hull) for hull in hulls)
@@ -121,7 +126,6 @@ class _Scales:
             return False
         unseen = whole[near] & surface.missing[near]  # a side without depth is no notch
         notch = count(regions.hull(a | b) & ~hulls[0] & ~hulls[1] & ~unseen) / min(count(a), count(b))
-        contact = grown(a, 3) & grown(b, 3)
         return notch > _NOTCH or count(contact & grown(surface.seams[near], surface.slack)) > 0.6 * count(contact)
 
     def is_load(self, option: Option, host: Option) -> bool:

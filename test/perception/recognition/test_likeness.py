@@ -8,6 +8,7 @@ from support.looking import Watcher, item, photo
 
 from i2a_ros.core.frames import Picture, View
 from i2a_ros.core.geometry import planar_distance, wrapped
+from i2a_ros.perception.recognition.subject import subject_of
 
 STAR, CROSS = item("red star", 0.35, -0.25, yaw=10), item("red cross", 0.35, 0.0, yaw=5)
 BLUE_STAR, STRIPED = item("blue star", 0.35, 0.25), item("blue block", 0.5, -0.1, pattern="striped", size=0.05)
@@ -102,3 +103,12 @@ def test_a_drawing_in_pure_colours(table, color, meant):
 def test_a_picture_of_nothing_finds_nothing(table, shape):
     for rgb in (np.zeros((*shape, 3)), np.random.default_rng(0).integers(0, 256, (*shape, 3))):
         assert table.best(Picture("it", (View("picture", rgb.astype(np.uint8)),))) == set()
+
+
+@pytest.mark.parametrize("thing", [BLOCK, DISC, BOWL], ids=lambda thing: thing.name)
+@pytest.mark.parametrize("color", ["blue", "red"])
+def test_a_jpeg_is_read_as_its_original(thing, color):
+    thing = thing.model_copy(update={"color": color})
+    jpeg = cv2.imencode(".jpg", photo(thing).views[0].rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 50])[1]
+    view = View("picture", cv2.imdecode(jpeg, cv2.IMREAD_COLOR)[..., ::-1].copy())
+    assert subject_of(view).obj.label == f"{color} {thing.shape}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import torch
 from segment_anything.modeling import ImageEncoderViT
-from support.looking import item
+from support.looking import Watcher, item
 
 from i2a_ros.bench.masks import Tally, score
 from i2a_ros.core.errors import BadInput
@@ -75,3 +75,9 @@ def test_auto_takes_a_gpu_and_an_absent_one_is_refused(monkeypatch):
         choose_device("cuda:99")
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     assert choose_device("auto").type == "cuda"
+
+
+def test_sam_does_not_merge_a_star_with_the_block_that_it_nearly_hides():
+    block = item("blue block", 0.36, 0.08)
+    table = Watcher(block, item("yellow star", 0.36, 0.08, on=block.name), perception={"sam": "always"})
+    assert sorted(obj.label for obj in table.objects) == ["blue block", "yellow star"]
