@@ -53,9 +53,8 @@ def case(scene, seed=0, **settings):
         ("outside", TO_OUTBOX, {}),
         pytest.param("tall-no-depth", INTO_BOWL, {"sim": {"depth": False}}, marks=pytest.mark.slow),
         ("thin-tile", INTO_BOWL, {}),
-        ("outside", TO_OUTBOX, {}),
     ],
-    ids=["rod", "outside", "tall-no-depth", "thin-tile", "outside"],
+    ids=["rod", "outside", "tall-no-depth", "thin-tile"],
 )
 def test_the_block_arrives_and_nothing_else_moves(scene, text, settings):
     with case(scene, **settings) as table:

@@ -22,6 +22,7 @@ from i2a_ros.perception.segmentation.leftovers import leftovers
 from i2a_ros.perception.segmentation.parts import divide
 from i2a_ros.perception.segmentation.piles import reunited
 from i2a_ros.perception.segmentation.plane import fit_pose, usual_lens
+from i2a_ros.perception.segmentation.plateaus import unloaded
 from i2a_ros.perception.segmentation.proposals import Blob, propose
 from i2a_ros.perception.segmentation.regions import Region, count
 from i2a_ros.perception.segmentation.settling import settle
@@ -134,6 +135,7 @@ class Segmentation:
             else:
                 masks = [*division.sure, *division.doubtful]
             masks = uncovered(reunited(masks, blob, division.palette), blob, division.palette)
+            masks = unloaded(masks, blob.surface) if blob.surface else masks
             found += tidy(masks, blob, division.palette, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
 

@@ -68,6 +68,8 @@ class Checker:
         unseen = "" if now else self._hidden_by(attempt, look)
         table = self._believed(attempt, observation, changes, now, bool(unseen) and not beneath)
         verdict = replace(self._judged(attempt, table, now, beneath, unseen), peeled=bool(beneath))
+        if verdict.problem and now not in (None, source, *observation.objects):
+            verdict = replace(verdict, final=True)  # some pixels of its colour are too little to take it up by
         self._last_seen.pop(source.id, None)
         self._last_seen.update({now.id: look} if now else {})
         self._keep(look)
@@ -193,8 +195,7 @@ class Checker:
         stacked = isinstance(goal.target, SceneObject) and not goal.target.opening and goal.offset is not None
         if not problem and stacked and judged.bottom < skill.outcome.bottom - tolerance.height:
             problem = f"the {source.label} lies lower than it should"
-        # One that is known only by its pixels, under the id of what lay beneath it, cannot be taken up again.
-        return Verdict(table, problem, bool(problem and beneath and now.id == beneath.id), now, owed)
+        return Verdict(table, problem, now=now, owed=owed)
 
     def _may_have_taken_another(self, attempt: Attempt) -> bool:
         """Whether, though the object seems unmoved, nothing shows that the tool came away empty."""

@@ -3,7 +3,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from support.looking import item
+from support.looking import Watcher, item
 
 from i2a_ros.bench.masks import Tally, score
 from i2a_ros.core.errors import BadInput
@@ -196,3 +196,11 @@ def test_flat_tops_that_touch_come_apart_without_a_model(shoot):
     twins = item("blue cylinder", 0.6, 0.0), item("blue cylinder", 0.6, 0.04)
     view, labels = shoot(*twins, item("white block", 0.4, -0.2), item("gray block", 0.4, -0.16))
     assert score(masks_of(view, sam="needed", segmenter="support.segmenters:Broken"), labels) == all_of(4)
+
+
+@pytest.mark.parametrize("noise", [0.001, 0.004])
+def test_a_thin_part_in_a_tray_of_its_colour_shows_by_its_mean_height(noise):
+    tray = item("white tray", 0.55, 0.25, size=0.2, yaw=99)
+    part = item("white hexagon", 0.59, 0.255, size=0.04, height=0.005, on=tray.name)
+    table = Watcher(tray, part, sim={"depth_noise": noise}, ground="plain")
+    assert sorted(obj.width for obj in table.objects) == pytest.approx([0.035, 0.2], abs=0.004)
