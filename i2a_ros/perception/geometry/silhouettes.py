@@ -86,6 +86,7 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
         material &= ~_walls_in_notches(region, material, above, sampled(soft, above) > 0.5)
     if grid.trace(material).area < resolution**2:
         material = sampled(whole, above) > 0.25
+        material |= not material.any()  # it shows above the horizon, and so stands over no one spot of the table
     covering = seen_on(grid, region, hidden, top)
     visible = grid.trace(material & ~covering)
     if visible.is_empty:

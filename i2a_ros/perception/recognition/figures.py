@@ -14,6 +14,7 @@ from i2a_ros.perception.recognition.cutouts import OTHER_HUE
 
 _FEW = 110  # pixels: too few to show a grain
 _MARKED = 0.08  # of its pixels: with more of another hue it is not plain
+_DARK = 0.65  # of the brightness of its lit surface
 _FACET = 10  # percent of its pixels, the calmest, by which it is judged: walls and shadows have edges
 _EVEN = 0.7  # grey levels from one pixel to the next
 _NOISE_SLOPE = 0.38  # the same, in the camera's noise, which alone makes 0.25
@@ -37,8 +38,19 @@ def is_figure(seen: Sighting, view: View, mask: Mask) -> bool:
     hues = tints(smooth[core])[:, :2]
     if plain and (np.linalg.norm(hues - np.median(hues, axis=0), axis=1) > OTHER_HUE).mean() > _MARKED:
         return False
+    if plain and not seen.hollow and _spots(region) > 1:
+        return False
     slope = np.percentile(np.sqrt(np.square(np.gradient(smooth, axis=(0, 1))).sum(axis=(0, -1)))[core], _FACET)
     return bool(slope < _EVEN or slope < _NOISE_SLOPE * _noise_of(view.rgb))
+
+
+def _spots(region: Region) -> int:
+    """How many dark marks, such as pips or joints, its lit surface encloses. A wall or a shadow reaches its edge."""
+    light = region.rgb.max(axis=-1)
+    lit = region.mask & (light > _DARK * np.percentile(light[region.mask], 75))
+    count, parts, stats, _ = cv2.connectedComponentsWithStats((~lit).astype(np.uint8))
+    outside = np.unique(parts[~region.mask])
+    return sum(number not in outside and stats[number, cv2.CC_STAT_AREA] > 1 for number in range(1, count))
 
 
 def shape_noun(seen: Sighting) -> str:

@@ -21,6 +21,7 @@ from i2a_ros.perception.models.encoders import Encoder, Encoders, square
 from i2a_ros.perception.recognition.figures import is_figure, shape_noun
 from i2a_ros.perception.recognition.nouns import Nouns
 from i2a_ros.perception.recognition.portraits import portrait
+from i2a_ros.perception.recognition.sizes import Sizes
 from i2a_ros.perception.tracking.memory import Memory
 
 _LOGITS = 100.0  # for a cosine of 1: the temperature to which CLIP and SigLIP are trained, within a fifth
@@ -107,10 +108,14 @@ class Naming:
         return logits.max(axis=1, keepdims=True) - logits[:, [_COLORS.index(color) for color in colors]]
 
     def noun_logits(self, among: Sequence[Sighting]) -> Floats:
-        """(objects, things), with the votes of the shapes."""
+        """(objects, things), with the votes of the shapes and sizes."""
         if not among:
             return np.empty((0, len(self.nouns.things)))
-        return _LOGITS * self._vectors(among) @ self._noun_vectors.T + np.stack([self.votes(one) for one in among])
+        logits = _LOGITS * self._vectors(among) @ self._noun_vectors.T + np.stack([self.votes(one) for one in among])
+        for row, one in zip(logits, among, strict=True):
+            if one.footprint.measured and not self.is_figure(one):
+                row += self._sizes.votes(one.obj, row)
+        return logits
 
     def votes(self, seen: Sighting) -> Floats:
         """What its measured shape adds to each thing's logit."""
@@ -155,6 +160,10 @@ class Naming:
             for study, vector in zip(new.values(), self._encoders.of_images(model, images), strict=True):
                 study.vector, study.source = vector, None
         return np.array([study.vector for study in studies])
+
+    @cached_property
+    def _sizes(self) -> Sizes:
+        return Sizes(self.nouns.things)
 
     @cached_property
     def _noun_vectors(self) -> Floats:

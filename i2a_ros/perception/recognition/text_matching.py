@@ -27,11 +27,14 @@ from i2a_ros.perception.recognition.naming import Naming
 # Shares of a phrase among its rivals.
 _SURE = 0.5  # from here an object fits, whatever else does
 _POSSIBLE = 0.15  # from here it is not left out without asking
-_LEAST = 0.06  # from here it fits if nothing fits better, unless it is a figure, or a group or a figure is asked for
+_LEAST = 0.1  # from here it fits if nothing fits better, unless it is a figure, or a group or a figure is asked for
 _TIE = 0.4  # of the best share
+_EQUAL = 0.7  # likewise: with less, an object is not surely one more of the same
 
 # In logits.
 _UNLISTED = 2.0  # for a phrase that is no listed name: any rival may be its synonym, or its kind
+_CANDIDATE = -1.0  # of the odds
+_ALIKE = 0.5  # two views of one thing differ by as much
 _MOST_ODDS = 2.0  # however surely it is a mug, its colour can still tell against "blue mug"
 _SHAPE_VOTE = 2.0
 _COLOR_VOTE = 1.0  # for the right colour
@@ -72,7 +75,8 @@ class TextMatching:
             weak = [
                 one.obj.id for one in judged if shares[one.obj.id] < _SURE and (strict or self._naming.is_figure(one))
             ]
-            chosen, close = _decided(shares | dict.fromkeys(weak, 0.0), rivalled=any(scores.values()))
+            ranked = dict(zip(shares, expit(odds - self._lags(noun, odds, judged)).tolist(), strict=True))
+            chosen, close = _decided(ranked | dict.fromkeys(weak, 0.0), rivalled=any(scores.values()))
             scores |= chosen
             doubtful += [id_ for id_, share in shares.items() if share > _POSSIBLE or id_ in close]
             wanted = adjectives if wanted.unknown else wanted
@@ -119,6 +123,16 @@ class TextMatching:
         rivals = ~covered & ~np.isin(nouns.things, [*nouns.wider(nouns.covered(noun))])
         return np.maximum(own, logsumexp(things, axis=1, b=covered)) - logsumexp(things[:, rivals], axis=1)
 
+    def _lags(self, noun: str, odds: Floats, among: Sequence[Sighting]) -> Floats:
+        """By how many logits each object is less like an unlisted name than the best candidate is.
+
+        Such a name has a good share of all things of its kind. Which of them it means shows only between them.
+        """
+        if not noun or self._naming.nouns.covered(noun) or not (candidates := odds > _CANDIDATE).any():
+            return np.zeros(len(among))
+        own = self._naming.logits(among, [noun])[:, 0]
+        return np.maximum(own[candidates].max() - own - _ALIKE, 0)
+
     def _color_votes(self, colors: Sequence[str], among: Sequence[Sighting]) -> Floats:
         """The pixels vote, and so does the model, which knows what a tinted light does to white."""
         lags = self._naming.color_lags(among, colors).min(axis=1)
@@ -136,6 +150,6 @@ def _decided(shares: Mapping[int, float], rivalled: bool) -> tuple[dict[int, flo
     """
     top = 1.0 if rivalled else max(shares.values())
     near = [id_ for id_, share in shares.items() if share > max(_LEAST, _TIE * top)]
-    sure = [id_ for id_ in near if shares[id_] > _SURE]
+    sure = [id_ for id_ in near if shares[id_] > max(_SURE, _EQUAL * top)]
     fitting = sure if rivalled or len(sure) > 1 else near if len(near) == 1 else []
     return {id_: (0.99 + 0.01 * share) * (id_ in fitting) for id_, share in shares.items()}, near
