@@ -177,10 +177,12 @@ def _bearer(
     surfaces = [(0, 0.0)]
     surfaces += [(obj.id, _floor_under(placed, obj)) for obj in others if _inside(placed, obj)]
     surfaces += [(obj.id, obj.top) for obj in others if obj.top <= FLAT and space.overlap(placed, obj) > _CARRIED]
+    heaped = len(surfaces) > 1 and len(meant) > 1  # among a container's contents, it comes down on whatever it meets
     touched = sorted(in_the_way(placed, others), key=lambda obj: -obj.top)
     if touched and touched[0].id not in meant and (touched[0].id < 0 or space.overlap(placed, touched[0]) < _CARRIED):
         raise Infeasible(f"The {touched[0].label} is in the way of the {placed.label}. Move that one first.")
-    surfaces += [(obj.id, obj.top) for obj in touched]
+    grazed = [obj for obj in others if obj.id in meant and not obj.opening and space.overlap(placed, obj) > 0]
+    surfaces += [(obj.id, obj.top) for obj in (*touched, *(grazed if heaped else ()))]
     if placed.position == source.position:  # turned in place: whatever bears it now does so again
         surfaces.append((source.support, source.bottom))
     return max(reversed(surfaces), key=lambda surface: surface[1])

@@ -14,7 +14,7 @@ from i2a_ros.perception.recognition.cutouts import OTHER_HUE
 
 _FEW = 110  # pixels: too few to show a grain
 _MARKED = 0.08  # of its pixels: with more of another hue it is not plain
-_DARK = 0.65  # of the brightness of its lit surface
+_LIT, _DARK = 0.75, 0.5  # of the brightness of its lightest parts
 _FACET = 10  # percent of its pixels, the calmest, by which it is judged: walls and shadows have edges
 _EVEN = 0.7  # grey levels from one pixel to the next
 _NOISE_SLOPE = 0.38  # the same, in the camera's noise, which alone makes 0.25
@@ -46,11 +46,9 @@ def is_figure(seen: Sighting, view: View, mask: Mask) -> bool:
 
 def _spots(region: Region) -> int:
     """How many dark marks, such as pips or joints, its lit surface encloses. A wall or a shadow reaches its edge."""
-    light = region.rgb.max(axis=-1)
-    lit = region.mask & (light > _DARK * np.percentile(light[region.mask], 75))
-    count, parts, stats, _ = cv2.connectedComponentsWithStats((~lit).astype(np.uint8))
-    outside = np.unique(parts[~region.mask])
-    return sum(number not in outside and stats[number, cv2.CC_STAT_AREA] > 1 for number in range(1, count))
+    light = region.rgb.max(axis=-1) / (np.percentile(region.rgb.max(axis=-1)[region.mask], 75) + 1)
+    parts = cv2.connectedComponents((~region.mask | (light < _LIT)).astype(np.uint8))[1]
+    return len(np.setdiff1d(parts[region.mask & (light < _DARK)], parts[~region.mask]))
 
 
 def shape_noun(seen: Sighting) -> str:
