@@ -142,7 +142,9 @@ def headroom(placed: SceneObject, scene: Sequence[SceneObject]) -> float:
 def _surroundings(thing: SceneObject, scene: Sequence[SceneObject]) -> Relief:
     radius = float(np.abs(np.subtract(thing.outline, thing.position)).max()) + _AROUND
     near = [other for other in scene if region_of(other.outline).distance(region_of(thing.outline)) < _AROUND]
-    return Relief((solid for other in near for solid in (*solids_of(other), *lining_of(other))), thing.position, radius)
+    # A step stands for the middle of its band, and the slope rises above that.
+    slopes = [replace(step, region=step.region.buffer(_BERTH)) for other in near for step in lining_of(other)]
+    return Relief([*(solid for other in near for solid in solids_of(other)), *slopes], thing.position, radius)
 
 
 def _resting(placed: SceneObject, scene: Sequence[SceneObject]) -> float:
