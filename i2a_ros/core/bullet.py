@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import tempfile
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pybullet
 
-from i2a_ros.core.errors import BadInput, Fault, suggest
+from i2a_ros.core.bullet_urdf import URDF, bullet_files
+from i2a_ros.core.description import describe
+from i2a_ros.core.errors import BadInput, Fault
+from i2a_ros.core.linkage import linkage_of
 from i2a_ros.core.profile import Profile
 
 
@@ -44,28 +49,31 @@ class Robot:
     """The arm's body in a world, and the indices of its parts."""
 
     def __init__(self, world: World, profile: Profile, flags: int = 0) -> None:
-        self._world = world
+        self._world, self.linkage = world, linkage_of(profile)
         flags |= pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
-        try:
-            self.body = world.loadURDF(str(profile.urdf), useFixedBase=True, flags=flags)
-        except pybullet.error as error:
-            raise BadInput(f"Cannot load {profile.urdf}. It must be plain URDF, with its meshes beside it.") from error
+        with tempfile.TemporaryDirectory() as folder:
+            for name, content in bullet_files(describe(profile)).items():
+                Path(folder, name).write_bytes(content)
+            try:
+                self.body = world.loadURDF(f"{folder}/{URDF}", useFixedBase=True, flags=flags)
+            except pybullet.error as error:
+                raise BadInput(f"PyBullet cannot load {profile.urdf}. Its own message is above.") from error
         self.info = [world.getJointInfo(self.body, index) for index in range(world.getNumJoints(self.body))]
         joints = {info[1].decode(): info[0] for info in self.info}
-        links = {info[12].decode(): info[0] for info in self.info}
-        wanted = [(name, joints) for name in (*profile.joints, *profile.tool.fingers)] + [(profile.tool.link, links)]
-        for name, known in wanted:
-            if name not in known:
-                raise BadInput(f"The profile names {name!r}, which {profile.urdf} lacks. {suggest(name, known)}")
+        self.links = {info[12].decode(): info[0] for info in self.info}
         self.joints = [joints[name] for name in profile.joints]
-        self.fingers = [joints[name] for name in profile.tool.fingers]
-        self.tip = links[profile.tool.link]
+        self.fingers = [joints[name] for name in self.linkage.joints]
+        self.tip = self.links[profile.tool.link]
 
     def parent(self, link: int) -> int:
         return self.info[link][16]
 
     def moved_by(self, link: int, joints: Sequence[int]) -> bool:
         return link >= 0 and (link in joints or self.moved_by(self.parent(link), joints))
+
+    def stand(self, arm: Sequence[float], opening: float) -> None:
+        """Put the arm's joints at these positions at once, and part the fingers by so many metres."""
+        self.pose([*arm, *self.linkage.positions(opening)])
 
     def pose(self, positions: Sequence[float]) -> None:
         """Put the joints, then the fingers, at these positions at once."""

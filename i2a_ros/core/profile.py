@@ -6,10 +6,11 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.geometry import Workspace
+from i2a_ros.core.packages import HOW_TO_FIND, find_file
 from i2a_ros.core.resources import share
 from i2a_ros.core.settings.robot import Metres, Point, RobotSettings
 from i2a_ros.core.yaml_files import AnyCase, FilePath, Section, load
@@ -44,6 +45,18 @@ def _x_and_y(data: Any) -> Any:
     return data
 
 
+def _in_a_package(name: Any, info: ValidationInfo) -> Any:
+    if not (isinstance(name, str) and name.startswith("package://")):
+        return name
+    if path := find_file(name, [(info.context or Path()).absolute()]):
+        return path
+    raise ValueError(f"cannot find {name}. {HOW_TO_FIND}")
+
+
+def _as_typed(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
 Length = Annotated[Metres, Field(gt=0)]
 ToolLength = Annotated[float, Field(gt=0), AfterValidator(_of_a_tool)]
 Name = Annotated[str, Field(min_length=1)]
@@ -66,17 +79,18 @@ class Controller(Section):
 class ToolDriver(Section):
     """How the tool's own driver is reached."""
 
-    # ur_msgs/SetIO, std_srvs/SetBool or control_msgs/GripperCommand
-    interface: Annotated[Literal["set_io", "set_bool", "gripper_command"], AnyCase]
+    # ur_msgs/SetIO, std_srvs/SetBool, control_msgs/GripperCommand or control_msgs/ParallelGripperCommand
+    interface: Annotated[Literal["set_io", "set_bool", "gripper_command", "parallel_gripper_command"], AnyCase]
     name: RosName  # of that service or action
-    # Empty if there is none. set_io: ur_msgs/IOStates. set_bool: std_msgs/Bool. gripper_command: JointState.
+    # Empty if there is none. set_io: ur_msgs/IOStates. set_bool: std_msgs/Bool. A gripper: JointState.
     signal: OptionalRosName = ""
     pin: int = Field(0, ge=0, le=127)  # set_io: the digital output that turns the vacuum on
     signal_pin: int = Field(0, ge=0, le=127)  # set_io: the digital input of the vacuum switch
-    # gripper_command: the position, in goals and in the signal, with the fingers at `max_opening` and shut
+    # A gripper: the position, in goals and in the signal, with the fingers at `max_opening` and shut.
+    # parallel_gripper_command may leave both out, and then takes that of the first finger joint.
     open_position: float = 0.0
     closed_position: float = 0.0
-    signal_joint: str = ""  # gripper_command: the joint that has this position; empty for the first finger
+    signal_joint: str = ""  # a gripper: the joint that has this position; empty for the first finger
 
     @model_validator(mode="after")
     def _opens(self) -> Self:
@@ -92,7 +106,7 @@ class ToolProfile(Section):
     seconds: float = Field(0.2, gt=0, le=10)  # that it takes to grip or to let go
     cup_radius: ToolLength = 0.005
     cup_press: ToolLength = 0.004  # how far the bellows is pressed in, which covers an error in a measured height
-    fingers: tuple[str, ...] = ()  # prismatic joints, each at half the opening
+    fingers: tuple[str, ...] = ()  # the joint that the driver moves; or two, if prismatic each at half the opening
     max_opening: ToolLength = 0.08
     finger_width: ToolLength = 0.018
     finger_thickness: ToolLength = 0.01
@@ -101,11 +115,14 @@ class ToolProfile(Section):
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        if len(self.fingers) != (2 if self.kind == "gripper" else 0):
-            raise ValueError("a gripper needs `fingers`, the names of its two finger joints; a cup has none")
+        if len(self.fingers) not in ((1, 2) if self.kind == "gripper" else (0,)):
+            raise ValueError("a gripper needs `fingers`, its driven joint or its two finger joints; a cup has none")
         # Grasps are planned with the fingers partly open, which a switch cannot command.
-        if (self.kind == "gripper") != (self.driver.interface == "gripper_command"):
-            raise ValueError("a gripper is driven through gripper_command, and suction through set_io or set_bool")
+        if (self.kind == "gripper") != self.driver.interface.endswith("gripper_command"):
+            raise ValueError(
+                "a gripper is driven through gripper_command or parallel_gripper_command, and suction through set_io "
+                "or set_bool"
+            )
         return self
 
 
@@ -130,9 +147,11 @@ class Obstacle(Section):
 class Profile(Section):
     version: Literal[1] = 1
     name: Annotated[Name, AfterValidator(_folder_name)]
-    urdf: FilePath  # its root link is the base frame
+    urdf: Annotated[FilePath, BeforeValidator(_in_a_package)]  # or xacro; its root link is the base frame
+    xacro_args: dict[str, Annotated[str, BeforeValidator(_as_typed)]] = Field(default_factory=dict)
     base_link: Name
-    joints: tuple[str, ...] = Field(min_length=6)  # from the base to the wrist
+    joints: tuple[str, ...] = Field(min_length=5)  # from the base to the wrist
+    locked: dict[str, float] = Field(default_factory=dict)  # where the description's other joints stand, if not at 0
     rest: tuple[float, ...]  # radians: out of the camera's view, with the tool pointing down
     controller: Controller
     tool: ToolProfile

@@ -64,14 +64,15 @@ class Moves:
         high, low = (max(z + approach, top + _HEADROOM + load.hang) for top in (everywhere, beneath))
         outside = not all(self.profile.workspace.contains(end, -_EDGE) for end in (pose.position, *far))
         if outside and (highest := self._unseen_top + _HEADROOM + load.hang) > high:
-            yield pose.at_height(highest)
-        yield pose.at_height(high)
+            yield self.kinematics.eased(pose.at_height(highest))
+        yield self.kinematics.eased(pose.at_height(high))
         if low < high:
-            yield pose.at_height(low)
+            yield self.kinematics.eased(pose.at_height(low))
 
     def backed_off(self, pose: Pose, hover: Pose) -> Pose:
         """The pose drawn back along the tool's own axis, to the height of the hover."""
-        return pose @ Pose.of((0, 0, (hover.position[2] - pose.position[2]) / pose.rotation[2, 2]))
+        back = (hover.position[2] - pose.position[2]) / pose.rotation[2, 2]
+        return self.kinematics.eased(pose @ Pose.of((0, 0, back)))
 
     def rise(self, start: Floats, scene: Sequence[SceneObject], load: Load) -> list[Trajectory]:
         """The way straight up from among the objects, if a stopped run left the tool there."""
@@ -93,7 +94,8 @@ class Moves:
             return []
         # Nothing overhangs, so going up hits none of these, though the tool or its load may touch them now.
         others = [solid for solid in solids if solid not in among]
-        above = pose.at_height(clear) if load.held else self.backed_off(pose, pose.at_height(clear))
+        above = pose.at_height(clear)
+        above = self.kinematics.eased(above) if load.held else self.backed_off(pose, above)
         return [self.straight(start, above, others, Load(opening=load.opening))]
 
     def _unseen(self, start: Floats, goal: Floats, load: Load) -> list[Solid]:

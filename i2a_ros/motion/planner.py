@@ -37,7 +37,7 @@ class MotionPlanner(Protocol):
         """Any clear way between two joint positions."""
 
     def straight(self, start: Floats, goal: Pose) -> Trajectory:
-        """Move the tool's tip along a straight line. The goal is turned as the start is, and may be tilted."""
+        """Move the tool's tip along a straight line. The goal is turned as the start is, unless either is eased."""
 
 
 def arches(kinematics: Kinematics, start: Floats, goal: Floats) -> Iterator[Floats]:
@@ -46,5 +46,6 @@ def arches(kinematics: Kinematics, start: Floats, goal: Floats) -> Iterator[Floa
     for rise in _ARCHES:
         targets = kinematics.tips(middle)
         targets[:, 2, 3] += rise
+        targets = np.array([kinematics.eased(Pose.of_matrix(target)).matrix for target in targets])
         if (lifted := kinematics.solve(targets, middle)) is not None:
             yield np.vstack([start, lifted, goal])

@@ -78,7 +78,8 @@ def plan_push(moves: Moves, start: Floats, skill: Push, scene: Sequence[SceneObj
 
     def at_height(z: float) -> PushPlan:
         def pose(point: Floats) -> Pose:
-            return Pose.downward((float(point[0]), float(point[1]), z), yaw)
+            between = Pose.downward((float(point[0]), float(point[1]), z), yaw)
+            return between @ Pose.of((0, -moves.kinematics.linkage.middle(opening), 0))
 
         x, y = (contact + travel / 2).tolist()
         easy = moves.kinematics.easy_yaw((x, y, z))

@@ -14,11 +14,11 @@ from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from i2a_ros.core.description import describe
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.resources import share
 from i2a_ros.core.yaml_files import validate
-from i2a_ros.motion.moveit.description import robot_description
 from i2a_ros.motion.moveit.planner import require_moveit
 from i2a_ros.ros import network
 from i2a_ros.ros.graph import MOST_RESTARTS, NODES, Options
@@ -92,7 +92,7 @@ def _viewers(options: Options, node: Callable[..., Node]) -> Iterator[Action]:
     frames = [("/tf", "tf"), ("/tf_static", "tf_static")] if options.simulated else []
     if options.starts("bridge") and not options.benchmark:
         yield node(
-            {"robot_description": robot_description(profile)},
+            {"robot_description": describe(profile).urdf},
             package="robot_state_publisher",
             executable="robot_state_publisher",
             remappings=[

@@ -1,12 +1,14 @@
-"""The simulated parallel gripper."""
+"""The simulated gripper."""
 
 from __future__ import annotations
 
 import math
 
+import numpy as np
 import pybullet
 from scipy.spatial.transform import Rotation
 
+from i2a_ros.core.geometry import Floats
 from i2a_ros.core.pose import Pose
 from i2a_ros.sim.tools import Tool
 
@@ -16,19 +18,28 @@ _PATCH = 0.002  # metres: the mean radius of the patch that rubber makes where B
 _TWIST = 0.03  # radians by which that patch gives before it slips
 _SETTLED = 0.0001  # metres that the fingers close by between two updates, at most, once they have the object
 _FINGER_SPEED = 0.11  # metres a second, of each
-_EMPTY = 0.002  # metres: fingers that are closer than this hold nothing
+_THERE = 0.002  # metres from an opening within which the fingers have it
 
 
 class Gripper(Tool):
-    """Two geared fingers, closed by their motors. They hold by friction alone."""
+    """Geared finger joints, whose motors share the work. The fingers hold by friction alone."""
 
     def _set_up(self) -> None:
-        body, (left, right) = self._robot.body, self._robot.fingers
-        gear = self._world.createConstraint(
-            body, left, body, right, pybullet.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0)
-        )
-        self._world.changeConstraint(gear, gearRatio=-1, erp=0.1, maxForce=10 * self._profile.force)
-        for finger in (left, right):
+        robot, self._linkage = self._robot, self._robot.linkage
+        body, (first, *followers), strokes = robot.body, robot.fingers, self._linkage.strokes
+        self._pads = [[robot.links[name] for name in pad] for pad in self._linkage.pads]
+        self._gripping = [link for pad in self._pads for link in pad]
+        strongest = 10 * self._profile.force * np.abs(self._linkage.leverage(self._profile.max_opening)[0]) / 2
+        for follower, stroke in zip(followers, strokes.T[1:], strict=True):
+            gear = self._world.createConstraint(
+                body, first, body, follower, pybullet.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0)
+            )
+            ratio = -(strokes[-1, 0] - strokes[0, 0]) / (stroke[-1] - stroke[0])
+            offset = strokes[0, 0] + ratio * stroke[0]
+            self._world.changeConstraint(
+                gear, gearRatio=ratio, relativePositionTarget=offset, erp=0.1, maxForce=strongest
+            )
+        for finger in self._gripping:
             self._world.changeDynamics(
                 body,
                 finger,
@@ -41,13 +52,17 @@ class Gripper(Tool):
         self._open(self._profile.max_opening)
 
     def holding(self) -> bool:
-        return self._on and self._gap() > _EMPTY
+        return self._on and not self._linkage.is_shut(self.gap())
+
+    def gap(self) -> float:
+        positions = [state[0] for state in self._world.getJointStates(self._robot.body, self._robot.fingers)]
+        return self._linkage.opening(*positions)
 
     def update(self) -> None:
         super().update()
-        if not self._solid and not self._on and self._gap() > self._target - _EMPTY:
+        if not self._solid and not self._on and self.gap() > self._target - _THERE:
             self._touch(True)
-        gap, pinched = self._gap(), self._pinched()
+        gap, pinched = self.gap(), self._pinched()
         if self._patch is not None:
             _, body, was = self._patch
             if (
@@ -64,8 +79,8 @@ class Gripper(Tool):
         """The object that both fingers press on."""
         if not self._on:
             return None
-        contacts = (self._world.getContactPoints(self._robot.body, linkIndexA=link) for link in self._robot.fingers)
-        left, right = ({point[2] for point in points if point[9] > 0} for points in contacts)
+        contacts = self._world.getContactPoints(self._robot.body)
+        left, right = ({point[2] for point in contacts if point[3] in pad and point[9] > 0} for pad in self._pads)
         return min(left & right & set(self._objects), default=None)
 
     def _in_tip(self, body: int) -> Pose:
@@ -83,12 +98,13 @@ class Gripper(Tool):
         self._world.changeConstraint(constraint, maxForce=2 * _FRICTION * self._profile.force * _PATCH)
         self._patch = (constraint, body, pose)
         # As the real hand does, the motors now press with a steady force. Asked for a speed, they chatter.
+        speeds, forces = self._motors()
         self._world.setJointMotorControlArray(
             self._robot.body,
             self._robot.fingers,
             pybullet.VELOCITY_CONTROL,
-            targetVelocities=[-10 * _FINGER_SPEED] * 2,
-            forces=[self._profile.force] * 2,
+            targetVelocities=(-10 * speeds).tolist(),
+            forces=forces.tolist(),
         )
 
     def _lift_patch(self) -> None:
@@ -96,8 +112,10 @@ class Gripper(Tool):
             self._world.removeConstraint(self._patch[0])
             self._patch = None
 
-    def _gap(self) -> float:
-        return sum(state[0] for state in self._world.getJointStates(self._robot.body, self._robot.fingers))
+    def _motors(self) -> tuple[Floats, Floats]:
+        """For each joint, the speed at which it parts the fingers, and its share of their force."""
+        leverage = self._linkage.leverage(self.gap())
+        return 2 * _FINGER_SPEED / leverage, self._profile.force * np.abs(leverage) / len(leverage)
 
     def _close(self, works: bool) -> None:
         self._drive(0.0)
@@ -113,7 +131,7 @@ class Gripper(Tool):
 
     def _anchor(self, on: bool) -> None:
         """Anchored friction keeps a pinched object from creeping, but would glue it to a finger that lets go."""
-        for finger in self._robot.fingers:
+        for finger in self._gripping:
             self._world.changeDynamics(self._robot.body, finger, frictionAnchor=on)
 
     def _lose(self) -> None:
@@ -121,19 +139,20 @@ class Gripper(Tool):
 
     def _touch(self, solid: bool) -> None:
         self._solid = solid
-        for finger in self._robot.fingers:
+        for finger in {*self._robot.fingers, *self._gripping}:
             for body in self._objects:
                 self._world.setCollisionFilterPair(self._robot.body, body, finger, -1, solid)
 
     def _drive(self, opening: float) -> None:
         self._target = opening
-        for finger in self._robot.fingers:
+        motors = zip(self._robot.fingers, self._linkage.positions(opening), *self._motors(), strict=True)
+        for finger, position, speed, force in motors:
             self._world.setJointMotorControl2(
                 self._robot.body,
                 finger,
                 pybullet.POSITION_CONTROL,
-                targetPosition=opening / 2,
-                force=self._profile.force,
-                maxVelocity=_FINGER_SPEED,
+                targetPosition=position,
+                force=force,
+                maxVelocity=abs(speed),
                 positionGain=0.3,
             )

@@ -26,7 +26,7 @@ class CarriedMarker:
 
     def __init__(self, world: World, robot: Robot, profile: Profile) -> None:
         self._world, self._robot = world, robot
-        robot.pose([*profile.rest, *(0.0 for _ in robot.fingers)])
+        robot.stand(profile.rest, 0.0)
         tip = self._tip()
         heading = Rotation.from_euler("z", math.atan2(tip[1, 3], tip[0, 3]))
         self._on_tip = np.linalg.inv(tip) @ Pose.of(tip[:3, 3] + heading.apply((STANDOFF, 0, 0)), heading).matrix

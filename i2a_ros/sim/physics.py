@@ -51,7 +51,6 @@ class Physics:
         self.touched: set[str] = set()  # the objects and fixtures that the arm has pressed on. For scoring only
         self.lifted: set[str] = set()  # those of them that then rose
         self._touched_at: dict[str, float] = {}
-        self.joint_names = (*profile.joints, *profile.tool.fingers)
         self._profile, self._settings, self._gui = profile, settings, gui
         self._world = world = World(gui)
         world.setGravity(0, 0, -GRAVITY)
@@ -59,7 +58,8 @@ class Physics:
             fixedTimeStep=STEP, numSolverIterations=50, deterministicOverlappingPairs=1, enableFileCaching=0
         )
         self._robot = Robot(world, profile, 0 if gui else pybullet.URDF_IGNORE_VISUAL_SHAPES)
-        self._robot.pose([*profile.rest, *(profile.tool.max_opening / 2 for _ in profile.tool.fingers)])
+        self._robot.stand(profile.rest, profile.tool.max_opening)
+        self.joint_names = (*profile.joints, *self._robot.linkage.joints)
         self._efforts = [self._robot.info[joint][10] for joint in self._robot.joints]
         self._names: dict[int, str] = {}
         self._add_cell()
@@ -70,6 +70,10 @@ class Physics:
                 for index, item in enumerate(scene.objects)
             }
         self._names |= {body: name for name, body in self._bodies.items()}
+        for name, body in self._bodies.items():
+            overlaps = world.getClosestPoints(self._robot.body, body, 0.001)
+            if any(at[8] < 0 and not self._robot.moved_by(at[3], self._robot.joints) for at in overlaps):
+                raise BadInput(f"{name!r} overlaps the foot of the arm. The workspace is {profile.workspace}.")
         self._balances = np.reshape([item.form.balance for item in scene.objects], (-1, 3))
         tool = Cup if profile.tool.kind == "suction" else Gripper
         self._tool = tool(world, self._robot, list(self._bodies.values()), profile.tool, settings, seed)

@@ -42,13 +42,13 @@ SHAPES = (*FLAT, "letter", *CONTAINERS, "mesh")
 PATTERNS = ("plain", "striped", "dotted", "checked")
 
 _ALIASES = {"grey": "gray", "cube": "block", "stripes": "striped", "dots": "dotted", "checkered": "checked"}
-_SIZES = {"block": 0.04, "cylinder": 0.04, "frame": 0.1, "bowl": 0.16, "tray": 0.16, "bin": 0.18}  # metres
+SIZES = {"block": 0.04, "cylinder": 0.04, "frame": 0.1, "bowl": 0.16, "tray": 0.16, "bin": 0.18}  # metres
 _HEIGHTS = {"bowl": 0.04, "tray": 0.022, "bin": 0.09}
 _FLAT_SIZE, _FLAT_HEIGHT = 0.06, 0.02  # of every other shape
 _SMALLEST, _LARGEST = 0.004, 0.8  # metres; thinner objects fall through one another
 _LIGHTEST, _HEAVIEST = 0.0001, 20.0  # kilograms
 _SMALLEST_POCKET = 0.01
-_ARM_FOOT = shapely.Point(0, 0).buffer(0.15)
+_ARM_FOOT = shapely.Point(0, 0).buffer(0.05)  # of the smallest arm; the physics knows the true one
 _TOUCHING = 0.0005  # metres of overlap that count as touching, so that rounded positions pass
 
 
@@ -173,7 +173,7 @@ class SceneItem(Section):
 def _form(
     shape: str, size: float | None, length: float | None, height: float | None, letter: str, pockets: tuple[int, int]
 ) -> forms.Form:
-    size = size or _SIZES.get(shape, _FLAT_SIZE)
+    size = size or SIZES.get(shape, _FLAT_SIZE)
     height = height or (size if shape in ("block", "cylinder") else _HEIGHTS.get(shape, _FLAT_HEIGHT))
     if shape not in CONTAINERS:
         return forms.solid(shape, size, length, height, letter)

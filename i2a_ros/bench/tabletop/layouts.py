@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from i2a_ros.core.geometry import Workspace
-from i2a_ros.sim.scene import CONTAINERS, Scene, SceneItem
+from i2a_ros.core.geometry import Vec2, Workspace
+from i2a_ros.sim.scene import CONTAINERS, SIZES, Scene, SceneItem
 
 COLORS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "white", "black")
 SOLIDS = ("block", "cylinder", "triangle", "star", "ring", "heart", "cross", "letter")
@@ -20,6 +20,7 @@ TABLES = ("plain", "wood", "cloth")
 _LETTERS = "EFLT"  # each has one way up, so that its yaw can be scored
 _GAP = 0.025  # metres between objects
 _TRIES = 500
+_ROOMY = 0.3  # metres: the narrowest workspace that has room for things of full size
 
 
 class NoRoom(Exception):
@@ -27,8 +28,9 @@ class NoRoom(Exception):
 
 
 class Layout:
-    def __init__(self, rng: random.Random, table: str) -> None:
-        self.rng, self.table = rng, table
+    def __init__(self, rng: random.Random, table: str, area: Workspace, outbox: Vec2) -> None:
+        self.rng, self.table, self.area, self.outbox = rng, table, area, outbox
+        self.scale = min(1.0, round(min(area.x[1] - area.x[0], area.y[1] - area.y[0]) / _ROOMY, 2))
         self.items: list[SceneItem] = []
         self.reserved: list[SceneItem] = []  # spots that are kept bare
 
@@ -36,7 +38,7 @@ class Layout:
         return Scene.model_validate({"table": self.table, "objects": list(self.items if items is None else items)})
 
     def add(self, shapes: str | Iterable[str], color: str = "", **details: Any) -> SceneItem:
-        """A new object at a free spot, or at `at`. Without a colour, it looks like no other."""
+        """A new object at a free spot, or at `at`. Its sizes are scaled. Without a colour, it looks like no other."""
         rng = self.rng
         shape = shapes if isinstance(shapes, str) else rng.choice(list(shapes))
         taken = {item.color for item in self.items if item.shape == shape}
@@ -51,6 +53,9 @@ class Layout:
         if shape not in CONTAINERS:
             data["size"] = round(rng.uniform(*((0.035, 0.05) if shape in ("block", "cylinder") else (0.055, 0.07))), 3)
         item = SceneItem.model_validate(data | details)
+        if self.scale < 1:
+            sizes = {"size": item.size or SIZES[shape], "height": item.form.height, "length": item.length}
+            item = item.model_copy(update={key: value and value * self.scale for key, value in sizes.items()})
         self.items.append(item if "at" in details else self.elsewhere(item, turned=False))
         return self.items[-1]
 
@@ -61,7 +66,7 @@ class Layout:
 
     def elsewhere(self, item: SceneItem, turned: bool = True) -> SceneItem:
         """The item at a spot that is free, also when it turns there."""
-        area = Workspace()
+        area = self.area
         yaw = round(self.rng.uniform(-180, 180), 1) if turned else item.yaw
         for _ in range(_TRIES):
             at = (round(self.rng.uniform(*area.x), 3), round(self.rng.uniform(*area.y), 3))
@@ -72,6 +77,11 @@ class Layout:
             ):
                 return moved
         raise NoRoom
+
+    def mapped(self, x: float, y: float) -> Vec2:
+        """The point that lies in this workspace as (x, y) does in the default one."""
+        usual = Workspace()
+        return round(float(np.interp(x, usual.x, self.area.x)), 3), round(float(np.interp(y, usual.y, self.area.y)), 3)
 
     def reserve(self, item: SceneItem) -> SceneItem:
         self.reserved.append(self.elsewhere(item))

@@ -8,15 +8,20 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from pydantic import ValidationError
+
 from i2a_ros.bench.tabletop.layouts import COLORS, SOLIDS, SYMMETRY, TABLES, Layout, NoRoom, words
 from i2a_ros.bench.tabletop.scoring import AnyOf, At, Expectation, In, On
-from i2a_ros.core.geometry import Vec2, Vec3, rotated
+from i2a_ros.core.errors import BadInput
+from i2a_ros.core.geometry import Vec2, Vec3, Workspace, rotated
+from i2a_ros.core.profile import Profile
 from i2a_ros.sim.forms import FLOOR
 from i2a_ros.sim.scene import Scene, SceneItem
 
 _STACKABLE = ("block", "cylinder")
 _TURNABLE = tuple(shape for shape in SOLIDS if SYMMETRY[shape])
-_OUTBOX = (0.1, 0.6)  # beside the arm, where the camera does not look
+_OUTBOX = (0.1, 0.6, 0.0)  # beside the arm, where the camera does not look
+_DRAWS = 2000
 
 
 @dataclass(frozen=True)
@@ -39,13 +44,16 @@ def _family(make: Callable[[Layout], Task]) -> Callable[[Layout], Task]:
     return make
 
 
-def draw(family: str, seed: int) -> tuple[Scene, Task]:
+def draw(family: str, seed: int, profile: Profile | None = None) -> tuple[Scene, Task]:
+    """Inside the profile's workspace, or else the default one."""
     rng = random.Random(f"{family} {seed}")
-    while True:
-        layout = Layout(rng, rng.choice(TABLES))
-        with suppress(NoRoom):
+    area, places = (profile.workspace, profile.places) if profile else (Workspace(), {})
+    for _ in range(_DRAWS):
+        layout = Layout(rng, rng.choice(TABLES), area, places.get("outbox", _OUTBOX)[:2])
+        with suppress(NoRoom, ValidationError):
             task = FAMILIES[family](layout)
             return layout.scene(), task
+    raise BadInput(f"The workspace, {area}, has no room on the simulated table for the task {family!r}.")
 
 
 def _stay(item: SceneItem) -> At:
@@ -99,7 +107,7 @@ def pictures(layout: Layout) -> Task:
 def pointing(layout: Layout) -> Task:
     """Twins, which only a click can tell apart, and a bare spot."""
     thing = layout.add(("block", "cylinder", "star", "heart"))
-    layout.add(thing.shape, thing.color, size=thing.size)
+    layout.add(thing.shape, thing.color, size=(thing.size or 0) / layout.scale)
     spot = layout.reserve(thing).at
     layout.fill()
     return Task("Put {this} {there}.", (At(thing, spot),), clicks={"this": thing, "there": spot})
@@ -119,7 +127,7 @@ def spatial(layout: Layout) -> Task:
     }
     phrase, score = layout.rng.choice(list(scores.items()))
     first, second, _ = sorted(blocks, key=score)
-    if score(second) - score(first) < 0.02:  # a user would not call that a difference
+    if score(second) - score(first) < 0.02 * layout.scale:  # a user would not call that a difference
         raise NoRoom
     return Task(f"Put the {phrase} into the bowl.", (In(first, bowl),))
 
@@ -157,11 +165,18 @@ def clear_pile(layout: Layout) -> Task:
     over = layout.add("block", size=0.044, at=under.at, yaw=under.yaw, on=under.name)
     left = layout.add("block", size=0.05)
     x, y = left.at
-    pile = [under, over, left, layout.add("block", size=0.035, at=(x + 0.006, y - 0.005), on=left.name)]
+    pile = [
+        under,
+        over,
+        left,
+        layout.add("block", size=0.035, at=(x + 0.006 * layout.scale, y - 0.005 * layout.scale), on=left.name),
+    ]
     layout.add(("star", "heart"))
-    box = layout.add("bin", at=_OUTBOX, yaw=0, size=0.22, height=0.12)
+    box = layout.add("bin", at=layout.outbox, yaw=0, size=0.22, height=0.12)
     expected = tuple(In(item, box) for item in pile)
-    return Task("Clear all the blocks into the outbox.", expected, places={"outbox": (*_OUTBOX, 0.13)})
+    return Task(
+        "Clear all the blocks into the outbox.", expected, places={"outbox": (*layout.outbox, 0.13 * layout.scale)}
+    )
 
 
 def _kit(layout: Layout, short: bool) -> Task:
@@ -172,8 +187,8 @@ def _kit(layout: Layout, short: bool) -> Task:
     twins = [twin, *(layout.add("cylinder", twin.color, size=0.035, height=0.025) for _ in range(0 if short else 2))]
     other = layout.add(("triangle", "heart", "cross"), size=0.05)
     layout.add("block")
-    pictured = tray.model_copy(update={"at": (0.5, round(rng.uniform(-0.15, 0.15), 3)), "yaw": 0.0})
-    offsets = rng.sample([(x, y) for x in (-0.055, 0.055) for y in (-0.035, 0.035)], 3)
+    pictured = tray.model_copy(update={"at": layout.mapped(0.5, rng.uniform(-0.15, 0.15)), "yaw": 0.0})
+    offsets = rng.sample([(x * layout.scale, y * layout.scale) for x in (-0.055, 0.055) for y in (-0.035, 0.035)], 3)
     parts: list[SceneItem] = []
     expected: list[Expectation] = []
     for offset, kind in zip(offsets, (twins, twins, [other]), strict=True):
@@ -216,11 +231,13 @@ def restore(layout: Layout) -> Task:
 
 @_family
 def push(layout: Layout) -> Task:
-    at = (round(layout.rng.uniform(0.42, 0.58), 3), round(layout.rng.uniform(-0.22, 0.22), 3))
-    thing, centimetres = layout.add(_STACKABLE, at=at), layout.rng.randint(6, 12)
+    at = layout.mapped(layout.rng.uniform(0.42, 0.58), layout.rng.uniform(-0.22, 0.22))
+    thing, centimetres = layout.add(_STACKABLE, at=at), round(layout.rng.randint(6, 12) * layout.scale)
     way, sign = layout.rng.choice((("left", -1), ("right", 1)))
     # The lane, from where the tool comes down to where the object ends.
     lane = [(at[0], at[1] + sign * centimetres * share / 100) for share in (-0.5, 0.5, 1)]
+    if not all(layout.area.contains(spot) for spot in lane):
+        raise NoRoom
     layout.reserved += [thing.model_copy(update={"at": spot}) for spot in lane]
     layout.fill()
     return Task(f"Push the {words(thing)} {centimetres} cm to the {way}.", (At(thing, lane[-1], within=0.015),))

@@ -12,6 +12,7 @@ from rich.table import Table
 
 from i2a_ros.cli import options, output
 from i2a_ros.core.errors import BadInput, suggest
+from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings import load_settings
 
 
@@ -33,10 +34,10 @@ def command(
     for name in families:
         if name not in FAMILIES:
             raise BadInput(f"There is no task {name!r}. {suggest(name, FAMILIES)}")
-    episodes = []
+    episodes, profile = [], load_profile(settings.robot)
     for seed in track(options.seed_range(seeds), "Episodes", console=output.errors):
         family = families[seed % len(families)]
-        episodes.append(run_episode(family, seed, *draw(family, seed), settings, record))
+        episodes.append(run_episode(family, seed, *draw(family, seed, profile), settings, record))
     rows = {name: Summary.of([episode for episode in episodes if episode.task == name]) for name in families}
     total = Summary.of(episodes)
     if as_json:

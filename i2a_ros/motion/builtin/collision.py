@@ -75,7 +75,7 @@ class CollisionWorld:
 
     def _near(self, path: Floats, pose: int, link: int, clearance: float, body: int = -1, **other: object) -> bool:
         if pose != self._posed:
-            self._robot.pose([*path[pose].tolist(), *(self._opening / 2 for _ in self._robot.fingers)])
+            self._robot.stand(path[pose].tolist(), self._opening)
             self._posed = pose
         # Asked for a distance of exactly 0, Bullet misses overlaps between links of several shapes.
         limit, within = clearance - _HULL_MARGIN, clearance + _HULL_MARGIN
@@ -134,6 +134,7 @@ class CollisionWorld:
         self._depths = np.array([depths[link] for link in self._links])
         self._above_wrist = self._depths < count - 1
 
+        robot.stand([0.0] * count, 0.0)
         zero = self._kinematics.links(np.zeros((1, count)))
         boxes = np.array([world.getAABB(robot.body, link) for link in self._links])
         back = np.linalg.inv([zero[name][0] for name in self._names])

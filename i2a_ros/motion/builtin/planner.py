@@ -24,8 +24,6 @@ from i2a_ros.motion.timing import PEAK_SPEED, curve, joined, timed
 
 _CLEARANCE = 0.008  # metres that a free move keeps from everything
 _JOINT_STEP = 0.015  # radians between checked poses: about twice the clearance at full reach
-_LINE_STEP = 0.005  # metres between checked poses of a straight move
-_JUMP = 0.15  # radians between two of those poses that betray a singularity
 _SAMPLES = 250
 _SAMPLE_HEIGHTS = (0.08, 0.6)  # metres
 
@@ -63,16 +61,8 @@ class BuiltinPlanner:
         return joined([self._timed(np.array(leg)) for leg in pairwise(found)])  # too tight to round the corners
 
     def straight(self, start: Floats, goal: Pose) -> Trajectory:
-        origin = self._kinematics.tips(start[None])[0]
-        distance = math.dist(origin[:3, 3], goal.position)
-        count = math.ceil(distance / _LINE_STEP) + 2
-        targets = np.tile(goal.matrix, (count, 1, 1))
-        targets[:, :3, 3] = np.linspace(origin[:3, 3], goal.position, count)
-        end = self._kinematics.solve(targets[-1:], start[None])
-        path = None if end is None else self._kinematics.solve(targets, np.linspace(start, end[0], count))
-        if path is None or np.abs(np.diff(path, axis=0, prepend=start[None])).max() > _JUMP:
-            raise Infeasible(f"The straight line to {goal} leaves the arm's reach.")
-        path[0] = start
+        distance = math.dist(self._kinematics.tool_pose(start).position, goal.position)
+        path = self._kinematics.line(start, goal)
         if hit := self._world.first_hit(path):
             raise Infeasible(f"{hit[0].upper()}{hit[1:]}.")
         return self._timed(path, PEAK_SPEED * distance / self._profile.tool_speed)

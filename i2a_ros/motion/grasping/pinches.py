@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.geometry import Floats, rotated
+from i2a_ros.core.linkage import Linkage
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile, ToolProfile
@@ -48,9 +49,7 @@ class _Body:
 
 def pinches(thing: SceneObject, profile: Profile) -> list[Grasp]:
     tool, solids = profile.tool, solids_of(thing)
-    lowest = max(
-        (max(thing.bottom, thing.floor) if thing.opening else thing.bottom) + _ABOVE_SUPPORT, profile.lowest_height
-    )
+    lowest = _lowest(thing, profile)
     if not solids or lowest > thing.top - _LEAST_BITE:
         raise Infeasible("It is too flat for the fingers.")
     region, centre = region_of(thing.outline), centre_of_mass(thing)
@@ -69,6 +68,23 @@ def pinches(thing: SceneObject, profile: Profile) -> list[Grasp]:
             "it is too wide for them, or its sides slope too much."
         )
     return found
+
+
+def for_linkage(grasp: Grasp, thing: SceneObject, profile: Profile, linkage: Linkage) -> Grasp:
+    """A pinch is found for fingertips that meet at the tip link. This moves that link, for those that do not.
+
+    A fixed jaw gets half the room, since the other pushes the object over to it. The link stays above the support,
+    as fingers that miss reach that far.
+    """
+    pose = grasp.pose
+    spare = max(pose.position[2] - _lowest(thing, profile), 0.0) - max(linkage.reach, 0.0)
+    deeper = min(linkage.shortfall(grasp.width - 2 * _ROOM), spare)
+    return replace(grasp, pose=pose @ Pose.of((0, -linkage.middle(grasp.width - _ROOM), deeper)))
+
+
+def _lowest(thing: SceneObject, profile: Profile) -> float:
+    support = max(thing.bottom, thing.floor) if thing.opening else thing.bottom
+    return max(support + _ABOVE_SUPPORT, profile.lowest_height)
 
 
 def _has_flat_top(thing: SceneObject) -> bool:

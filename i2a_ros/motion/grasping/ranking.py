@@ -17,7 +17,7 @@ from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.skills import PickPlace
 from i2a_ros.motion.grasping.grasp import STEEPEST, Grasp
-from i2a_ros.motion.grasping.pinches import pinches, swung
+from i2a_ros.motion.grasping.pinches import for_linkage, pinches, swung
 from i2a_ros.motion.grasping.relief import Relief, lining_of, lining_under, relief_of
 from i2a_ros.motion.grasping.seals import bent, seals
 from i2a_ros.motion.grasping.tool_shape import ToolShape
@@ -68,6 +68,8 @@ class GraspRanker:
 
         def judged(grasp: Grasp) -> tuple[Grasp, float]:
             grasp = self._turned(grasp, skill)
+            if not cup:
+                grasp = for_linkage(grasp, source, self._profile, self._kinematics.linkage)
             taking = self._shape.at(grasp.pose, grasp.width)
             if here.overlap(taking) > 0:
                 raise Infeasible(f"There is no room to take it: the tool would hit {here.culprit(taking)}.")

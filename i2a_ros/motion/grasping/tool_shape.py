@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 import pybullet
 
 from i2a_ros.core.bullet import Robot, World
+from i2a_ros.core.description import describe
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
@@ -19,16 +22,26 @@ class ToolShape:
     """Points on the underside of all that the last joint turns, from the URDF's collision shapes."""
 
     def __init__(self, profile: Profile, resting: Pose) -> None:
-        world, self._widest = World(), profile.tool.max_opening
+        world, widest = World(), profile.tool.max_opening
         robot = Robot(world, profile, pybullet.URDF_IGNORE_VISUAL_SHAPES)
-        robot.pose([*profile.rest, *(self._widest / 2 for _ in robot.fingers)])
+        robot.stand(profile.rest, widest)
         grid = np.hstack([np.mgrid[-x : x + 1e-9 : step, -y : y + 1e-9 : step].reshape(2, -1) for x, y, step in _GRIDS])
         rays = [resting.apply(np.insert(grid.T, 2, z, axis=1)).tolist() for z in (_BEYOND, -_BEHIND)]
         hits = [hit for hit in world.rayTestBatch(*rays) if hit[0] >= 0 and robot.moved_by(hit[1], robot.joints[-1:])]
-        self._points = resting.inverse().apply(np.reshape([hit[3] for hit in hits], (-1, 3)))
-        self._sides = np.sign(self._points[:, 1]) * [robot.moved_by(hit[1], robot.fingers) for hit in hits]
         world.close()
+        description, linkage = describe(profile), robot.linkage
+
+        def frames(opening: float) -> Floats:
+            links = description.in_tip(dict(zip(linkage.joints, linkage.positions(opening), strict=True)))
+            return np.array([links.get(name, np.eye(4)) for name in robot.links])[[hit[1] for hit in hits]]
+
+        points = np.insert(resting.inverse().apply(np.reshape([hit[3] for hit in hits], (-1, 3))), 3, 1, axis=1)
+        on_links = np.linalg.solve(frames(widest), points[..., None])
+        self._gaps = linkage.gaps
+        self._points = np.array([(frames(gap) @ on_links)[:, :3, 0] for gap in linkage.gaps])  # at each of them
 
     def at(self, pose: Pose, opening: float) -> Floats:
         """(n, 3) in the base frame."""
-        return pose.apply(self._points + np.outer(self._sides, (0, (opening - self._widest) / 2, 0)))
+        share, index = math.modf(np.interp(opening, self._gaps, np.arange(len(self._gaps))))
+        around = self._points[int(index) : int(index) + 2]
+        return pose.apply(around[0] + share * (around[-1] - around[0]))

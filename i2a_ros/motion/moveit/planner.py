@@ -116,7 +116,9 @@ class MoveItPlanner:
         origin = np.array(self._kinematics.tool_pose(start).position)
         distance = math.dist(origin, goal.position)
         way, error = np.array([start, start]), ""
-        if distance > _NO_TRAVEL:
+        if self._kinematics.five_axes:  # MoveIt's IK holds out for all six of a pose's figures
+            way = self._kinematics.line(start, goal)
+        elif distance > _NO_TRAVEL:
             pose = np.r_[goal.position, goal.quaternion]
             line = self._plan(Plan("straight", start, pose), 0.0)
             if len(line.times) < 2:
@@ -143,7 +145,8 @@ class MoveItPlanner:
         if clearance not in self._scenes:
             obstacles, load = self._content
             around, held = tuple(mesh_of(solid, clearance) for solid in obstacles), tuple(map(mesh_of, load.held))
-            self._scenes[clearance] = Scene(around, held, load.opening, load.taken_at.inverse())
+            fingers = tuple(self._kinematics.linkage.positions(load.opening))
+            self._scenes[clearance] = Scene(around, held, fingers, load.taken_at.inverse())
         return self._scenes[clearance]
 
     def _fault_in(self, planned: Planned, clearance: float) -> str:

@@ -37,7 +37,7 @@ class Mesh:
 class Scene:
     obstacles: tuple[Mesh, ...]
     held: tuple[Mesh, ...]
-    opening: float
+    fingers: tuple[float, ...]  # the positions of their joints
     carriage: Pose  # the frame of the held meshes, in the tip's
 
 

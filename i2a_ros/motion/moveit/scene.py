@@ -24,14 +24,14 @@ _HERE = Pose.of((0, 0, 0))
 class CollisionScene:
     def __init__(self, setup: Setup, scene: PlanningScene) -> None:
         self._setup, self._scene = setup, scene
-        self._content = Scene((), (), 0.0, _HERE)
+        self._content = Scene((), (), (), _HERE)
         self._excuse_touching_links()
 
     def fill(self, content: Scene) -> None:
         scene, setup, self._content = self._scene, self._setup, content
         state = copy(scene.current_state)
         state.clear_attached_bodies()  # detaching by message would leave the object in the world
-        state.joint_positions = dict.fromkeys(setup.fingers, content.opening / 2)
+        state.joint_positions = dict(zip(setup.fingers, content.fingers, strict=True))
         scene.current_state = state
         self._set_obstacles(content.obstacles)
         for index, mesh in enumerate(content.held):

@@ -91,7 +91,7 @@ class RestingArm:
         """Points (n, 3) of the collision model, where rays from all six sides meet it."""
         world, tool = World(), self._profile.tool
         robot = Robot(world, self._profile)
-        robot.pose([*self._profile.rest, *[tool.max_opening / 2] * len(robot.fingers)])
+        robot.stand(self._profile.rest, tool.max_opening)
         boxes = np.array([world.getAABB(robot.body, link) for link in range(-1, len(robot.info))])
         low, high = boxes[:, 0].min(axis=0) - _STEP, boxes[:, 1].max(axis=0) + _STEP
         rays = []

@@ -67,7 +67,7 @@ class Drivers:
 
     @cached_property
     def tool(self) -> Tool:
-        return connect_tool(self.link("tool"), self.profile.tool, self.settings, self.simulated)
+        return connect_tool(self.link("tool"), self.profile, self.settings, self.simulated)
 
     def arm(self) -> TopicDriver:
         """For moves alone: its tool is neither needed nor touched."""

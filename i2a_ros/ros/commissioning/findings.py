@@ -9,9 +9,12 @@ from typing import Literal, cast
 import numpy as np
 
 from i2a_ros import assembly
+from i2a_ros.core.description import describe
 from i2a_ros.core.errors import BadInput, Fault, I2AError, Infeasible
 from i2a_ros.core.frames import View
 from i2a_ros.core.geometry import Floats, Workspace
+from i2a_ros.core.link_shapes import outline_points
+from i2a_ros.core.linkage import SLACK, linkage_of, measured_linkage
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.protocols import Camera
@@ -54,13 +57,17 @@ def check_profile(profile: Profile) -> str:
     if profile.base_link not in links or not np.allclose(links[profile.base_link][0], np.eye(4)):
         raise BadInput(f"base_link must be the root link of {profile.urdf}, which is {next(iter(links))!r}.")
     if not kinematics.points_down(kinematics.rest):
-        raise BadInput("The tool does not point straight down in the rest pose. Mend `rest`, or the tool's link.")
+        raise BadInput(
+            "The tool does not point straight down in the rest pose. Mend `rest`, or the tool's link. A joint that is "
+            "not in `joints` stands at 0, unless `locked` gives its position."
+        )
+    _check_tool(profile)
     planner.set_scene(fixed_solids(profile))
     for name, (x, y, z) in {"the workspace's middle": (*profile.workspace.center, 0.0), **profile.places}.items():
         try:
-            planner.free(
-                kinematics.rest, kinematics.reach(Pose.downward((x, y, z + 0.1), kinematics.easy_yaw((x, y, z))))
-            )
+            spot = Pose.downward((x, y, z), kinematics.easy_yaw((x, y, z)))
+            planner.free(kinematics.rest, kinematics.reach(kinematics.eased(spot.at_height(z + 0.1))))
+            kinematics.reach(spot)
         except Infeasible as reason:
             raise BadInput(f"The arm cannot get from its rest pose to {name}. {reason}") from reason
     return f"{profile.name}, {profile.tool.kind}; places: {', '.join(profile.places) or 'none'}."
@@ -123,6 +130,29 @@ def check_llm(settings: Settings) -> str:
     client = Client(planning)
     client.ask(prompt_for(sample_brief(), planning))
     return f"{client.model} answers."
+
+
+def _check_tool(profile: Profile) -> None:
+    """Its shapes must end at its link, and fingers must open as far as the profile says."""
+    if profile.tool.fingers:
+        measured, used = measured_linkage(profile), linkage_of(profile)
+        widest = profile.tool.max_opening
+        if abs((gap := measured.opening(used.positions(widest)[0])) - widest) > 2 * SLACK:
+            raise BadInput(
+                f"With each joint of `fingers` at half of max_opening, the fingers are {gap * 1000:.0f} mm apart. Name "
+                "only the joint that the driver moves, and let the other mimic it."
+            )
+        reach = measured.reach
+    else:
+        frames, points = describe(profile).in_tip({}), outline_points(describe(profile))
+        ends = (Pose.of_matrix(frames[link]).apply(points[link])[:, 2].max() for link in frames.keys() & points.keys())
+        reach = max([0.0, *ends])  # a bellows need have no shape
+    if not -2 * SLACK < reach < SLACK:
+        how = "past its link {!r}, and would be driven into the table" if reach > 0 else "short of its link {!r}"
+        raise BadInput(
+            f"The tool ends {abs(reach) * 1000:.0f} mm {how.format(profile.tool.link)}. Give the description a link at "
+            "the very end of the tool, with z pointing out of it."
+        )
 
 
 def _samples(view: View, workspace: Workspace) -> tuple[Floats, Floats, Floats]:

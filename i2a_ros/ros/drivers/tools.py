@@ -12,7 +12,8 @@ from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
 from i2a_ros.core.errors import Fault
-from i2a_ros.core.profile import ToolDriver, ToolProfile
+from i2a_ros.core.linkage import linkage_of
+from i2a_ros.core.profile import Profile, ToolDriver, ToolProfile
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import Trajectory
 from i2a_ros.ros.convert.trajectories import trajectory_to_ros
@@ -40,15 +41,15 @@ def simulated_names(tool: ToolProfile) -> tuple[str, str]:
     return "tool/switch", "tool/holding"
 
 
-def connect_tool(link: Link, tool: ToolProfile, settings: Settings, simulated: bool) -> Tool:
+def connect_tool(link: Link, profile: Profile, settings: Settings, simulated: bool) -> Tool:
     """A simulated graph uses interfaces that every ROS installation has, whatever the real tool's are."""
-    seconds, driver = settings.ros.timeouts.heartbeat, tool.driver
+    seconds, tool, driver = settings.ros.timeouts.heartbeat, profile.tool, profile.tool.driver
     if simulated:
         switch, signal = simulated_names(tool)
         signal = signal if settings.sim.tool_signal else ""
-        return Fingers(link, tool, signal, seconds) if tool.fingers else Switch(link, switch, signal, seconds)
-    if driver.interface == "gripper_command":
-        return ActionGripper(link, tool, seconds)
+        return Fingers(link, profile, signal, seconds) if tool.fingers else Switch(link, switch, signal, seconds)
+    if tool.kind == "gripper":
+        return ActionGripper(link, profile, seconds)
     if driver.interface == "set_io":
         return DigitalOutput(link, driver, seconds)
     return Switch(link, driver.name, driver.signal, seconds)
@@ -129,8 +130,8 @@ class DigitalOutput(_Vacuum):
 class Fingers:
     """The simulator's gripper, under a trajectory controller of its own."""
 
-    def __init__(self, link: Link, tool: ToolProfile, signal: str, seconds: float) -> None:
-        self._link, self._tool, self._seconds = link, tool, seconds
+    def __init__(self, link: Link, profile: Profile, signal: str, seconds: float) -> None:
+        self._link, self._tool, self._linkage, self._seconds = link, profile.tool, linkage_of(profile), seconds
         self._signal = _flag(link, signal, seconds)
         self._commands = link.node.create_publisher(JointTrajectory, FINGERS_TOPIC, 1)
 
@@ -141,8 +142,8 @@ class Fingers:
     def command(self, opening: float | None) -> None:
         self.require()
         tool = self._tool
-        positions = np.full((1, 2), 0.0 if opening is None else (opening or tool.max_opening) / 2)
-        move = Trajectory(tool.fingers, np.array([tool.seconds]), positions, np.zeros_like(positions))
+        positions = np.array([self._linkage.positions(0.0 if opening is None else opening or tool.max_opening)])
+        move = Trajectory(self._linkage.joints, np.array([tool.seconds]), positions, np.zeros_like(positions))
         self._commands.publish(trajectory_to_ros(move))
 
     def holding(self) -> bool | None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from xml.etree import ElementTree
 
 import numpy as np
 
+from i2a_ros.core.description import describe
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.profile import Profile
@@ -15,8 +15,8 @@ from i2a_ros.motion.kinematics import Kinematics
 
 def continuous_joints(profile: Profile) -> Floats:
     """For each of the arm's joints, 1 if it has no limits and else 0."""
-    kinds = {joint.get("name"): joint.get("type") for joint in ElementTree.parse(profile.urdf).findall("joint")}
-    return np.array([float(kinds.get(name) == "continuous") for name in profile.joints])
+    joints = describe(profile).joints
+    return np.array([float(joints[name].kind == "continuous") for name in profile.joints])
 
 
 def whole_turns(angles: Floats) -> Floats:

@@ -47,7 +47,7 @@ def start(shell: Shell) -> None:
     if moveit:
         shell.afterwards.callback(moveit.close)
         moveit.warm_up()
-    tool = connect_tool(shell.link("tool"), profile.tool, shell.settings, simulated)
+    tool = connect_tool(shell.link("tool"), profile, shell.settings, simulated)
     driver = connect_arm(shell.link("driver"), profile, tool, shell.timeouts)
     shell.log.info(f"Moves go to {driver}.")
     shell.insist(driver.require)

@@ -11,6 +11,7 @@ from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
 from i2a_ros.core.errors import Fault
+from i2a_ros.core.linkage import linkage_of
 from i2a_ros.core.profile import Profile
 from i2a_ros.ros.convert.trajectories import trajectory_from_ros
 from i2a_ros.ros.convert.values import floats
@@ -35,6 +36,7 @@ class SimulatedArm:
     def __init__(self, shell: Shell, profile: Profile, world: RealTime, faults: Faults) -> None:
         self._shell, self._world, self._faults, self._fault = shell, world, faults, ""
         self._joints, self._continuous = profile.joints, continuous_joints(profile)
+        self._linkage = linkage_of(profile)
         self._hindered, self._state = (False, False), JointState()
         node, (switch, signal) = shell.node, simulated_names(profile.tool)
         self._states = node.create_publisher(JointState, profile.controller.joint_states, 1)
@@ -50,7 +52,7 @@ class SimulatedArm:
             node.create_subscription(JointTrajectory, FINGERS_TOPIC, self._move_fingers, 1)
         else:
             node.create_service(SetBool, switch, self._switch)
-        pose_as_tool_driver(shell, profile.tool, world)
+        pose_as_tool_driver(shell, profile, world)
         shell.repeat(self._report)
 
     def start(self, message: JointTrajectory) -> None:
@@ -105,11 +107,11 @@ class SimulatedArm:
 
     def _move_fingers(self, message: JointTrajectory) -> None:
         try:
-            opening = float(trajectory_from_ros(message).positions[-1].sum())
+            opening = self._linkage.opening(*trajectory_from_ros(message).positions[-1])
         except Fault as fault:
             self._shell.log.error(str(fault))
         else:
-            self._operate(opening if opening > 0 else None)
+            self._operate(None if self._linkage.is_shut(opening) else opening)
 
     def _switch(self, request: SetBool.Request, _: SetBool.Response) -> SetBool.Response:
         self._operate(None if request.data else 0.0)

@@ -9,9 +9,9 @@ from typing import Any
 from rclpy.action.server import ServerGoalHandle
 from sensor_msgs.msg import JointState
 
-from i2a_ros.core.profile import ToolDriver, ToolProfile
-from i2a_ros.ros.drivers.control import control_action, has_control_msgs
-from i2a_ros.ros.drivers.gripper import position_of, signal_joint, width_of
+from i2a_ros.core.profile import Profile, ToolDriver
+from i2a_ros.ros.drivers.control import has_control_msgs
+from i2a_ros.ros.drivers.gripper import GripperAction
 from i2a_ros.ros.drivers.tools import has_io_interfaces, io_interfaces
 from i2a_ros.ros.nodes.goals import Goals
 from i2a_ros.ros.nodes.shell import Shell
@@ -24,11 +24,12 @@ _STIRRED, _SETTLED = 0.0002, 0.1  # fingers that move fewer metres in this many 
 _SLACK = 0.001  # metres by which the fingers part when they stop pressing
 
 
-def pose_as_tool_driver(shell: Shell, tool: ToolProfile, world: RealTime) -> None:
+def pose_as_tool_driver(shell: Shell, profile: Profile, world: RealTime) -> None:
+    tool = profile.tool
     if tool.driver.interface == "set_io" and has_io_interfaces():
         _Pins(shell, tool.driver, world)
-    elif tool.driver.interface == "gripper_command" and has_control_msgs():
-        _Hand(shell, tool, world)
+    elif tool.kind == "gripper" and has_control_msgs():
+        _Hand(shell, profile, world)
 
 
 class _Pins:
@@ -63,21 +64,27 @@ class _Pins:
 
 
 class _Hand:
-    """The stricter kind of driver: closing goes on until the fingers touch, and holds only near the asked width."""
+    """Behind GripperCommand, the stricter kind of driver: it closes until it touches, and holds only near the goal.
 
-    def __init__(self, shell: Shell, tool: ToolProfile, world: RealTime) -> None:
+    Behind ParallelGripperCommand it stalls and presses on, as ros2_control's controller does.
+    """
+
+    def __init__(self, shell: Shell, profile: Profile, world: RealTime) -> None:
+        tool = profile.tool
         self._shell, self._tool, self._world = shell, tool, world
-        self._kind = control_action("GripperCommand")
+        self._action = GripperAction(profile)
+        self._kind = self._action.kind
         Goals(shell, self._kind, tool.driver.name, self._command)
         if tool.driver.signal:
             self._signal = shell.node.create_publisher(JointState, tool.driver.signal, 1)
             shell.repeat(self._report)
 
     def _command(self, goal: ServerGoalHandle, cancel: Event) -> tuple[Any, bool]:
-        asked, width = width_of(self._tool, goal.request.command.position), self._state()[0]
-        if not 0 <= asked <= self._tool.max_opening:
+        action, position = self._action, goal.request.command.position
+        asked, width = action.width_of(position[0] if action.parallel else position), self._state()[0]
+        if asked > self._tool.max_opening:
             return self._kind.Result(), False
-        closing = asked < width
+        closing = action.linkage.is_shut(asked) if action.parallel else asked < width
         with self._world.now(wake=True) as physics:
             if closing:
                 physics.grip()
@@ -85,6 +92,9 @@ class _Hand:
                 physics.release(max(asked, _SLACK))
         width = self._settled(cancel)
         reached = abs(width - asked) < _EPSILON
+        if action.parallel:
+            state = JointState(position=[action.position_of(width)])
+            return self._kind.Result(state=state, reached_goal=reached, stalled=not reached), True
         if closing and not reached:
             with self._world.now(wake=True) as physics:
                 physics.release(max(width, 0.0) + _SLACK)
@@ -103,11 +113,13 @@ class _Hand:
     def _state(self, wake: bool = False) -> tuple[float, float]:
         """The gap between the fingers, and the simulated time."""
         with self._world.now(wake) as physics:
-            return float(physics.joint_state()[0][-2:].sum()), physics.time
+            return self._action.linkage.opening(
+                *physics.joint_state()[0][-len(self._action.linkage.joints) :]
+            ), physics.time
 
     def _report(self) -> float:
         if self._signal.get_subscription_count():
-            state = JointState(name=[signal_joint(self._tool)], position=[position_of(self._tool, self._state()[0])])
+            state = JointState(name=[self._action.joint], position=[self._action.position_of(self._state()[0])])
             state.header.stamp = self._shell.node.get_clock().now().to_msg()
             self._signal.publish(state)
         return _PERIOD
