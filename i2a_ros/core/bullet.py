@@ -11,7 +11,7 @@ from typing import Any
 import pybullet
 
 from i2a_ros.core.bullet_urdf import URDF, bullet_files
-from i2a_ros.core.description import describe
+from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.linkage import linkage_of
 from i2a_ros.core.profile import Profile
@@ -52,7 +52,7 @@ class Robot:
         self._world, self.linkage = world, linkage_of(profile)
         flags |= pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
         with tempfile.TemporaryDirectory() as folder:
-            for name, content in bullet_files(describe(profile)).items():
+            for name, content in bullet_files(description_of(profile)).items():
                 Path(folder, name).write_bytes(content)
             try:
                 self.body = world.loadURDF(f"{folder}/{URDF}", useFixedBase=True, flags=flags)

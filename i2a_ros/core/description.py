@@ -72,7 +72,7 @@ class Description:
         return sum(joint.name in self.arm for joint in self.chain(link))
 
     def in_tip(self, fingers: Mapping[str, float]) -> dict[str, Floats]:
-        """The frame, in the tip's, of each link that the last joint turns, with the finger joints at these positions."""
+        """The frame, in the tip's, of each link that the last joint turns, for these positions of the fingers."""
         frames = {self.joints[self.arm[-1]].child: np.eye(4)}
         for joint in self.joints.values():
             if joint.parent in frames:
@@ -85,7 +85,7 @@ class Description:
         return {joint.child: joint for joint in self.joints.values()}
 
 
-def describe(profile: Profile) -> Description:
+def description_of(profile: Profile) -> Description:
     """Raises `BadInput` for a description that cannot be read, or that the profile does not fit."""
     try:
         content = profile.urdf.read_bytes()

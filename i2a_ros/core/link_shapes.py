@@ -24,7 +24,7 @@ _JOGGLED = "QJ"  # so that a flat mesh has a hull too
 def mesh_pieces(description: Description) -> dict[str, list[Floats]]:
     """For each link, the corners (n, 3) in its frame of the pieces that enclose its collision meshes.
 
-    A mesh of the arm is one piece. One of the tool is cut across the tool's axis, which keeps a jaw apart from its palm.
+    A mesh of the arm is one piece. One of the tool is cut across the tool's axis, which parts a jaw from its palm.
     """
     in_tip, pieces = description.in_tip({}), dict[str, list[Floats]]()
     for link in description.tree().findall("link"):

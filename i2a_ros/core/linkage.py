@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from i2a_ros.core.description import Description, describe
+from i2a_ros.core.description import Description, description_of
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.link_shapes import outline_points
@@ -60,7 +60,7 @@ class Linkage:
 
 def linkage_of(profile: Profile) -> Linkage:
     """Two prismatic `fingers` each stand at half the opening. All other grippers are measured on their shapes."""
-    description, named = describe(profile), profile.tool.fingers
+    description, named = description_of(profile), profile.tool.fingers
     if len(named) == 1 or any(description.joints[name].kind != "prismatic" for name in named):
         return measured_linkage(profile)
     gaps = np.array([0.0, 1.0])
@@ -71,7 +71,7 @@ def linkage_of(profile: Profile) -> Linkage:
 
 def measured_linkage(profile: Profile) -> Linkage:
     """Raises `BadInput` if the shapes of the fingers do not do what the profile says."""
-    return _measured(describe(profile), profile.tool.fingers, profile.tool.max_opening)
+    return _measured(description_of(profile), profile.tool.fingers, profile.tool.max_opening)
 
 
 @lru_cache(maxsize=8)

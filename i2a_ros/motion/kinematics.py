@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
-from i2a_ros.core.description import Joint, describe
+from i2a_ros.core.description import Joint, description_of
 from i2a_ros.core.errors import BadInput, Infeasible
 from i2a_ros.core.geometry import Floats, Vec3
 from i2a_ros.core.linkage import Linkage, linkage_of
@@ -32,7 +32,7 @@ _LEANS = np.radians([10, 20, 30, 40])  # away from the base, where the wrist can
 
 class Kinematics:
     def __init__(self, profile: Profile) -> None:
-        self._profile, self._description = profile, describe(profile)
+        self._profile, self._description = profile, description_of(profile)
         self._chain = self._description.chain(profile.tool.link)
         self._driven = [self._description.joints[name] for name in profile.joints]
         self._terms = [_terms(joint) for joint in self._driven]

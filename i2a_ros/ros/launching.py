@@ -14,7 +14,7 @@ from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from i2a_ros.core.description import describe
+from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.resources import share
@@ -92,7 +92,7 @@ def _viewers(options: Options, node: Callable[..., Node]) -> Iterator[Action]:
     frames = [("/tf", "tf"), ("/tf_static", "tf_static")] if options.simulated else []
     if options.starts("bridge") and not options.benchmark:
         yield node(
-            {"robot_description": describe(profile).urdf},
+            {"robot_description": description_of(profile).urdf},
             package="robot_state_publisher",
             executable="robot_state_publisher",
             remappings=[

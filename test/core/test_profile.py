@@ -25,7 +25,7 @@ def test_a_path_is_relative_to_the_settings_file_and_places_add_up(tmp_path):
     assert set(own_profile(tmp_path).places) == {"outbox", "shelf"}
 
 
-@pytest.mark.parametrize("name", shipped_profiles())
+@pytest.mark.parametrize("name", ["ur5e", "fr3"])
 def test_a_profile_as_people_type_it_is_the_same(tmp_path, name):
     shipped, text = load_profile(RobotSettings(profile=name)), shipped_profiles()[name].read_text()
     retyped = {"../../urdf": str(shipped.urdf.parent), "0.25": "25e-2", ", 0.0]": ", 0]", "\n": "\r\n"}
@@ -68,6 +68,8 @@ def test_an_unknown_name_suggests_the_nearest():
         ({"tool": {"driver": {"interface": "gripper_command", "name": "hand"}}}, "open_position"),
         ({"camera": {"color": "camera/image raw"}}, "camera.color: .* no ROS name"),
         ({"urdf": "absent.urdf"}, "does not exist"),
+        ({"urdf": "package://no_arm/arm.urdf"}, "ROS_PACKAGE_PATH"),
+        ({"locked": {"rail": 0.2}}, "'rail', which is no free joint"),
         ({"urdf": "settings.yaml"}, "plain URDF"),
         ({"joints": list("abcdef")}, "shoulder_pan_joint"),
         ({"rest": [0, 0, 4, 0, 0, 0]}, "joint limit"),

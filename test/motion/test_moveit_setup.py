@@ -1,6 +1,5 @@
 """What MoveIt is told. None of this needs MoveIt."""
 
-import re
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,12 +9,12 @@ import shapely
 import trimesh
 import yaml
 
-from i2a_ros.core.errors import BadInput, Fault
+from i2a_ros.core.errors import Fault
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.resources import share
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.motion.kinematics import Kinematics
-from i2a_ros.motion.moveit.description import robot_description, write_setup
+from i2a_ros.motion.moveit.description import write_setup
 from i2a_ros.motion.moveit.meshes import mesh_of
 from i2a_ros.motion.moveit.planner import MoveItPlanner
 from i2a_ros.motion.solids import Solid
@@ -53,17 +52,6 @@ def test_a_continuous_joint_gets_limits_so_that_its_angle_is_not_wrapped(tmp_pat
     assert not any(
         isinstance(token, yaml.AliasToken) for token in yaml.scan(Path(setup.parameter_files[-1]).read_text())
     )
-
-
-def test_a_collision_mesh_is_found_in_a_sourced_package_or_is_an_error(tmp_path, monkeypatch):
-    shape = re.findall(r"<collision>.*?<geometry>(.*?)</geometry>", load_profile(RobotSettings()).urdf.read_text())[0]
-    profile = with_urdf(tmp_path, shape, '<mesh filename="package://an_arm/base.stl"/>')
-    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path / "install"))
-    with pytest.raises(BadInput, match=r"an_arm/base\.stl"):
-        robot_description(profile)
-    (mesh := tmp_path / "install/share/an_arm/base.stl").parent.mkdir(parents=True)
-    mesh.touch()
-    assert f"file://{mesh}" in robot_description(profile)
 
 
 def test_a_hollow_solid_becomes_a_closed_mesh_that_a_margin_swells():

@@ -1,12 +1,15 @@
 """Tools through their drivers' own interfaces, over real topics, services and actions."""
 
+import math
 import secrets
+import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
 from rclpy.action import ActionServer
 from sensor_msgs.msg import JointState
+from support.arms import desk_arm
 from support.ros import needs, repeating, running_ros
 
 from i2a_ros.core.errors import Fault
@@ -27,8 +30,8 @@ def _ros():
 @contextmanager
 def tool_on(robot, offer, seconds=20, **driver):
     """`offer(node)` sets a driver up, and returns what publishes its signal."""
-    data = load_profile(RobotSettings(profile=robot)).tool.model_dump()
-    profile = ToolProfile(**data | {"driver": data["driver"] | driver})
+    data = (profile := load_profile(RobotSettings(profile=robot))).tool.model_dump()
+    profile = profile.model_copy(update={"tool": ToolProfile(**data | {"driver": data["driver"] | driver})})
     namespace = f"/test_{secrets.token_hex(4)}"
     theirs, ours = Link("driver", namespace), Link("executor", namespace)
     publish = offer(theirs.node)
@@ -132,6 +135,39 @@ def test_either_kind_of_gripper_ends_up_pressing_on_the_object(strict, driver, a
 def test_a_strict_gripper_without_its_signal_is_not_trusted_with_an_object():
     with tool_on("fr3", Hand(True, 0.04), signal="") as tool, pytest.raises(Fault, match=r"tool\.driver\.signal"):
         tool.command(None)
+
+
+@needs("control_msgs")
+def test_a_gripper_that_claims_to_stall_as_it_sets_off_is_watched_until_it_stops(tmp_path):
+    """The desk arm's parallelograms are 10 + 80 sin(angle) mm apart."""
+    state = SimpleNamespace(angle=1.0, goal=1.0, stop=-1.0, moved=time.monotonic())
+
+    def offer(node):
+        kind = control_action("ParallelGripperCommand")
+
+        def command(goal):
+            (state.goal,) = goal.request.command.position
+            goal.succeed()
+            return kind.Result(stalled=True)
+
+        def publish():
+            step, state.moved = time.monotonic() - state.moved, time.monotonic()
+            state.angle += min(max(max(state.goal, state.stop) - state.angle, -step), step)
+            publisher.publish(JointState(name=["knuckle"], position=[state.angle]))
+
+        ActionServer(node, kind, "hand/gripper_cmd", command)
+        publisher = node.create_publisher(JointState, "joint_states", 1)
+        return publish
+
+    with tool_on(str(desk_arm(tmp_path, "parallelogram")), offer) as tool:
+        tool.command(0.05)
+        assert state.angle == pytest.approx(math.asin(0.5), abs=0.005)
+        state.stop = 0.25
+        tool.command(None)
+        assert state.angle == 0.25 and tool.holding() is True
+        state.stop = -1.0
+        tool.command(None)
+        assert tool.holding() is False
 
 
 def test_a_driver_that_is_not_there_is_named():

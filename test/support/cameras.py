@@ -22,7 +22,7 @@ def profile_file(folder, robot="ur5e", **changes):
     data = yaml.safe_load(shipped_profiles()[robot].read_text())
     data["urdf"] = str(load_profile(RobotSettings(profile=robot)).urdf)
     for key, value in changes.items():
-        data[key] = data[key] | value if isinstance(value, dict) else value
+        data[key] = data.get(key, {}) | value if isinstance(value, dict) else value
     path = folder / "my arm.yaml"
     path.write_text(yaml.safe_dump(data))
     return path

@@ -28,9 +28,9 @@ class NoRoom(Exception):
 
 
 class Layout:
-    def __init__(self, rng: random.Random, table: str, area: Workspace, outbox: Vec2) -> None:
+    def __init__(self, rng: random.Random, table: str, area: Workspace, outbox: Vec2, shrunk: float = 1.0) -> None:
         self.rng, self.table, self.area, self.outbox = rng, table, area, outbox
-        self.scale = min(1.0, round(min(area.x[1] - area.x[0], area.y[1] - area.y[0]) / _ROOMY, 2))
+        self.scale = round(shrunk * min(1.0, (area.x[1] - area.x[0]) / _ROOMY, (area.y[1] - area.y[0]) / _ROOMY), 2)
         self.items: list[SceneItem] = []
         self.reserved: list[SceneItem] = []  # spots that are kept bare
 

@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 
 from pydantic import ValidationError
 
@@ -21,7 +22,7 @@ from i2a_ros.sim.scene import Scene, SceneItem
 _STACKABLE = ("block", "cylinder")
 _TURNABLE = tuple(shape for shape in SOLIDS if SYMMETRY[shape])
 _OUTBOX = (0.1, 0.6, 0.0)  # beside the arm, where the camera does not look
-_DRAWS = 2000
+_DRAWS, _SHRINKING = 25, (1.0, 0.85, 0.7, 0.55)  # after so many draws that found no room, things get smaller
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ def draw(family: str, seed: int, profile: Profile | None = None) -> tuple[Scene,
     """Inside the profile's workspace, or else the default one."""
     rng = random.Random(f"{family} {seed}")
     area, places = (profile.workspace, profile.places) if profile else (Workspace(), {})
-    for _ in range(_DRAWS):
-        layout = Layout(rng, rng.choice(TABLES), area, places.get("outbox", _OUTBOX)[:2])
+    for shrunk, _ in product(_SHRINKING, range(_DRAWS)):
+        layout = Layout(rng, rng.choice(TABLES), area, places.get("outbox", _OUTBOX)[:2], shrunk)
         with suppress(NoRoom, ValidationError):
             task = FAMILIES[family](layout)
             return layout.scene(), task

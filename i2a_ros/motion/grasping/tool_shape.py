@@ -8,7 +8,7 @@ import numpy as np
 import pybullet
 
 from i2a_ros.core.bullet import Robot, World
-from i2a_ros.core.description import describe
+from i2a_ros.core.description import description_of
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
@@ -29,7 +29,7 @@ class ToolShape:
         rays = [resting.apply(np.insert(grid.T, 2, z, axis=1)).tolist() for z in (_BEYOND, -_BEHIND)]
         hits = [hit for hit in world.rayTestBatch(*rays) if hit[0] >= 0 and robot.moved_by(hit[1], robot.joints[-1:])]
         world.close()
-        description, linkage = describe(profile), robot.linkage
+        description, linkage = description_of(profile), robot.linkage
 
         def frames(opening: float) -> Floats:
             links = description.in_tip(dict(zip(linkage.joints, linkage.positions(opening), strict=True)))

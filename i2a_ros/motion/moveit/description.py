@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import jinja2
 import yaml
 
-from i2a_ros.core.description import describe
+from i2a_ros.core.description import description_of
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.resources import share
 from i2a_ros.motion.kinematics import Kinematics
@@ -18,7 +18,7 @@ from i2a_ros.motion.moveit.requests import GROUP, Setup
 
 def write_setup(profile: Profile, kinematics: Kinematics, namespace: str, folder: Path) -> Setup:
     """Writes the parameters that depend on the robot into the folder."""
-    description = describe(profile)
+    description = description_of(profile)
     robot, config = description.tree(), share() / "config" / "moveit"
     joints = {joint.attrib["name"]: joint for joint in robot.findall("joint")}
     for name, low, high, speed in zip(

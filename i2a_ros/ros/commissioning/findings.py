@@ -9,7 +9,7 @@ from typing import Literal, cast
 import numpy as np
 
 from i2a_ros import assembly
-from i2a_ros.core.description import describe
+from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import BadInput, Fault, I2AError, Infeasible
 from i2a_ros.core.frames import View
 from i2a_ros.core.geometry import Floats, Workspace
@@ -144,7 +144,7 @@ def _check_tool(profile: Profile) -> None:
             )
         reach = measured.reach
     else:
-        frames, points = describe(profile).in_tip({}), outline_points(describe(profile))
+        frames, points = description_of(profile).in_tip({}), outline_points(description_of(profile))
         ends = (Pose.of_matrix(frames[link]).apply(points[link])[:, 2].max() for link in frames.keys() & points.keys())
         reach = max([0.0, *ends])  # a bellows need have no shape
     if not -2 * SLACK < reach < SLACK:

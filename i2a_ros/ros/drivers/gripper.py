@@ -4,10 +4,12 @@ Drivers differ in what they make of an object between the fingers. Some stall on
 Others count a grasp only within a few millimetres of the width that was asked for, and otherwise
 abort and stop pressing; those also take every closing move for a grasp, and close until they touch.
 So after an aborted goal the width is read, and the goal is sent once more from there.
+Robotiq's reports no speed, so its controller says "stalled" as the fingers set off: they are then watched.
 """
 
 from __future__ import annotations
 
+import time
 from typing import Any
 
 from action_msgs.msg import GoalStatus
@@ -24,6 +26,7 @@ from i2a_ros.ros.link import Link
 _SQUEEZE = 0.003  # metres below an object's width at which it is grasped the second time
 _THERE = 0.002  # metres from an opening within which the fingers have it
 _SHORT_OF_OPEN = 0.001  # metres; homing may find less than the nominal stroke, and a goal past it is refused
+_STIRRED = 0.001  # metres; fingers that move less in the tool's `seconds` are at rest
 _SLOWEST = 0.01  # metres a second, at which the fingers are taken to move at least
 
 
@@ -116,7 +119,15 @@ class ActionGripper:
         if not self._link.wait(ended.done, patience):  # a cancel could drop what the fingers hold
             raise Fault(f"The gripper's action {self._name} did not end within {patience:g} s. Check its driver.")
         answer = ended.result()
+        if answer.result.stalled:
+            self._come_to_rest(time.monotonic() + patience)
         return stalling if answer.result.stalled else answer.status == GoalStatus.STATUS_SUCCEEDED
+
+    def _come_to_rest(self, deadline: float) -> None:
+        last, since = -1.0, time.monotonic()
+        while self._width and (now := time.monotonic()) < min(since + self._tool.seconds, deadline):
+            if abs((width := self._width.fresh()) - last) > _STIRRED:
+                last, since = width, now
 
     def _read(self, state: JointState) -> float | None:
         position = dict(zip(state.name, state.position, strict=False)).get(self._action.joint)

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from i2a_ros.core.description import describe
+from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.profile import Profile
@@ -15,7 +15,7 @@ from i2a_ros.motion.kinematics import Kinematics
 
 def continuous_joints(profile: Profile) -> Floats:
     """For each of the arm's joints, 1 if it has no limits and else 0."""
-    joints = describe(profile).joints
+    joints = description_of(profile).joints
     return np.array([float(joints[name].kind == "continuous") for name in profile.joints])
 
 

@@ -1,0 +1,154 @@
+"""Descriptions as they ship, from the profile to the simulator's truth."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from support.arms import box, desk_arm, edited
+from support.drivers import continuous_wrist
+from support.graph import WITHOUT_MODELS
+
+from i2a_ros.assembly import Simulation
+from i2a_ros.bench.tabletop.episodes import run_episode
+from i2a_ros.bench.tabletop.tasks import FAMILIES, draw
+from i2a_ros.core.description import description_of
+from i2a_ros.core.errors import BadInput, Infeasible
+from i2a_ros.core.link_shapes import outline_points
+from i2a_ros.core.linkage import linkage_of
+from i2a_ros.core.pose import Pose
+from i2a_ros.core.profile import load_profile
+from i2a_ros.core.runs import Request
+from i2a_ros.core.settings import Settings
+from i2a_ros.core.settings.robot import RobotSettings
+from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.ros.commissioning.findings import check_profile
+from i2a_ros.sim.scene import Scene
+
+FRAME = '<link name="f{0}"/><joint name="f{0}" type="fixed"><parent link="fr3_link7"/><child link="f{0}"/></joint>'
+MESH = '<link name="base_link"><collision><geometry><mesh filename="package://an_arm/a.stl"/></geometry></collision>'
+FIVE = {
+    "joints": ["shoulder_pan_joint", "shoulder_lift_joint", "elbow_joint", "wrist_1_joint", "wrist_3_joint"],
+    "rest": [1.1, -1.75, 1.85, -1.67, 0],
+}
+
+
+def loaded(path):
+    return load_profile(RobotSettings(profile=str(path)))
+
+
+def settings_for(path):
+    return Settings(**WITHOUT_MODELS, robot={"profile": str(path)})
+
+
+def in_a_package(folder):
+    return edited(folder, "ur5e", ('<link name="base_link">', MESH))
+
+
+def mesh_in(folder):
+    folder.mkdir(parents=True)
+    box((-0.05, -0.05, 0), (0.05, 0.05, 0.05)).export(folder / "a.stl")
+
+
+ARMS = {
+    "package-uri": in_a_package,
+    "massless-frames": lambda at: edited(at, "fr3", ("</robot>", "".join(map(FRAME.format, range(4))) + "</robot>")),
+    "wrapped-joints": continuous_wrist,
+    "revolute-fingers": lambda at: desk_arm(at, "parallelogram"),
+    "one-moving-jaw": desk_arm,
+    "five-axes": lambda at: edited(at, "ur5e", locked={"wrist_2_joint": -1.5708}, **FIVE),
+}
+
+
+@pytest.mark.parametrize("kind", ARMS)
+def test_each_kind_of_arm_passes_the_doctor_and_does_the_main_job(tmp_path, monkeypatch, kind):
+    mesh_in(tmp_path / "install/share/an_arm")
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path / "install"))
+    profile = loaded(path := ARMS[kind](tmp_path))
+    check_profile(profile)
+    episode = run_episode("put", 0, *draw("put", 0, profile), settings_for(path))
+    assert episode.success and episode.motions == 1 and not episode.disturbed, str(episode)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ur5e-robotiq", "fr3-franka", "gen3", "xarm6", "so101"])
+def test_a_makers_own_description_does_too(name):
+    try:
+        description_of(profile := loaded(name))
+    except BadInput as error:
+        assert "needs the package" in str(error)
+        pytest.skip("the makers' descriptions are not part of the project: put them on ROS_PACKAGE_PATH")
+    check_profile(profile)
+    episode = run_episode("put", 0, *draw("put", 0, profile), settings_for(name))
+    assert episode.success, str(episode)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda at: desk_arm(at, xacro_args={"hand": "jaw", "length": 0.09}), "10 mm past its link 'tip'"),
+        (lambda at: desk_arm(at, xacro_args={"hand": "jaw", "length": 0.12}), "20 mm short of its link"),
+        (lambda at: edited(at, "fr3", tool={"link": "fr3_hand_tcp"}), "past its link 'fr3_hand_tcp'"),
+        (lambda at: edited(at, "ur5e", tool={"link": "tool0"}), "past its link 'tool0'"),
+        (lambda at: desk_arm(at, "parallelogram", {"max_opening": 0.1}), "part by 81 mm"),
+        (lambda at: edited(at, "fr3", ('"prismatic"', '"revolute"')), "part by 0 mm along y"),
+        (lambda at: edited(at, "fr3", ('"0 0 0.112" rpy="0 0 0"', '"0 0 0.112" rpy="0 0 1.5708"')), "along y"),
+        (lambda at: edited(at, "ur5e", **FIVE), "unless `locked`"),
+        (lambda at: desk_arm(at, tool={"fingers": ["nuckle"]}), "Did you mean 'knuckle'"),
+        (lambda at: desk_arm(at, xacro_args={}), "hand.*xacro_args"),
+        (lambda at: desk_arm(at, workspace={"x": [0.25, 0.75]}), "workspace's middle"),
+        (in_a_package, r"an_arm/a\.stl.*ROS_PACKAGE_PATH"),
+    ],
+)
+def test_the_doctor_fails_a_profile_that_cannot_work(tmp_path, make, cause):
+    with pytest.raises(BadInput, match=cause):
+        check_profile(loaded(make(tmp_path)))
+
+
+def test_a_mesh_is_found_in_a_checkout_and_one_that_is_broken_is_named(tmp_path, monkeypatch):
+    mesh_in(package := tmp_path / "checkouts/a_repository/an_arm")
+    monkeypatch.setenv("ROS_PACKAGE_PATH", str(tmp_path / "checkouts"))
+    profile = loaded(in_a_package(tmp_path))
+    assert f"file://{package}/a.stl" in description_of(profile).urdf
+    (package / "a.stl").write_text("version https://git-lfs.github.com/spec/v1")
+    with pytest.raises(BadInput, match=r"Cannot read the collision mesh .*a\.stl"):
+        check_profile(profile)
+
+
+def test_shapes_and_fingers_are_measured_in_metres(tmp_path):
+    profile = loaded(desk_arm(tmp_path, "parallelogram"))
+    assert np.ptp(outline_points(description_of(profile))["base_link"], axis=0) == pytest.approx((0.1, 0.08, 0.055))
+    linkage, angle = linkage_of(profile), math.asin(0.5)
+    assert linkage.positions(0.05) == pytest.approx(angle * np.array([1, -1, -1, 1]), abs=0.001)
+    assert linkage.shortfall(0.05) == pytest.approx(0.04 * (1 - math.cos(angle)), abs=0.0001)
+    jaw = linkage_of(loaded(desk_arm(tmp_path)))
+    assert jaw.middle(0.04) == pytest.approx(0.01, abs=0.0001)  # the fixed jaw's face is at y = -0.01
+
+
+def test_five_joints_lean_only_in_mid_air_and_refuse_the_rest(tmp_path):
+    kinematics = Kinematics(loaded(path := desk_arm(tmp_path)))
+    low, high = (Pose.downward((0.22, 0.05, z), kinematics.easy_yaw((0.22, 0.05, z))) for z in (0.01, 0.13))
+    line = kinematics.line(kinematics.reach(low), kinematics.eased(high))
+    tips = [kinematics.tool_pose(positions) for positions in line]
+    assert kinematics.points_down(line[0]) and not kinematics.points_down(line[-1])
+    assert all(math.dist(a.position[:2], b.position[:2]) < 1e-4 for a, b in pairwise(tips))
+    with pytest.raises(Infeasible, match="out of the arm's reach"):
+        kinematics.reach(high)
+
+    far = {"name": "far", "shape": "block", "color": "red", "size": 0.025, "at": (0.288, 0.158)}
+    with Simulation(Scene(objects=[far]), settings_for(path)) as simulation:
+        result = simulation.run(Request("Move the red block to (0.2, 0)."), record=False)
+        assert (result.status, result.motions) == ("refused", 0) and "reach" in result.message
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_benchmark_lays_its_scenes_in_a_small_workspace(tmp_path, family):
+    profile = loaded(edited(tmp_path, "ur5e", workspace={"x": [0.12, 0.29], "y": [-0.16, 0.16]}))
+    scene, task = draw(family, 0, profile)
+    for item in (item for table in (scene, *task.goals.values()) for item in table.objects if item.at != (0.1, 0.6)):
+        assert all(profile.workspace.contains(corner) for corner in np.reshape(item.footprint.bounds, (2, 2)))
+
+
+def test_an_object_in_the_foot_of_the_arm_is_refused():
+    with pytest.raises(BadInput, match="foot of the arm"):
+        Simulation(Scene(objects=[{"name": "a", "shape": "block", "at": (-0.12, 0)}]), settings_for("fr3"))
