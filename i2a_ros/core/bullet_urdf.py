@@ -16,7 +16,8 @@ from i2a_ros.core.link_shapes import faces, mesh_pieces
 URDF = "robot.urdf"
 # The least mass and inertia. To a link without any, Bullet gives a kilogram.
 _OF_A_FRAME = (1e-4, 1e-8)
-_OF_A_MOVING_LINK = (0.1, 4e-4)  # a finger's geared motor adds more than that; lighter ones shake in the solver
+_OF_A_MOVING_LINK = (0.1, 4e-4)  # lighter ones shake in the solver
+_OF_A_KNUCKLE = (0.1, 4e-3)  # with its geared motor; lighter ones give way in their gears
 _NO_LIMIT = "1000"  # newton metres, for a joint whose effort is not given
 _GREY = "0.75 0.76 0.78 1"
 _STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
@@ -26,10 +27,13 @@ _STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare"
 def bullet_files(description: Description) -> dict[str, bytes]:
     """By name. A link that is drawn from meshes is drawn as its collision shapes, which have far fewer faces."""
     robot, files = description.tree(), dict[str, bytes]()
-    moving = {description.joints[name].child for name in (*description.arm, *description.fingers)}
+    least = {}
+    for driven in (description.joints[name] for name in (*description.arm, *description.fingers)):
+        swings = driven.name in description.fingers and driven.kind != "prismatic"
+        least[driven.child] = _OF_A_KNUCKLE if swings else _OF_A_MOVING_LINK
     for link in robot.findall("link"):
         name = link.attrib["name"]
-        _give_mass(link, *(_OF_A_MOVING_LINK if name in moving else _OF_A_FRAME))
+        _give_mass(link, *least.get(name, _OF_A_FRAME))
         drawn = _without_meshes(link, "visual")
         _without_meshes(link, "collision")
         for piece in mesh_pieces(description)[name]:

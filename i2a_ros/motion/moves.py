@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.geometry import Floats, Vec3
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.pose import Pose
@@ -29,6 +31,9 @@ _WRIST_ROOM = 0.2  # metres round its frame that a link of the wrist takes up
 _OWN_ROOM = 0.33  # metres round the base, in which the shoulder and the elbow turn
 _EDGE = 0.03  # metres past the workspace's edge that a hold on something within it may lie
 _ARRIVED = 0.001  # metres
+
+Option = TypeVar("Option")
+Planned = TypeVar("Planned")
 
 
 class Moves:
@@ -94,9 +99,15 @@ class Moves:
             return []
         # Nothing overhangs, so going up hits none of these, though the tool or its load may touch them now.
         others = [solid for solid in solids if solid not in among]
-        above = pose.at_height(clear)
-        above = self.kinematics.eased(above) if load.held else self.backed_off(pose, above)
-        return [self.straight(start, above, others, Load(opening=load.opening))]
+
+        def up_to(z: float) -> list[Trajectory]:
+            above = pose.at_height(z)
+            above = self.kinematics.eased(above) if load.held else self.backed_off(pose, above)
+            return [self.straight(start, above, others, Load(opening=load.opening))]
+
+        # Five joints may not get that high, and go as high as they can.
+        lower = np.arange(clear - _HEADROOM, pose.position[2], -_HEADROOM).tolist() if self.kinematics.five_axes else []
+        return first([clear, *lower], up_to)
 
     def _unseen(self, start: Floats, goal: Floats, load: Load) -> list[Solid]:
         """What may stand round the workspace, out of the camera's view. The ends of a move are taken to be free."""
@@ -112,6 +123,17 @@ class Moves:
                 known += [shapely.multipoints(wrist[:, :2]).convex_hull.buffer(_WRIST_ROOM, 3), _disc(tip[:2], radius)]
         region = shapely.box(-2, -2, 2, 2) - shapely.union_all(known)
         return [Solid("whatever may stand outside the workspace", region, 0.0, self._unseen_top)]
+
+
+def first(options: Iterable[Option], plan: Callable[[Option], Planned]) -> Planned:
+    """The plan of the first option that has one. If none has, the reason is that of the preferred option."""
+    reasons = []
+    for option in options:
+        try:
+            return plan(option)
+        except Infeasible as reason:
+            reasons.append(reason)
+    raise reasons[0]
 
 
 def _disc(center: ArrayLike, radius: float) -> shapely.Polygon:

@@ -18,8 +18,8 @@ from i2a_ros.core.resting import riders
 from i2a_ros.core.skills import PickPlace, Push, Trajectory
 from i2a_ros.motion.grasping.grasp import Grasp
 from i2a_ros.motion.grasping.ranking import GraspRanker, Release, carried
-from i2a_ros.motion.moves import Moves
-from i2a_ros.motion.skills import HEIGHT_SLACK, SIDE_SLACK, DownAndUp, Hold, Visit, descent, first, for_attempt, taking
+from i2a_ros.motion.moves import Moves, first
+from i2a_ros.motion.skills import HEIGHT_SLACK, SIDE_SLACK, DownAndUp, Hold, Visit, descent, for_attempt, taking
 from i2a_ros.motion.solids import Load, Solid, region_of, shrunk, solids_in, solids_of
 from i2a_ros.motion.timing import backwards, slowed
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from i2a_ros.core.resting import riders
 from i2a_ros.core.skills import PickPlace, Trajectory
 from i2a_ros.motion.grasping.grasp import Grasp
 from i2a_ros.motion.grasping.ranking import GraspRanker, Release, carried, headroom
-from i2a_ros.motion.moves import Moves
+from i2a_ros.motion.moves import Moves, Planned, first
 from i2a_ros.motion.solids import Load, Solid, shrunk, solids_in, solids_of
 from i2a_ros.motion.timing import backwards, joined
 
@@ -29,8 +28,6 @@ _MOST_GRASPS = 20  # that are handed to the planner
 _WORTH_A_TRY = 0.15  # of the best grasp's score: rather than take a worse one, a retry begins again
 
 DownAndUp = tuple[Trajectory, Trajectory]
-Option = TypeVar("Option")
-Planned = TypeVar("Planned")
 
 
 @dataclass(frozen=True)
@@ -176,14 +173,3 @@ def descent(
     moves: Moves, hover: Pose, pose: Pose, obstacles: list[Solid], load: Load, wrist: float | None = None
 ) -> Trajectory:
     return moves.straight(moves.kinematics.reach(hover, wrist), pose, obstacles, load)
-
-
-def first(options: Iterable[Option], plan: Callable[[Option], Planned]) -> Planned:
-    """The plan of the first option that has one. If none has, the reason is that of the preferred option."""
-    reasons = []
-    for option in options:
-        try:
-            return plan(option)
-        except Infeasible as reason:
-            reasons.append(reason)
-    raise reasons[0]

@@ -18,6 +18,7 @@ _PATCH = 0.002  # metres: the mean radius of the patch that rubber makes where B
 _TWIST = 0.03  # radians by which that patch gives before it slips
 _SETTLED = 0.0001  # metres that the fingers close by between two updates, at most, once they have the object
 _FINGER_SPEED = 0.11  # metres a second, of each
+_SLIDING_GEAR, _TURNING_GEAR = 0.1, 2.0  # how fast a gear makes up for slip; a pad that gives way drops its object
 _THERE = 0.002  # metres from an opening within which the fingers have it
 
 
@@ -35,9 +36,10 @@ class Gripper(Tool):
                 body, first, body, follower, pybullet.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0)
             )
             ratio = -(strokes[-1, 0] - strokes[0, 0]) / (stroke[-1] - stroke[0])
+            stiffness = _SLIDING_GEAR if robot.info[follower][2] == pybullet.JOINT_PRISMATIC else _TURNING_GEAR
             offset = strokes[0, 0] + ratio * stroke[0]
             self._world.changeConstraint(
-                gear, gearRatio=ratio, relativePositionTarget=offset, erp=0.1, maxForce=strongest
+                gear, gearRatio=ratio, relativePositionTarget=offset, erp=stiffness, maxForce=strongest
             )
         for finger in self._gripping:
             self._world.changeDynamics(
