@@ -28,11 +28,12 @@ from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.motion.timing import curve, timed
-from i2a_ros.ros import client
+from i2a_ros.ros import client, network
 from i2a_ros.ros.drivers.action_driver import connect_arm
 from i2a_ros.ros.drivers.tools import connect_tool
 from i2a_ros.ros.graph import Options
 from i2a_ros.ros.link import LATCHED, Link
+from i2a_ros.ros.supervisor import Supervisor
 
 pytestmark = [pytest.mark.slow, needs("controller_manager_msgs")]
 ARM = {"action": "arm/follow_joint_trajectory", "topic": "arm/joint_trajectory", "joint_states": "states/joint_states"}
@@ -167,16 +168,17 @@ def test_the_main_job(tmp_path):
     cell = {"tool": vacuum, "camera": {"calibration": str(true_calibration(tmp_path / "camera.yaml", "base_link"))}}
     (tmp_path / "twin").mkdir()
     twin, real = profile_file(tmp_path / "twin", **cell), profile_file(tmp_path, controller=ARM, **cell)
-    options = Options(
-        profile=str(real), config=written(tmp_path / "c.yaml", WITHOUT_MODELS | {"ros": {"timeouts": PATIENT}})
-    )
+    settings = WITHOUT_MODELS | {"ros": {"timeouts": PATIENT}, "robot": {"speed_scale": 0.3}}
+    options = Options(profile=str(real), config=written(tmp_path / "config.yaml", settings))
     with (
         own_domain(),
-        simulated_drivers(tmp_path, twin),
-        client.new_graph(options, Event()) as running,
-        watching(*running) as graph,
+        client.connect("", options.settings()) as remote,
         controllers(tmp_path, loaded(real)) as heard,
+        simulated_drivers(tmp_path, twin),
+        Supervisor(options, network.environment(loopback=True)) as nodes,
+        watching(remote, nodes) as graph,
     ):
+        assert remote.link.wait(lambda: not nodes.tend() and nodes.has_started() and remote.planner.ready(), SECONDS)
         copies = graph.link.node.create_publisher(JointTrajectory, loaded(twin).controller.topic, 1)
 
         def copy():
