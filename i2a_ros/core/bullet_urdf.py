@@ -45,7 +45,7 @@ def bullet_files(description: Description) -> dict[str, bytes]:
             SubElement(SubElement(visual, "material", name="i2a_grey"), "color", rgba=_GREY)
     for joint in robot.findall("joint"):
         limit = joint.find("limit")
-        if (name := joint.get("name")) in description.arm and not numbers(limit, "effort", "0")[0] > 0:
+        if (name := joint.attrib["name"]) in description.arm and not numbers(limit, "effort", "0")[0] > 0:
             (SubElement(joint, "limit") if limit is None else limit).set("effort", _NO_LIMIT)
         if name in description.fingers and joint.get("type") == "revolute" and joint.find("mimic") is not None:
             joint.set("type", "continuous")  # its leader's limits hold, and its own may contradict them

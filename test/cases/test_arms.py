@@ -1,17 +1,22 @@
 """Descriptions as they ship, from the profile to the simulator's truth."""
 
 import math
+from contextlib import ExitStack
 from itertools import pairwise
+from threading import Event
 
 import numpy as np
 import pytest
 from support.arms import box, desk_arm, edited
-from support.drivers import continuous_wrist
-from support.graph import WITHOUT_MODELS
+from support.drivers import continuous_wrist, simulated_drivers
+from support.graph import PATIENT, WITHOUT_MODELS, watching, written
+from support.ros import needs, own_domain
 
 from i2a_ros.assembly import Simulation
 from i2a_ros.bench.tabletop.episodes import run_episode
 from i2a_ros.bench.tabletop.tasks import FAMILIES, draw
+from i2a_ros.calibration.cell_files import save_calibration
+from i2a_ros.calibration.files import Calibration
 from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import BadInput, Infeasible
 from i2a_ros.core.link_shapes import outline_points
@@ -21,8 +26,13 @@ from i2a_ros.core.profile import load_profile
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.robot import RobotSettings
+from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.motion.kinematics import Kinematics
+from i2a_ros.motion.timing import curve, timed
+from i2a_ros.ros import client
 from i2a_ros.ros.commissioning.findings import check_profile
+from i2a_ros.ros.graph import Options
+from i2a_ros.sim.rendering import overhead_lens
 from i2a_ros.sim.scene import Scene
 
 FRAME = '<link name="f{0}"/><joint name="f{0}" type="fixed"><parent link="fr3_link7"/><child link="f{0}"/></joint>'
@@ -139,6 +149,41 @@ def test_five_joints_lean_only_in_mid_air_and_refuse_the_rest(tmp_path):
     with Simulation(Scene(objects=[far]), settings_for(path)) as simulation:
         result = simulation.run(Request("Move the red block to (0.2, 0)."), record=False)
         assert (result.status, result.motions) == ("refused", 0) and "reach" in result.message
+
+
+def test_a_small_arm_that_knows_nothing_of_the_table_rises_as_far_as_it_can_and_goes_home(tmp_path):
+    with Simulation(Scene(), settings_for(desk_arm(tmp_path))) as simulation:
+        profile, spot = simulation.tabletop.profile, (0.14, 0.1, 0.02)
+        kinematics = Kinematics(profile)
+        way = curve(np.array([profile.rest, kinematics.reach(Pose.downward(spot, kinematics.easy_yaw(spot)))]))
+        simulation.tabletop.driver.follow(timed(profile.joints, way, kinematics.speeds, 8), Event())
+        simulation.arm.clear_view([], Event())
+        assert simulation.arm.at_rest()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("drivers", ["simulated", pytest.param("real", marks=needs("control_msgs"))])
+def test_revolute_fingers_work_on_a_graph(tmp_path, drivers):
+    """Real drivers are those that the simulator poses as: here, a ParallelGripperCommand action."""
+    block = {"name": "red", "shape": "block", "color": "red", "size": 0.03, "at": [0.2, -0.1]}
+    scene = {"objects": [block, {"name": "bowl", "shape": "bowl", "color": "green", "size": 0.12, "at": [0.2, 0.08]}]}
+    camera = loaded("ur5e").camera.model_dump(mode="json")
+    if drivers == "real":
+        lens = overhead_lens(SimSettings(), loaded(desk_arm(tmp_path)).workspace)
+        save_calibration(tmp_path / "camera.yaml", Calibration.of("base_link", lens.pose.matrix), "")
+        camera["calibration"] = "camera.yaml"
+    profile = desk_arm(tmp_path, "parallelogram", camera=camera, speed_scale=1)
+    config = written(tmp_path / "config.yaml", WITHOUT_MODELS | {"ros": {"timeouts": PATIENT}})
+    with own_domain(), ExitStack() as stack:
+        if drivers == "real":
+            stack.enter_context(simulated_drivers(tmp_path, profile, scene))
+            options = Options(profile=str(profile), config=config)
+        else:
+            options = client.simulated(profile=str(profile), config=config, scene=written(tmp_path / "s.yaml", scene))
+        graph = stack.enter_context(watching(*stack.enter_context(client.new_graph(options, Event()))))
+        result = graph.send("Put the red block into the green bowl.")
+        assert (result.status, result.motions) == ("succeeded", 1), result.message
+        assert graph.apart("red", "bowl") < 0.01
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -3,6 +3,7 @@
 import math
 import os
 import signal
+from contextlib import closing
 from importlib.util import find_spec
 from threading import Event, Timer
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 import shapely
 from scipy.spatial.transform import Rotation
+from support.arms import desk_arm
 from support.everyday import everyday, lean, seen_cell, watched
 from support.ros import own_domain
 from support.truth import cell_with, thing
@@ -171,3 +173,14 @@ def test_a_load_taken_with_a_tilt_lies_in_its_scene_as_it_does_on_the_table(arm)
     assert arm.tips(planner.straight(start, tilted.at_height(0.045)))[-1, 2] == pytest.approx(0.045, abs=2e-4)
     with pytest.raises(Infeasible, match="The board would hit the table"):
         planner.straight(start, tilted.at_height(0.035))
+
+
+@pytest.mark.parametrize("hand", ["jaw", "parallelogram"])
+def test_five_axes_and_revolute_fingers_go_through_it(tmp_path, hand):
+    objects = thing("a", "block", 0.2, -0.1, size=0.03, yaw=20), thing("bowl", "bowl", 0.2, 0.08, size=0.12)
+    with own_domain(), cell_with(*objects, robot=str(desk_arm(tmp_path, hand))) as cell:
+        with closing(MoveItPlanner(cell.tabletop.profile)) as planner:
+            planner.warm_up()
+            cell.arm = cell.new_arm(planner)
+            assert not cell.do(cell.onto("a", "bowl"))[1]
+        assert cell.error("a", (0.2, 0.08))[0] < 0.005
