@@ -10,8 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from i2a_ros.core.description import Description, numbers
-from i2a_ros.core.geometry import Floats
-from i2a_ros.core.link_shapes import faces, mesh_pieces
+from i2a_ros.core.link_shapes import with_pieces, without_meshes
 
 URDF = "robot.urdf"
 # The least mass and inertia. To a link without any, Bullet gives a kilogram.
@@ -20,13 +19,12 @@ _OF_A_MOVING_LINK = (0.1, 4e-4)  # lighter ones shake in the solver
 _OF_A_KNUCKLE = (0.1, 4e-3)  # with its geared motor; lighter ones give way in their gears
 _NO_LIMIT = "1000"  # newton metres, for a joint whose effort is not given
 _GREY = "0.75 0.76 0.78 1"
-_STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 
 
 @lru_cache(maxsize=8)
 def bullet_files(description: Description) -> dict[str, bytes]:
     """By name. A link that is drawn from meshes is drawn as its collision shapes, which have far fewer faces."""
-    robot, files = description.tree(), dict[str, bytes]()
+    robot, files = with_pieces(description, "")
     least = {}
     for driven in (description.joints[name] for name in (*description.arm, *description.fingers)):
         swings = driven.name in description.fingers and driven.kind != "prismatic"
@@ -34,11 +32,7 @@ def bullet_files(description: Description) -> dict[str, bytes]:
     for link in robot.findall("link"):
         name = link.attrib["name"]
         _give_mass(link, *least.get(name, _OF_A_FRAME))
-        drawn = _without_meshes(link, "visual")
-        _without_meshes(link, "collision")
-        for piece in mesh_pieces(description)[name]:
-            files[file := f"{len(files)}.stl"] = _stl(faces(piece))
-            SubElement(SubElement(SubElement(link, "collision"), "geometry"), "mesh", filename=file)
+        drawn = without_meshes(link, "visual")
         for collision in link.findall("collision") if drawn else ():
             link.append(visual := deepcopy(collision))
             visual.tag = "visual"
@@ -65,18 +59,3 @@ def _give_mass(link: Element, mass: float, inertia: float) -> None:
         element = part(inertial, tag)
         for key, value in keys.items():
             element.set(key, repr(max(float(numbers(element, key, "0")[0]), value)))
-
-
-def _without_meshes(link: Element, tag: str) -> bool:
-    """Whether it had any."""
-    shapes = [shape for shape in link.findall(tag) if shape.find("geometry/mesh") is not None]
-    for shape in shapes:
-        link.remove(shape)
-    return bool(shapes)
-
-
-def _stl(triangles: Floats) -> bytes:
-    rows = np.zeros(len(triangles), _STL_FACE)
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    rows["normal"], rows["corners"] = normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-30), triangles
-    return bytes(80) + len(rows).to_bytes(4, "little") + rows.tobytes()

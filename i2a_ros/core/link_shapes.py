@@ -1,11 +1,14 @@
-"""A description's collision shapes as convex pieces, since PyBullet collides with nothing else."""
+"""A description's collision shapes as convex pieces of few corners.
+
+PyBullet collides with nothing else, and MoveIt is slow to load and to check the dense meshes that makers ship.
+"""
 
 from __future__ import annotations
 
 from functools import lru_cache
 from itertools import pairwise, product
 from pathlib import Path
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -18,6 +21,7 @@ _DETAIL = 0.0003  # metres that a mesh may stand out of its piece: well within t
 _SLICE = 0.006  # metres along the tool's axis
 _SWELLING = 1.1  # slices become one piece while that is no more than this many times their volume
 _JOGGLED = "QJ"  # so that a flat mesh has a hull too
+_STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 
 
 @lru_cache(maxsize=8)
@@ -49,12 +53,34 @@ def outline_points(description: Description) -> dict[str, Floats]:
     return points
 
 
-def faces(corners: Floats) -> Floats:
-    """The triangles (n, 3, 3) of a piece, counter-clockwise from outside."""
+def with_pieces(description: Description, prefix: str) -> tuple[Element, dict[str, bytes]]:
+    """The URDF with the pieces in place of its collision meshes, and their files by name. It adds `prefix` to each."""
+    robot, files = description.tree(), dict[str, bytes]()
+    for link in robot.findall("link"):
+        without_meshes(link, "collision")
+        for piece in mesh_pieces(description)[link.attrib["name"]]:
+            files[name := f"{len(files)}.stl"] = _stl(piece)
+            SubElement(SubElement(SubElement(link, "collision"), "geometry"), "mesh", filename=prefix + name)
+    return robot, files
+
+
+def without_meshes(link: Element, tag: str) -> bool:
+    """Takes the meshes out of a link's <visual> or <collision> shapes, and says whether it had any."""
+    shapes = [shape for shape in link.findall(tag) if shape.find("geometry/mesh") is not None]
+    for shape in shapes:
+        link.remove(shape)
+    return bool(shapes)
+
+
+def _stl(corners: Floats) -> bytes:
     hull = ConvexHull(corners, qhull_options=_JOGGLED)
     triangles = corners[hull.simplices]
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    return np.where(((normals * hull.equations[:, :3]).sum(axis=1) < 0)[:, None, None], triangles[:, ::-1], triangles)
+    inverted = (normals * hull.equations[:, :3]).sum(axis=1) < 0
+    triangles[inverted] = triangles[inverted, ::-1]
+    faces = np.zeros(len(triangles), _STL_FACE)
+    faces["normal"], faces["corners"] = hull.equations[:, :3], triangles
+    return bytes(80) + len(faces).to_bytes(4, "little") + faces.tobytes()
 
 
 def _of_a_solid(collision: Element) -> Floats:

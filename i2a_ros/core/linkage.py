@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from i2a_ros.core.description import Description, description_of
+from i2a_ros.core.description import Description, Joint, description_of
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.link_shapes import outline_points
@@ -59,9 +59,9 @@ class Linkage:
 
 
 def linkage_of(profile: Profile) -> Linkage:
-    """Two prismatic `fingers` each stand at half the opening. All other grippers are measured on their shapes."""
+    """Two `fingers` that slide up from 0 each stand at half the opening. All others are measured on their shapes."""
     description, named = description_of(profile), profile.tool.fingers
-    if len(named) == 1 or any(description.joints[name].kind != "prismatic" for name in named):
+    if len(named) == 1 or not all(_slides_outwards(description.joints[name]) for name in named):
         return measured_linkage(profile)
     gaps = np.array([0.0, 1.0])
     strokes = _with_followers(description, dict.fromkeys(named, gaps / 2))
@@ -72,6 +72,10 @@ def linkage_of(profile: Profile) -> Linkage:
 def measured_linkage(profile: Profile) -> Linkage:
     """Raises `BadInput` if the shapes of the fingers do not do what the profile says."""
     return _measured(description_of(profile), profile.tool.fingers, profile.tool.max_opening)
+
+
+def _slides_outwards(joint: Joint) -> bool:
+    return joint.kind == "prismatic" and joint.limits[1] > 0 and (joint.mimic is None or joint.mimic[1:] == (1, 0))
 
 
 @lru_cache(maxsize=8)

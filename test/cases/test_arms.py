@@ -132,6 +132,9 @@ def test_shapes_and_fingers_are_measured_in_metres(tmp_path):
     assert linkage.positions(0.05) == pytest.approx(angle * np.array([1, -1, -1, 1]), abs=0.001)
     assert linkage.shortfall(0.05) == pytest.approx(0.04 * (1 - math.cos(angle)), abs=0.0001)
     jaw = linkage_of(loaded(desk_arm(tmp_path)))
+    backwards = ('"0 -1 0"/><limit lower="0" upper="0.04"', '"0 1 0"/><limit lower="-0.04" upper="0"')
+    sliding = linkage_of(loaded(edited(tmp_path, "fr3", backwards, ("<mimic ", '<mimic multiplier="-1" '))))
+    assert sliding.positions(0.05) == pytest.approx([0.025, -0.025], abs=0.0002)
     assert jaw.middle(0.04) == pytest.approx(0.01, abs=0.0001)  # the fixed jaw's face is at y = -0.01
 
 

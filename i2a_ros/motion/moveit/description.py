@@ -10,6 +10,7 @@ import jinja2
 import yaml
 
 from i2a_ros.core.description import description_of
+from i2a_ros.core.link_shapes import with_pieces, without_meshes
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.resources import share
 from i2a_ros.motion.kinematics import Kinematics
@@ -17,9 +18,13 @@ from i2a_ros.motion.moveit.requests import GROUP, Setup
 
 
 def write_setup(profile: Profile, kinematics: Kinematics, namespace: str, folder: Path) -> Setup:
-    """Writes the parameters that depend on the robot into the folder."""
+    """Writes the parameters and the shapes of the robot into the folder."""
     description = description_of(profile)
-    robot, config = description.tree(), share() / "config" / "moveit"
+    (robot, files), config = with_pieces(description, f"file://{folder}/"), share() / "config" / "moveit"
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    for link in robot.findall("link"):
+        without_meshes(link, "visual")
     joints = {joint.attrib["name"]: joint for joint in robot.findall("joint")}
     for name, low, high, speed in zip(
         profile.joints, kinematics.lower, kinematics.upper, kinematics.speeds, strict=True

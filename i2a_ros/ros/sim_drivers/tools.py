@@ -113,9 +113,8 @@ class _Hand:
     def _state(self, wake: bool = False) -> tuple[float, float]:
         """The gap between the fingers, and the simulated time."""
         with self._world.now(wake) as physics:
-            return self._action.linkage.opening(
-                *physics.joint_state()[0][-len(self._action.linkage.joints) :]
-            ), physics.time
+            fingers = physics.joint_state()[0][-len(self._action.linkage.joints) :]
+            return self._action.linkage.opening(*fingers), physics.time
 
     def _report(self) -> float:
         if self._signal.get_subscription_count():
