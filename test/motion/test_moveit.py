@@ -27,7 +27,6 @@ from i2a_ros.motion.solids import Load, Solid, fixed_solids
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("moveit"), reason="MoveIt comes with stock ROS 2")]
 one_arm = pytest.mark.parametrize("arm", ["ur5e"], indirect=True)
-WALL = Solid("the wall", shapely.box(0.24, -0.005, 1.5, 0.005), 0, 1.5)
 
 
 class Arm:
@@ -115,11 +114,16 @@ def test_an_arm_folded_into_itself_is_no_goal(arm):
 
 @one_arm
 def test_a_cancel_is_heard_in_mid_plan_and_the_late_answer_serves_no_other_request(arm):
-    planner, cancel = arm.among(WALL), Event()
+    planner, cancel = arm.among(), Event()
+    planner.free(arm.kinematics.rest, arm.at(0.5, 0, 0.2))
     planner.heed(cancel)
-    Timer(1.5, cancel.set).start()  # OMPL would search for 10 s
-    with pytest.raises(Cancelled):
-        planner.free(arm.kinematics.rest, arm.at(0.3, -0.5, 0.1))
+    os.kill(planner.process.child.pid, signal.SIGSTOP)  # so that it is still at work, however quick the machine
+    Timer(0.3, cancel.set).start()
+    try:
+        with pytest.raises(Cancelled):
+            planner.free(arm.kinematics.rest, arm.at(0.3, -0.5, 0.1))
+    finally:
+        os.kill(planner.process.child.pid, signal.SIGCONT)
     goal = arm.at(0.5, 0.2, 0.2)
     assert arm.among().free(arm.kinematics.rest, goal).positions[-1] == pytest.approx(goal, abs=1e-3)
 
