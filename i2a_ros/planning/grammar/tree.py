@@ -10,7 +10,7 @@ from i2a_ros.core.errors import NotUnderstood
 Verb = Literal[
     "put", "stack", "push", "sort", "rotate", "swap", "hold", "remove", "tower", "arrange", "fill",
     "restore", "undo", "define", "repeat", "follow", "mention", "keep", "amend", "if", "else",
-    "release", "ask", "reply", "home", "emptied",
+    "release", "ask", "reply", "home", "emptied", "kit",
 ]  # fmt: skip
 # "limit" narrows down a thing, "goal" says where it goes, "either" may do both, "manner" says how.
 Role = Literal["limit", "goal", "either", "manner"]

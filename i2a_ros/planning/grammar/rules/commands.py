@@ -103,11 +103,11 @@ RECEIVING = made(
     + CHAINS
     | link(THING + say("gets|needs|should (have|get)"), "goal", "on") + THINGS + say("on top (of it)?|on it")
     | link(CONTAINER + say("is where"), "goal", "in") + THINGS + say("goes|go|belongs|belong|should go"),
-    lambda t: with_goal("put", _without_trailing_it(t[1:]), t[:1]),
+    lambda t: with_goal("put", without_trailing_it(t[1:]), t[:1]),
 )
 
 
-def _without_trailing_it(things: list[Thing | Chain]) -> list[Chain]:
+def without_trailing_it(things: list[Thing | Chain]) -> list[Chain]:
     """ "The tray should have the star in it" has said where already."""
     *others, last = clause("put", things).chains
     echo = last.links and last.links[-1].said in ("in it", "on it", "inside it", "inside", "on top", "on top of it")

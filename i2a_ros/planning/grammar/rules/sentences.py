@@ -14,7 +14,7 @@ from i2a_ros.planning.grammar.rules.links import LINK
 from i2a_ros.planning.grammar.rules.mentions import KEEP, MENTION, RELEASE, TOPIC
 from i2a_ros.planning.grammar.rules.questions import QUESTION
 from i2a_ros.planning.grammar.rules.scenes import ARRANGE, CLEAR, DEFINE, FOLLOW, RESTORE
-from i2a_ros.planning.grammar.rules.statements import STATEMENT
+from i2a_ros.planning.grammar.rules.statements import KIT, STATEMENT
 from i2a_ros.planning.grammar.rules.things import THING, THINGS
 from i2a_ros.planning.grammar.rules.towers import TOWER
 from i2a_ros.planning.grammar.rules.traits import PROPERTY
@@ -47,7 +47,7 @@ _AGAIN = say(
 _PLAIN = pp.MatchFirst(
     made(rule + pp.Opt(say("instead", True)), lambda t: replace(t[0], instead=bool(t[1:]))) + END
     for rule in (
-        _HOME, _EMPTIED, FOLLOW, ARRANGE, RESTORE, TOWER, CLEAR, RELEASE, ~TOPIC + KEEP, RECEIVING, COMMAND,
+        _HOME, _EMPTIED, KIT, FOLLOW, ARRANGE, RESTORE, TOWER, CLEAR, RELEASE, ~TOPIC + KEEP, RECEIVING, COMMAND,
         DEFINE, STATEMENT, MENTION, TOPIC, _AMEND, VERBLESS, _AGAIN,
     )
 ).set_name("plain clause")  # fmt: skip

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pyparsing as pp
 
 from i2a_ros.planning.grammar.lexicon import maybe, say
-from i2a_ros.planning.grammar.rules.building import link, made, such, with_goal
+from i2a_ros.planning.grammar.rules.building import clause, link, made, such, with_goal
 from i2a_ros.planning.grammar.rules.chains import CHAIN, CHAINS, END, LINKS, MODAL, MORE, PARTICIPLE, PARTICLES, VERB
-from i2a_ros.planning.grammar.rules.commands import verbless
+from i2a_ros.planning.grammar.rules.commands import verbless, without_trailing_it
 from i2a_ros.planning.grammar.rules.measures import TURN
-from i2a_ros.planning.grammar.rules.things import THING, THINGS
+from i2a_ros.planning.grammar.rules.things import CONTAINER, THING, THINGS
 from i2a_ros.planning.grammar.tree import Clause
 
 _WISHER = (
@@ -80,4 +80,16 @@ STATEMENT = pp.MatchFirst(
         ~say("make") + _WANT + such(made(CHAINS + PARTICLES, verbless), lambda said: said.chains[-1].links) + END,
         _statement(_LISTED, _SHOULD),
     ]
+)
+
+# "The tray should hold 2 red blocks and a hexagon". A list without an amount is a plain order to put things there.
+_HOLDER = CONTAINER | such(THING, lambda thing: thing.kind in ("click", "picture"))
+_HOLDS = say("(should|must|shall|(needs|has|is|ought) to)") + (
+    say("(hold|contain|have) at least|also (hold|contain)|have (?!exactly|only|just)", "at least")
+    | say("(hold|contain|have) (exactly|only|just)?", "exactly")
+)
+_PARTS = such(pp.Group(CHAINS), lambda chains: any(chain.head.amount == "any" for chain in chains))
+KIT = made(
+    _HOLDER + _HOLDS + maybe(":") + _PARTS + maybe("in (all|total)"),
+    lambda t: clause("kit", [t[0], *without_trailing_it(list(t[2]))], t[1]),
 )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from i2a_ros.planning.grammar import lessons
 from i2a_ros.planning.grammar.lexicon import is_container, words
 from i2a_ros.planning.grammar.tree import EVERYTHING, IMPLIED, Step, Thing, Unclear
-from i2a_ros.planning.grammar.writing import answers, follow_ups
+from i2a_ros.planning.grammar.writing import answers, follow_ups, kits
 from i2a_ros.planning.grammar.writing.program import Value, joined, literal
 from i2a_ros.planning.grammar.writing.putting import put
 from i2a_ros.planning.grammar.writing.references import References
@@ -229,4 +229,5 @@ _VERBS: Mapping[str, Callable[[References, Step], None]] = {
     "reply": follow_ups.reply,
     "home": lambda refs, _: refs.program.move("go_home()"),
     "emptied": _emptied,
+    "kit": kits.kit,
 }

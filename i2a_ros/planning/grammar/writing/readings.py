@@ -54,6 +54,10 @@ def _readings(clause: Clause, chains: Sequence[Chain]) -> Iterator[Reading]:
     if clause.verb == "rotate":
         yield from _by_group(clause, chains, [bool(_manner(chain)) for chain in chains])
         return
+    if clause.verb == "kit":  # "from the bowl" is about the parts, and not about what holds them
+        for (parts,) in _single_step(clause, chains[1:]):
+            yield (replace(parts, things=(chains[0].head, *parts.things)),)
+        return
     if clause.verb not in _TAKES_GOAL:
         yield from _single_step(clause, chains)
         return
