@@ -5,6 +5,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 REQUIRED = [
+    "fastapi>=0.115",
     "huggingface-hub",
     "jinja2>=3.1",
     "lemminflect>=0.2.3",
@@ -29,12 +30,15 @@ REQUIRED = [
     "scipy>=1.11",
     "segment-anything>=1.0",
     "shapely>=2.1",
+    "starlette>=0.40",
     "timm",
     "torch>=2.6",
     "torchvision",
     "transformers>=4.40",
     "trimesh>=4",
     "typer>=0.29",
+    "uvicorn>=0.30",
+    "websockets>=13",
     "xacro>=2.0.11",
 ]
 
@@ -72,6 +76,7 @@ DEVELOPMENT = [
     "hypothesis",
     "import-linter",
     "mypy",
+    "playwright",  # drives the Chromium that is on PATH
     "pytest",
     "pytest-timeout",
     "pytest-xdist",
@@ -94,7 +99,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["i2a_ros*"]),
-    package_data={"": ["py.typed", "*.j2", "*.txt", "*.yaml", "*.lark", "examples/*"]},
+    package_data={"": ["py.typed", "*.j2", "*.txt", "*.yaml", "*.lark", "examples/*", "page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/i2a_ros"]),
         ("share/i2a_ros", ["package.xml"]),

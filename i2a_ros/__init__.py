@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from i2a_ros.core.errors import Ambiguous, BadInput, Fault, I2AError, NotFound
     from i2a_ros.core.frames import Picture
     from i2a_ros.core.runs import Candidate, Progress, Result
+    from i2a_ros.findings import Finding
     from i2a_ros.ros.session import connect
-    from i2a_ros.session import Look, Session, open_record, see, simulate
+    from i2a_ros.session import Look, Seen, Session, open_record, see, simulate
     from i2a_ros.skills.declaring import skill
     from i2a_ros.skills.goals import Place
     from i2a_ros.skills.robot import Robot
@@ -21,6 +22,7 @@ __all__ = [
     "BadInput",
     "Candidate",
     "Fault",
+    "Finding",
     "I2AError",
     "Look",
     "NotFound",
@@ -32,6 +34,7 @@ __all__ = [
     "Progress",
     "Result",
     "Robot",
+    "Seen",
     "Session",
     "connect",
     "open_record",
@@ -45,8 +48,9 @@ _MODULES = {
     "core.errors": ("Ambiguous", "BadInput", "Fault", "I2AError", "NotFound"),
     "core.frames": ("Picture",),
     "core.runs": ("Candidate", "Progress", "Result"),
+    "findings": ("Finding",),
     "ros.session": ("connect",),
-    "session": ("Look", "Session", "open_record", "see", "simulate"),
+    "session": ("Look", "Seen", "Session", "open_record", "see", "simulate"),
     "skills.declaring": ("skill",),
     "skills.goals": ("Place",),
     "skills.robot": ("Robot",),

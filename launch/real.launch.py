@@ -4,4 +4,4 @@ from i2a_ros.ros.launching import LaunchDescription, describe
 
 
 def generate_launch_description() -> LaunchDescription:
-    return describe(profile="", config="", namespace="", motion="moveit", rviz="false", nodes="")
+    return describe(profile="", config="", namespace="", motion="moveit", rviz="false", console="false", nodes="")

@@ -11,6 +11,7 @@ def generate_launch_description() -> LaunchDescription:
         level="",
         motion="moveit",
         rviz="false",
+        console="false",
         gui="false",
         namespace="",
         profile="",

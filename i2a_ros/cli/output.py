@@ -30,7 +30,11 @@ def reserve_stdout() -> None:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, allow_nan=False), file=_document, flush=True)
+    print_line(json.dumps(document, allow_nan=False))
+
+
+def print_line(text: str) -> None:
+    print(text, file=_document, flush=True)
 
 
 def say(text: str, style: str = "", to: Console = console) -> None:

@@ -74,10 +74,14 @@ def pictures_in(folder: Path | None) -> dict[str, Path]:
 
 def jpeg_url(rgb: Rgb, longest_side: int = 960) -> str:
     """The picture as a page or a language model takes it."""
+    return data_url("jpeg", jpeg(rgb, longest_side))
+
+
+def jpeg(rgb: Rgb, longest_side: int) -> bytes:
     image, buffer = Image.fromarray(rgb), io.BytesIO()
     image.thumbnail((longest_side, longest_side))
     image.save(buffer, "JPEG", quality=88)
-    return data_url("jpeg", buffer.getvalue())
+    return buffer.getvalue()
 
 
 def data_url(kind: str, data: bytes) -> str:

@@ -9,7 +9,6 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -20,7 +19,7 @@ from i2a_ros.core.frames import Click, Intrinsics, Picture, View
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.limits import MAX_OBJECTS, MAX_PICTURES
 from i2a_ros.core.objects import Answer, Aspect, ModelUse, Observation, Query, SceneObject
-from i2a_ros.core.pictures import pictures_in, read_picture
+from i2a_ros.core.pictures import read_picture
 from i2a_ros.core.protocols import Camera
 from i2a_ros.core.settings import Settings
 from i2a_ros.perception.geometry.sightings import Sighting
@@ -31,11 +30,12 @@ from i2a_ros.perception.models.segmenters import SharedSegmenter
 from i2a_ros.perception.obstacles.finding import find_obstacles
 from i2a_ros.perception.obstacles.resting_arm import RestingArm
 from i2a_ros.perception.recognition.answers import answer
-from i2a_ros.perception.recognition.descriptions import Description, describe, is_measurable, words_of
+from i2a_ros.perception.recognition.descriptions import Description, describe, words_of
 from i2a_ros.perception.recognition.likeness import lenders, likeness, pair_up
 from i2a_ros.perception.recognition.lookalikes import with_lookalikes
 from i2a_ros.perception.recognition.naming import Naming
 from i2a_ros.perception.recognition.subject import subject_of
+from i2a_ros.perception.recognition.taught import named_files
 from i2a_ros.perception.recognition.text_matching import TextMatching
 from i2a_ros.perception.segmentation import Segmentation, Segments
 from i2a_ros.perception.tracking.identity import identify
@@ -187,7 +187,7 @@ class TablePerceiver:
         return answer({id_: 1.0 for id_ in hits if id_ in among})
 
     def _by_words(self, text: str, aspect: Aspect, among: Sequence[Sighting]) -> Answer:
-        files = self._named_files()
+        files = named_files(self._settings.pictures)
         wanted = describe(text, {*self._taught, *files}, everyday=any(seen.obj.name for seen in among))
         scores = dict.fromkeys((seen.obj.id for seen in among), 1.0)
         for name in wanted.taught:
@@ -208,18 +208,6 @@ class TablePerceiver:
             self._naming.introduce(one, segments.view, mask)
         best = self._text_matching.answer(wanted, seen, {one.obj.id: 1.0 for one in seen}).best
         return [index for index, one in enumerate(seen) if one.obj.id in best]
-
-    def _named_files(self) -> dict[str, Path]:
-        """A file's name teaches a word, unless it has a meaning already: red.png must not change what red is.
-
-        All that is measured of a mug is that it is deep and round, so its picture knows better.
-        """
-        files = {words_of(name): path for name, path in pictures_in(self._settings.pictures).items() if words_of(name)}
-        return {
-            name: path
-            for name, path in files.items()
-            if not is_measurable(name) or vocabulary.SHAPES.get(name) == "cup"
-        }
 
 
 def _in_box(click: Click, obj: SceneObject) -> bool:

@@ -19,6 +19,7 @@ from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
 
 NODES = ("bridge", "camera", "perception", "executor", "planner")  # each is a module of `nodes`
 _OWN_WORLDS = ("real", "tabletop")  # any other is a benchmark, and has a folder of that name
+NOT_FOR_NODES = {"namespace", "rviz", "console"}  # of the options
 MOST_RESTARTS = 5  # of one node that keeps being killed; a node that ends on an error stops the graph
 
 
@@ -38,6 +39,7 @@ class Options(Section):
     level: int | None = Field(None, ge=1, le=4, description="With world:=vima; empty for the task's first level")
     nodes: str = Field("", description="The nodes to start on this machine, with commas between; empty for all")
     rviz: bool = Field(False, description="Open RViz")
+    console: bool = Field(False, description="Serve the operator's page; its address is in the log")
     record: FilePath | None = Field(None, description="The folder for a run's record; empty for a new one each run")
 
     @field_validator("namespace")
@@ -91,7 +93,7 @@ class Process:
 def processes(options: Options) -> list[Process]:
     """The nodes to start. Each ends by itself when the calling process does."""
     arguments = ["--parent", str(os.getpid()), "--ros-args", "--remap", f"__ns:={options.namespace or '/'}"]
-    for name, value in options.model_dump(mode="json", exclude_none=True, exclude={"namespace", "rviz"}).items():
+    for name, value in options.model_dump(mode="json", exclude_none=True, exclude=NOT_FOR_NODES).items():
         arguments += ["--param", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # ROS reads it as YAML
     return [Process(name, (name, *arguments)) for name in NODES if options.starts(name)]
 

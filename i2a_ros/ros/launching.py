@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
+from launch_ros.utilities import prefix_namespace
 
 from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import Fault
@@ -21,7 +22,7 @@ from i2a_ros.core.resources import share
 from i2a_ros.core.yaml_files import validate
 from i2a_ros.motion.moveit.planner import require_moveit
 from i2a_ros.ros import network
-from i2a_ros.ros.graph import MOST_RESTARTS, NODES, Options
+from i2a_ros.ros.graph import MOST_RESTARTS, NODES, NOT_FOR_NODES, Options
 from launch import Action, LaunchContext, LaunchDescription
 
 _GRACE_SECONDS = "10"  # for a node to stop the arm, keep the record and end
@@ -46,7 +47,9 @@ def describe(**arguments: str) -> LaunchDescription:
             return Node(namespace=namespace, parameters=[typed | shared], additional_env=environment, **rest)
 
         environment = network.environment(options.settings().ros.loopback)
-        return [*_our_nodes(options, given.keys(), node), *_viewers(options, node)]
+        whole_namespace = prefix_namespace(context.launch_configurations.get("ros_namespace"), namespace)
+        console = [_console(options, whole_namespace or "")] if options.console else []
+        return [*_our_nodes(options, given.keys(), node), *_viewers(options, node), *console]
 
     declared = [
         DeclareLaunchArgument(name, default_value=default, description=Options.model_fields[name].description)
@@ -58,7 +61,7 @@ def describe(**arguments: str) -> LaunchDescription:
 
 def _our_nodes(options: Options, given: Iterable[str], node: Callable[..., Node]) -> Iterator[Action]:
     """They are given no name, which would also rename the hidden nodes of each process."""
-    on_exit, passed = partial(_judge_exit, Counter()), {"world", *given} - {"namespace", "rviz"}
+    on_exit, passed = partial(_judge_exit, Counter()), {"world", *given} - NOT_FOR_NODES
     for name in filter(options.starts, NODES):
         yield node(
             options.model_dump(mode="json", include=passed),
@@ -83,6 +86,19 @@ def _judge_exit(exits: Counter[str], event: ProcessExited, context: LaunchContex
         raise Fault(f"The {name} node ended on an error. Its message is above.")
     if exits[name] > MOST_RESTARTS:
         raise Fault(f"The {name} node keeps ending. Is the machine short of memory?")
+
+
+def _console(options: Options, namespace: str) -> Action:
+    """It is a client of the graph, and no node of it."""
+    wait = options.settings().ros.timeouts.startup
+    given = {"namespace": namespace, "profile": options.profile, "config": options.config, "wait": wait}
+    arguments = [f"--{name}={value}" for name, value in given.items() if value]
+    return ExecuteProcess(
+        cmd=[sys.executable, "-P", "-m", "i2a_ros.cli", "console", "--ros", *arguments],
+        name="console",
+        output="screen",
+        sigterm_timeout=_GRACE_SECONDS,
+    )
 
 
 def _viewers(options: Options, node: Callable[..., Node]) -> Iterator[Action]:

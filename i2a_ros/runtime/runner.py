@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from i2a_ros.core.objects import ModelUse, Observation, SceneObject
 from i2a_ros.core.protocols import Arm, Footage, Perceiver, Planner
 from i2a_ros.core.runs import Candidate, Progress, Request, Result, Status, Turn, Used
 from i2a_ros.core.settings import Settings
-from i2a_ros.runtime.journal import Journal
+from i2a_ros.runtime.journal import Journal, Look
 from i2a_ros.runtime.places import PlaceMemory
 from i2a_ros.runtime.records.recorder import UNKNOWN, Origin, Recorder
 from i2a_ros.runtime.requests import completed
@@ -42,19 +42,33 @@ class Runner:
     ) -> None:
         self.places, self._origin = places or PlaceMemory(), origin
         self._skills, self._conversation, self._last_turn = skills, Conversation(), 0.0
-        self.perceiver, self._arm, self._planners = perceiver, arm, planners
-        self._settings, self._footage = settings, footage if settings.runtime.animation else None
+        self.perceiver, self.arm, self._planners = perceiver, arm, planners
+        self.settings, self._footage = settings, footage if settings.runtime.animation else None
         self._table = Table()  # kept between runs: only memory knows what lies under a stack
         self._obstacles: tuple[SceneObject, ...] = ()  # the same, but it outlives a fault
         self.journal = Journal()  # of the latest run
+        self._seen: Observation | None = None
+        self._looks: Sequence[Look] = ()  # of the latest run, until there is a later look
 
     def emptied(self, place: str | None = None) -> str:
         """Hear, between runs, that a named place has been cleared, or all of them. Raises for an unknown name."""
-        return self.places.emptied(place, self._arm.cell().places)
+        return self.places.emptied(place, self.arm.cell().places)
 
     def look(self) -> Observation:
         """A look between runs, which keeps the objects' ids."""
-        return self.perceiver.look(self._table.scene)
+        seen = self.perceiver.look(self._table.scene)
+        self._seen, self._looks = seen, ()
+        return seen
+
+    def glance(self) -> None:
+        """The same, unless the arm is in the view."""
+        if self.arm.at_rest():
+            self.look()
+
+    @property
+    def seen(self) -> Observation | None:
+        """The last look, in a run or between two. Any thread may ask."""
+        return looks[-1].observation if (looks := self._looks) else self._seen
 
     def run(
         self,
@@ -65,15 +79,16 @@ class Runner:
         record: Path | bool = True,
     ) -> Result:
         """Never raises. `record` is a folder for the record, or whether to keep one in the usual place."""
-        settings = self._settings.runtime
+        settings = self.settings.runtime
         journal = self.journal = Journal()
-        recorder = Recorder(record, request, self._settings, self._footage, self._origin)
+        self._seen, self._looks = self.seen, journal.looks
+        recorder = Recorder(record, request, self.settings, self._footage, self._origin)
         cancel = cancel or Event()
         if time.monotonic() - self._last_turn >= settings.conversation_seconds:
             self._conversation = Conversation()
         run = Run(
             self.perceiver,
-            self._arm,
+            self.arm,
             settings,
             journal,
             cancel,
@@ -89,7 +104,7 @@ class Runner:
         error: Exception | None = None
         try:
             recorder.open(journal)
-            request = completed(request, self._settings.pictures)
+            request = completed(request, self.settings.pictures)
             recorder.keep(request)
             planner = None if request.program is not None else self._planners(request)
             before = after = self.perceiver.use()

@@ -117,6 +117,7 @@ class Renderer:
     def __init__(self, scene: Scene, profile: Profile | None, settings: SimSettings, seed: int = 0) -> None:
         self.lens = overhead_lens(settings, profile.workspace if profile else Workspace())
         self._scene, self._settings = scene, settings
+        self.shadow_pixels = 560 if settings.shadows else 0  # of the camera's shadow map
         self._random = np.random.default_rng([seed, 1])
         self._world = World()
         self._robot = Robot(self._world, profile, pybullet.URDF_IGNORE_COLLISION_SHAPES) if profile else None
@@ -139,7 +140,7 @@ class Renderer:
     def view(self, snapshot: Snapshot, lens: Lens | None = None) -> View:
         """What the camera delivers, noise included."""
         lens, settings = lens or self.lens, self._settings
-        rgb, depth, _ = self.draw(snapshot, lens, shadow_pixels=560 if settings.shadows else 0)
+        rgb, depth, _ = self.draw(snapshot, lens, shadow_pixels=self.shadow_pixels)
         if settings.marker and self._marker:
             rgb, depth = self._marker.added_to(View("top", rgb, depth, lens.intrinsics, lens.pose))
         noise = self._random.standard_normal((*depth.shape, 4), dtype=np.float32)

@@ -21,6 +21,7 @@ from i2a_ros.sim.scene import Scene
 from i2a_ros.sim.servo import STEP
 
 _BATCH = 4  # steps between looks at the cancel event
+_MOST_BEHIND = 0.05  # seconds that a paced arm makes up for; after a longer delay it goes on from where it is
 
 
 class SimCamera:
@@ -76,7 +77,7 @@ class SimDriver:
 
 
 class Tabletop:
-    """It steps only while it is asked to do something, and as fast as it can unless its window is open."""
+    """It steps only while it is asked to do something, and as fast as it can unless it is `paced` by the clock."""
 
     def __init__(self, scene: Scene, settings: Settings, seed: int = 0, gui: bool = False) -> None:
         self.scene, self.profile = scene, load_profile(settings.robot)
@@ -85,7 +86,7 @@ class Tabletop:
         self.camera = SimCamera(self.physics, self.renderer)
         self.footage = SimFootage(self.renderer, self.physics.snapshot)
         self.driver = SimDriver(self.physics, self.profile.tool.seconds, self._stepped)
-        self._gui = gui
+        self.paced, self._due = gui, 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -111,5 +112,7 @@ class Tabletop:
 
     def _stepped(self) -> None:
         self.footage.offer(self.physics.time)
-        if self._gui:
-            time.sleep(_BATCH * STEP)
+        if self.paced:
+            now = time.monotonic()
+            self._due = max(self._due + _BATCH * STEP, now - _MOST_BEHIND)
+            time.sleep(max(self._due - now, 0))

@@ -13,10 +13,10 @@ from i2a_ros.core.resources import cache_folder
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.planning import PlanningSettings
+from i2a_ros.findings import check_llm
 from i2a_ros.planning.choose import choose_planner
 from i2a_ros.planning.llm.client import Client
 from i2a_ros.planning.llm.planner import LlmPlanner
-from i2a_ros.ros.commissioning.findings import check_llm
 from i2a_ros.skills.api import load_skills
 
 GOOD = 'pick_place(find("star"), find("bowl"))'

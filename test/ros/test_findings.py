@@ -7,12 +7,12 @@ from scipy.spatial.transform import Rotation
 from support.cameras import profile_file
 from support.llm_server import completion, llm_server
 
+from i2a_ros import findings
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.robot import RobotSettings
-from i2a_ros.ros.commissioning import findings
 from i2a_ros.sim.scene import demo_scene
 from i2a_ros.sim.tabletop import Tabletop
 

@@ -13,7 +13,7 @@ from i2a_ros.cli import cell_options, graph_options, options, output
 from i2a_ros.core.errors import I2AError
 
 if TYPE_CHECKING:
-    from i2a_ros.ros.commissioning.findings import Finding
+    from i2a_ros.findings import Finding
     from i2a_ros.ros.graph import Options
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
@@ -50,7 +50,7 @@ def command(
 def _findings(cell: Options, parts: set[Part]) -> Iterator[Finding]:
     from i2a_ros.calibration.cell_files import CellFiles
     from i2a_ros.core.profile import load_profile
-    from i2a_ros.ros.commissioning.findings import Finding, check_llm, check_models, check_profile, examine
+    from i2a_ros.findings import Finding, check_llm, check_models, check_profile, examine
 
     settings = cell.settings()
     yield examine("profile", lambda: check_profile(CellFiles(load_profile(settings.robot), cell.namespace).profile()))

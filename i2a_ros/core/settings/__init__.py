@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Literal
 
+from i2a_ros.core.settings.console import ConsoleSettings
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.core.settings.planning import PlanningSettings
 from i2a_ros.core.settings.recognition import RecognitionSettings
@@ -28,6 +29,7 @@ class Settings(Section):
     sim: SimSettings = SimSettings()
     vima: VimaSettings = VimaSettings()
     ros: RosSettings = RosSettings()
+    console: ConsoleSettings = ConsoleSettings()
 
 
 def load_settings(path: Path | None = None) -> Settings:

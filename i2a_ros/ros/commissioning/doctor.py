@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from i2a_ros.core.errors import Fault, I2AError
+from i2a_ros.findings import Doubt, Finding, check_calibration, check_depth, examine
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.ros.commissioning.drivers import Drivers
-from i2a_ros.ros.commissioning.findings import Doubt, Finding, check_calibration, check_depth, examine
 from i2a_ros.ros.drivers.camera_feed import connect_camera, stamp_of
 
 _SAME_CLOCK = 5.0  # seconds; an image that seems older, or from the future, is stamped by another clock

@@ -23,10 +23,10 @@ from i2a_ros.ros.sim_drivers.controller import SimulatedController
 from i2a_ros.ros.sim_drivers.description import publish_description
 from i2a_ros.ros.sim_drivers.faults import offer_faults
 from i2a_ros.ros.sim_drivers.realtime import RealTime
-from i2a_ros.ros.sim_drivers.render_process import RenderProcess
 from i2a_ros.ros.worlds import served
 from i2a_ros.sim.footage import SimFootage
 from i2a_ros.sim.physics import Physics
+from i2a_ros.sim.render_process import RenderProcess
 from i2a_ros.sim.rendering import Renderer
 from i2a_ros.sim.scene import demo_scene, load_scene
 

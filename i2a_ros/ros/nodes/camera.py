@@ -10,7 +10,9 @@ from i2a_ros.core.frames import Frame
 from i2a_ros.core.protocols import Camera
 from i2a_ros.ros.convert.values import frame_to_ros
 from i2a_ros.ros.drivers.camera_feed import connect_camera
+from i2a_ros.ros.nodes.glimpses import Glimpses
 from i2a_ros.ros.nodes.shell import Shell
+from i2a_ros.ros.proxies.camera import GLIMPSE
 from i2a_ros.ros.worlds import served
 
 _DARK = 24  # of 255: even a black table is brighter than this somewhere, under a camera's own exposure
@@ -32,6 +34,10 @@ def start(shell: Shell) -> None:
         return Capture.Response(frame=frame_to_ros(to_scale(uncovered(camera.capture()))))
 
     shell.serve(Capture, "camera/capture", capture)
+    if shell.options.benchmark:
+        shell.serve(Capture, GLIMPSE, capture)
+    else:
+        Glimpses(shell)
     shell.announce()
 
 

@@ -12,10 +12,10 @@ from rclpy.node import Node
 from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.yaml_files import validate
-from i2a_ros.ros.graph import Options
+from i2a_ros.ros.graph import NOT_FOR_NODES, Options
 
 _ROS_OWN = {"use_sim_time", "start_type_description_service"}
-_NOT_A_NODES = {"namespace", "rviz", "nodes"}  # they say what is started, and where
+_NOT_A_NODES = {*NOT_FOR_NODES, "nodes"}  # they say what is started, and where
 _MISSPELT = 0.8  # how like one of our names a parameter must be to be taken for it
 
 
@@ -26,15 +26,16 @@ def read_parameters(node: Node) -> tuple[Options, Settings]:
     """
     parameters: dict[str, Any] = node.get_parameters_by_prefix("")
     overrides = {name: parameter.value for name, parameter in parameters.items() if name not in _ROS_OWN}
-    known = [*Options.model_fields, *Settings.model_fields]
+    own = Options.model_fields.keys() - {"console"}  # that launch argument has the name of a section of the settings
+    known = [*own, *Settings.model_fields]
     ours = {name for name in overrides if get_close_matches(name.partition(".")[0], known, cutoff=_MISSPELT)}
     given = {name: overrides[name] for name in ours if overrides[name] not in (None, "")}
     source = f"The parameters of the {node.get_name()} node"
     if misspelt := sorted({name.partition(".")[0] for name in given} - set(known)):
         raise BadInput(f"{source}: unknown key {misspelt[0]!r}. {suggest(misspelt[0], known)}")
-    options = validate(Options, {name: given[name] for name in given.keys() & Options.model_fields}, source)
+    options = validate(Options, {name: given[name] for name in given.keys() & own}, source)
     merged = options.settings().model_dump(exclude_unset=True)
-    for name in given.keys() - Options.model_fields:
+    for name in given.keys() - own:
         *sections, key = name.split(".")
         section = merged
         for part in sections:

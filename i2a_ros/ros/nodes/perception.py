@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from std_srvs.srv import Trigger
+
 from i2a_msgs import msg, srv
 from i2a_ros import assembly
 from i2a_ros.core.drawing import annotate
@@ -14,10 +16,12 @@ from i2a_ros.core.objects import Query
 from i2a_ros.core.pictures import as_picture
 from i2a_ros.core.protocols import Perceiver
 from i2a_ros.perception.photos import Still, looking_for
+from i2a_ros.perception.recognition.taught import keep_word, taught_words
 from i2a_ros.ros.convert import images, values
 from i2a_ros.ros.nodes.shell import Shell
 from i2a_ros.ros.proxies.camera import RemoteCamera
 from i2a_ros.ros.proxies.perceiver import SERVICES
+from i2a_ros.ros.proxies.watch import KEEP_WORD, WORDS
 from i2a_ros.ros.worlds import served
 
 
@@ -35,19 +39,27 @@ def start(shell: Shell) -> None:
         view = values.view_from_ros(msg.View(rgb=request.image, depth=request.depth, intrinsics=request.intrinsics))
         return _see(assembly.perceiver(Still(Frame((view,))), shell.settings), request)
 
+    def keep(ask: srv.Teach.Request) -> None:
+        keep_word(ask.word, values.picture_from_ros(ask.picture[0]) if ask.picture else None, shell.settings.pictures)
+
+    def words(_: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
+        return Trigger.Response(success=True, message=values.text("\n".join(taught_words())))
+
     offer(shell, perceiver)
     shell.serve(srv.See, "see", see)
+    shell.serve(srv.Teach, KEEP_WORD, keep, shell.anytime, vouches=False)
+    shell.node.create_service(Trigger, WORDS, words, callback_group=shell.anytime)
     shell.announce()
 
 
 def offer(shell: Shell, perceiver: Perceiver) -> None:
-    def serve(kind: type, answer: Callable[[Any], Any]) -> None:
+    def serve(kind: type, answer: Callable[[Any], Any], vouches: bool = True) -> None:
         def in_session(request: Any) -> Any:
             if request.session != shell.session:
                 raise Fault("The perception node has restarted, and no longer knows the objects. Try again.")
             return answer(request)
 
-        shell.serve(kind, SERVICES[kind], in_session)
+        shell.serve(kind, SERVICES[kind], in_session, vouches=vouches)
 
     def read(ask: srv.Read.Request) -> srv.Read.Response:
         return srv.Read.Response(objects=values.objects_to_ros(perceiver.read(values.picture_from_ros(ask.picture))))
@@ -67,7 +79,7 @@ def offer(shell: Shell, perceiver: Perceiver) -> None:
     serve(srv.Match, match)
     serve(srv.Angle, lambda ask: srv.Angle.Response(angle=float(perceiver.angle(ask.start, ask.end))))
     serve(srv.Teach, teach)
-    serve(srv.ModelUse, lambda _: values.use_to_ros(perceiver.use()))
+    serve(srv.ModelUse, lambda _: values.use_to_ros(perceiver.use()), vouches=False)
 
 
 def _see(perceiver: Perceiver, request: srv.See.Request) -> srv.See.Response:

@@ -9,11 +9,12 @@ from threading import Event, Lock
 from rclpy.action.server import ServerGoalHandle
 from std_msgs.msg import Bool
 
+from i2a_msgs import srv
 from i2a_msgs.action import Instruct
 from i2a_ros import assembly
 from i2a_ros.core.errors import BadInput, I2AError
 from i2a_ros.core.runs import Progress, Result
-from i2a_ros.ros.convert import runs
+from i2a_ros.ros.convert import runs, values
 from i2a_ros.ros.displays.perceiver import ShownPerceiver
 from i2a_ros.ros.displays.topics import Displays
 from i2a_ros.ros.graph import Options
@@ -27,6 +28,7 @@ from i2a_ros.ros.nodes.shell import Shell, give_memory_back
 from i2a_ros.ros.proxies.arm import STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.ros.proxies.camera import RemoteCamera
 from i2a_ros.ros.proxies.footage import RemoteFootage
+from i2a_ros.ros.proxies.watch import LAST_LOOK, NEW_LOOK
 from i2a_ros.session import BUSY, LocalSession
 from i2a_ros.sim.scene import Scene, demo_scene, load_scene
 
@@ -67,7 +69,9 @@ class PlannerNode:
         for remote in (footage, camera, arm, self._perceiver):
             if remote:
                 shell.insist(remote.peer.require)
-        serve_emptied(shell, self._session.emptied, self._busy)
+        serve_emptied(shell, self._emptied, self._busy)
+        shell.serve(srv.Look, LAST_LOOK, self._last_look, shell.anytime, vouches=False)
+        shell.serve(srv.Look, NEW_LOOK, self._new_look, shell.anytime)
         self._goals = Goals(shell, Instruct, "instruct", self._instruct)
         shell.repeat(self._glance)
         shell.announce()
@@ -112,8 +116,7 @@ class PlannerNode:
         if self._stopped and not goal.request.dry_run:
             return Result("refused", STOPPED)
         request = self._cache.fill(runs.request_from_ros(goal.request))
-        if self._perceiver.renew():
-            self._session.runner = self._new_runner()  # what the old one remembers of the table is by void ids
+        self._renew()
         return self._session.submit(
             request,
             cancel,
@@ -121,13 +124,35 @@ class PlannerNode:
             approve if self._asks or request.ask_approval else None,
         )
 
+    def _emptied(self, place: str | None) -> str:
+        with self._looking:
+            return self._session.emptied(place)
+
+    def _renew(self) -> None:
+        if self._perceiver.renew():
+            self._session.runner = self._new_runner()  # what the old one remembers of the table is by void ids
+
+    def _last_look(self, _: srv.Look.Request) -> srv.Look.Response | None:
+        seen = self._session.runner.seen
+        return values.observation_to_ros(seen) if seen else None
+
+    def _new_look(self, request: srv.Look.Request) -> srv.Look.Response | None:
+        """A goal that runs looks for itself. One that comes meanwhile waits."""
+        if self._looking.acquire(blocking=False):
+            try:
+                self._renew()
+                self._session.runner.glance()
+            finally:
+                self._looking.release()
+        return self._last_look(request)
+
     def _glance(self) -> float:
         """RViz needs objects to click on before the first goal."""
         with self._looking:
             try:
                 if self._displays.blank:
-                    self._perceiver.renew()
-                    self._perceiver.look()
+                    self._renew()
+                    self._session.runner.look()
             except I2AError as error:
                 self._shell.log.warning(f"There is nothing to display yet. {error}", once=True)
         return _GLANCE_SECONDS

@@ -8,6 +8,8 @@ from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.ros.convert.values import frame_from_ros
 from i2a_ros.ros.link import Peer
 
+GLIMPSE = "camera/glimpse"
+
 
 class RemoteCamera:
     def __init__(self, peer: Peer, timeouts: Timeouts) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 from collections.abc import Callable
-from threading import Event
+from threading import Event, Lock
 from typing import ClassVar, Self
 from uuid import uuid4
 
@@ -46,6 +46,7 @@ class RemoteCell:
         if not rclpy.ok():
             rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         self._timeouts, own = timeouts, secrets.token_hex(4)
+        self._triggering, self.goal_id = Lock(), uuid4()  # of the last goal
         # A link serves one thread, and a stop or a question must not wait for a goal.
         self._links = [Link(f"i2a_{purpose}_{own}", namespace) for purpose in ("client", "stopper", "scorer")]
         self.link, stopper, scorer = self._links
@@ -60,7 +61,8 @@ class RemoteCell:
         self._instruct = self.planner.action_client(Instruct, "instruct")
         self._approve = self.planner.client(srv.Approve, "approve")
         self._stop, self._reset = (self.executor.client(Trigger, name) for name in ("stop", "reset"))
-        self._cell = self.executor.client(srv.DescribeCell, "executor/cell")
+        self._describer = Peer(self.link, "executor", timeouts.heartbeat)  # it may be slow to answer
+        self._cell = self._describer.client(srv.DescribeCell, "executor/cell")
         self._truth = self.bridge.client(srv.Truth, "bridge/truth")
 
     def __enter__(self) -> Self:
@@ -81,7 +83,8 @@ class RemoteCell:
         approve: Callable[[Progress], bool] | None = None,
     ) -> Result:
         """Without `approve`, approval is left to somebody else. Raises `Fault` if the goal was not sent."""
-        goal_id, steps, heard = uuid4(), [0], runs.Feedback()
+        goal_id = self.goal_id = uuid4()
+        steps, heard = [0], runs.Feedback()
 
         def hear(feedback: Instruct.Feedback) -> None:
             progress = heard.from_ros(feedback)
@@ -124,8 +127,8 @@ class RemoteCell:
         """Say that a named place has been cleared, or all of them."""
         self.link.wait(self.planner.ready, _DISCOVERY_SECONDS)
         if place is not None:
-            self.executor.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
-            cell = self.executor.call(self._cell, srv.DescribeCell.Request(), self._timeouts.answer).cell
+            self.link.wait(self._describer.ready, _DISCOVERY_SECONDS)
+            cell = self._describer.call(self._cell, srv.DescribeCell.Request(), self._timeouts.answer).cell
             if place.lower() not in map(str.lower, cell.place_names):
                 raise NotFound(f"There is no place named {place!r}. {suggest(place, cell.place_names)}")
         client = self.planner.client(Trigger, emptied_service(place))
@@ -139,8 +142,9 @@ class RemoteCell:
         return self.bridge.call(self._truth, srv.Truth.Request(), self._timeouts.answer)
 
     def _trigger(self, client: rclpy.client.Client) -> str:
-        self.executor.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
-        answer = self.executor.call(client, Trigger.Request(), self._timeouts.answer)
+        with self._triggering:
+            self.executor.link.wait(self.executor.ready, _DISCOVERY_SECONDS)
+            answer = self.executor.call(client, Trigger.Request(), self._timeouts.answer)
         if not answer.success:
             raise Fault(answer.message)
         return answer.message

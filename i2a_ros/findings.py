@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -118,16 +118,23 @@ def check_calibration(view: View, workspace: Workspace) -> str:
 def check_models(settings: Settings) -> str:
     perceiver = assembly.perceiver(cast(Camera, None), settings)
     perceiver.warm_up()
-    if notices := perceiver.use().notices:
-        raise Doubt(" ".join(notices))
+    check_notices(perceiver.use().notices)
     return "Those that the settings ask for are on this machine, and load."
 
 
-def check_llm(settings: Settings) -> str:
+def check_notices(notices: Sequence[str]) -> str:
+    if notices:
+        raise Doubt(" ".join(notices))
+    return "None has failed to load."
+
+
+def check_llm(settings: Settings, ask: bool = True) -> str:
     planning = settings.planning
     if planning.planner == "grammar" or (planning.planner == "auto" and not configured(planning)):
         return "None is used: the offline grammar writes the programs. For one, set OPENAI_API_KEY or OPENAI_BASE_URL."
     client = Client(planning)
+    if not ask:
+        return f"{client.model} writes the programs. It was not tried."
     client.ask(prompt_for(sample_brief(), planning))
     return f"{client.model} answers."
 

@@ -12,7 +12,7 @@ from threading import Lock
 from typing import Any
 
 from i2a_ros.core.errors import Fault
-from i2a_ros.core.frames import View
+from i2a_ros.core.frames import Rgb, View
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.sim.bullet import Snapshot
@@ -37,6 +37,10 @@ class RenderProcess:
     def view(self, snapshot: Snapshot) -> View:
         return self._ask("view", (snapshot,), {})
 
+    def picture(self, snapshot: Snapshot) -> Rgb:
+        """What the camera shows, without its noise."""
+        return self._ask("picture", (snapshot,), {})
+
     def draw(self, *arguments: Any, **options: Any) -> Any:
         return self._ask("draw", arguments, options)
 
@@ -57,6 +61,9 @@ class _ThriftyRenderer(Renderer):
 
     _drawn: tuple[object, Any] = (None, None)
 
+    def picture(self, snapshot: Snapshot) -> Rgb:
+        return self.draw(snapshot, self.lens, shadow_pixels=self.shadow_pixels)[0]
+
     def draw(self, snapshot: Snapshot, *arguments: Any, **options: Any) -> Any:
         key = (snapshot.joints.round(_UNSEEN).tolist(), snapshot.poses.round(_UNSEEN).tolist(), arguments, options)
         if key != self._drawn[0]:
@@ -65,7 +72,7 @@ class _ThriftyRenderer(Renderer):
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal's Ctrl-C is for the bridge
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal's Ctrl-C is for our parent
     with suppress(EOFError, ConnectionError):
         renderer = _ThriftyRenderer(*pipe.recv())
         while True:

@@ -1,0 +1,1 @@
+"""The operator's web page. It is a client of the Python API."""
