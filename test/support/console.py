@@ -2,23 +2,24 @@
 
 import math
 import os
+import secrets
 import shutil
 from contextlib import closing, contextmanager
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support.graph import WITHOUT_MODELS, written
-from support.ros import SECONDS
+from support.ros import SECONDS, until
 
 from i2a_ros.console import server
 from i2a_ros.console.desk import Desk
+from i2a_ros.console.goals import Goal
 from i2a_ros.console.store import Store
 from i2a_ros.session import settings_of
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-needs_chromium = pytest.mark.skipif(
-    not CHROMIUM, reason="there is no chromium on PATH; on Debian, apt install chromium"
-)
+needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="no chromium is on PATH; on Debian, apt install chromium")
 _OFFLINE = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 SCENE = {
     "objects": [
@@ -42,13 +43,35 @@ class Console:
     def joints(self):
         return self.desk.robot.simulation.tabletop.physics.positions()
 
+    def lifted(self):
+        return {name for name, state in self.desk.robot.world().items() if state["position"][2] > 0.06}
+
     def in_tray(self):
-        names = set(self.desk.robot.world()) - {"tray"}
+        names = set(self.desk.robot.world()) - {"tray"} - self.lifted()
         return {name for name in names if math.dist(self.where(name), self.where("tray")) < 0.11}
 
-    def hurry(self):
-        """For a test that need not watch the arm."""
-        self.desk.robot.simulation.tabletop.paced = False
+    def goal(self, instruction, **more):
+        return Goal(id=secrets.token_hex(16), instruction=instruction, **{"ask": False, **more})
+
+    @contextmanager
+    def holding(self, condition):
+        """Gives a wait for the condition. Simulated time then stands still until the block ends, so that no test races
+        the arm."""
+        driver, reached, released = self.desk.robot.simulation.tabletop.driver, Event(), Event()
+        stepped = driver._stepped
+
+        def step():
+            if not released.is_set() and condition():
+                reached.set()
+                released.wait(SECONDS)
+            stepped()
+
+        driver._stepped = step
+        try:
+            yield lambda: until(reached.is_set, "the arm")
+        finally:
+            driver._stepped = stepped
+            released.set()
 
 
 @contextmanager
@@ -59,6 +82,7 @@ def console_in(folder):
         closing(Desk(scenes["kitting"](), Store(folder / "console"), scenes)) as desk,
         server.serving(desk, listener, "127.0.0.1", server.new_key()) as address,
     ):
+        desk.robot.simulation.tabletop.paced = False
         yield Console(desk, address)
 
 
