@@ -87,7 +87,7 @@ class Watcher:
         caption = {"size": rgb.shape[1::-1], "hidden": _hidden(small, seen) if seen else []}
         self.shot = Shot(json.dumps(caption), jpeg(rgb, 1280), time.monotonic())
         # Somebody has changed the table. Once is enough: with the arm in the view, the robot does not look.
-        outdated = _differs(small, seen and _small(seen.view.rgb)) and _differs(small, self._looked_at)
+        outdated = _differs(small, _small(seen.view.rgb) if seen else None) and _differs(small, self._looked_at)
         if outdated and not (self._stirring or board.state.running or board.state.chore):
             self._looked_at = small
             self._desk.look()

@@ -2,8 +2,10 @@
 
 import pytest
 from playwright.sync_api import expect
+from std_msgs.msg import Float64
 from support.console import chromium, needs_chromium, press, reply, say, tabs
 from support.graph import PATIENT, WITHOUT_MODELS, real_graph, started
+from support.ros import SECONDS, until
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
@@ -28,8 +30,11 @@ def test_a_word_is_taught_and_its_move_approved_stopped_and_done(tmp_path):
         say(page, "Put the badge in the bowl.")
         reply(page, 1, "approval")
         expect(page.locator("#routes .way")).to_have_count(1)
+        slider = graph.link.node.create_publisher(Float64, "bridge/speed_slider", 1)
+        assert graph.link.wait(slider.get_subscription_count, SECONDS)
+        slider.publish(Float64(data=0.1))  # so that the move outlasts any delay of the browser
         press(page, "Approve")
-        reply(page, 1, "Moving")
+        until(lambda: not graph.arm_is_still(0.2), "the arm to move")
         page.keyboard.press("Escape")
         reply(page, 1, "Cancelled")
         expect(page.locator("#status")).to_have_text("Stopped")
@@ -38,6 +43,7 @@ def test_a_word_is_taught_and_its_move_approved_stopped_and_done(tmp_path):
         expect(page.locator("#findings .item").filter(has_text="Arm")).to_contain_text("The arm is stopped")
         expect(page.locator("#findings")).to_contain_text("with all the workspace in view")
 
+        slider.publish(Float64(data=1.0))
         press(page, "Reset")
         expect(page.locator("#reset")).to_be_hidden()
         page.get_by_label("Ask first").uncheck()
