@@ -42,7 +42,7 @@ class Desk:
         """End the goal that runs, and begin no other."""
         with self.board.changing():
             self._closing = True
-        while self._worker.is_alive() and self.board.state.running:
+        while self._worker.is_alive() and self.board.state.running and not self.board.state.chore:
             self._call_off()
             self._worker.join(_POLL_SECONDS)
 

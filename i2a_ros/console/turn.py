@@ -34,6 +34,7 @@ class Turn:
         except Exception as error:  # the queue must pause, and the page must hear of it
             logging.getLogger(__name__).exception("The goal crashed")
             result = Result("failed", f"Internal error: {type(error).__name__}: {error}")
+        result = replace(result, message=_whole(result.message), notices=tuple(map(_whole, result.notices)))
         outcome = {name: getattr(result, name) for name in ("status", "message", "motions", "report")}
         try:
             self._store.log(run.model_copy(update={**outcome, "seconds": round(time.monotonic() - began, 1)}))
@@ -44,7 +45,7 @@ class Turn:
             entry.jpegs = {"before": jpeg(before.view.rgb, _PHOTO_SIDE), "after": jpeg(after.view.rgb, _PHOTO_SIDE)}
         with self._board.changing() as state:
             entry.status, entry.message, entry.notices = result.status, result.message, result.notices
-            entry.program, entry.line, entry.candidates = result.program, 0, result.candidates
+            entry.program, entry.line, entry.candidates = _whole(result.program), 0, result.candidates
             entry.photos, entry.has_report = list(entry.jpegs), bool(result.report)
             entry.routes = entry.routes if goal.rehearse else []
             state.running, state.paused = "", bool(state.queue) and (state.paused or result.status != "succeeded")
@@ -82,7 +83,11 @@ class Turn:
             self._before = self._before or seen
             routes = [Route(way=way, outline=outline) for way, outline in map(self._before.route, progress.planned)]
         with self._board.changing():
-            entry.stage, entry.message, entry.program = progress.stage, progress.message, progress.program
+            entry.stage, entry.message, entry.program = (
+                progress.stage,
+                _whole(progress.message),
+                _whole(progress.program),
+            )
             entry.line, entry.step, entry.routes = progress.line, progress.step, routes
             entry.question += progress.stage == "approve"
 
@@ -91,3 +96,8 @@ class Turn:
             self._board.show(seen := self._robot.seen())
             return seen
         return None
+
+
+def _whole(text: str) -> str:
+    """A model may write half of a surrogate pair, which JSON in UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()

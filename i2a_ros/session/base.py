@@ -151,7 +151,10 @@ class Session(ABC):
         """The state of each part, with the advice of `i2a doctor`. With `ask_llm`, the LLM gets one request."""
         from i2a_ros.findings import check_calibration, check_depth, check_llm, check_notices, examine
 
-        findings = self._states()
+        findings = [
+            examine("camera", lambda: "It shows {1} x {0} pixels.".format(*self.camera().shape)),
+            *self._states(),
+        ]
         with suppress(Fault):  # the states say so, if a node does not answer
             if (seen := self.seen()) and (view := seen.view).calibrated:
                 area, scale = self._cell().workspace, load_profile(self.settings.robot).camera.depth_scale

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import closing
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -37,10 +37,13 @@ def command(
     settings, key = cell.settings(), server.new_key()
     host = settings.console.host
     store = Store(data_folder() / "console" / (f"ros{cell.namespace.replace('/', '-')}" if ros else "simulator"))
-    with server.listen(host, settings.console.port if port is None else port) as listener, interruption() as stop:
+    # A second Ctrl-C ends the wait for the last look, which may be downloading a model. The arm is at rest by then.
+    with ExitStack() as afterwards, interruption() as stop:
+        listener = afterwards.enter_context(server.listen(host, settings.console.port if port is None else port))
         scenes = {} if ros else server.scenes(scene, settings)
         robot = ConnectedSession(cell.namespace, settings, wait, stop) if ros else next(iter(scenes.values()))()
-        with closing(Desk(robot, store, scenes)) as desk, server.serving(desk, listener, host, key) as address:
+        afterwards.callback((desk := Desk(robot, store, scenes)).close)
+        with server.serving(desk, listener, host, key) as address:
             output.print_line(address)
             output.say("Open that address in a browser. Ctrl-C ends the console.", "dim", output.errors)
             while not stop.wait(_POLL_SECONDS):

@@ -23,12 +23,14 @@ function showDraft() {
   drawMarks();
 }
 
-const chip = (name, id) => html("span", { class: "chip" }, html("img", { src: address(`pictures/${id}`), alt: "" }), name);
+const chip = (name, id) =>
+  html("span", { class: "chip" }, html("img", { src: address(`pictures/${id}`), alt: "" }), name);
 
 function mention(stem, kind, value) {
   const box = $("sentence");
   let name = stem.replace(/[{}]/g, "");
-  for (let count = 2; draft.instruction.toLowerCase().includes(`{${name.toLowerCase()}}`); count++) name = `${stem} ${count}`;
+  for (let count = 2; draft.instruction.toLowerCase().includes(`{${name.toLowerCase()}}`); count++)
+    name = `${stem} ${count}`;
   const space = /(^|\s)$/.test(box.value.slice(0, box.selectionStart)) ? "" : " ";
   box.setRangeText(`${space}{${name}} `, box.selectionStart, box.selectionEnd, "end");
   const { points, pictures } = sentence();
@@ -46,7 +48,15 @@ function addPictures(files) {
 }
 
 function send({ instruction, points, pictures }, options = {}) {
-  const goal = { id: newId(), instruction, points, pictures, ask: $("ask").checked, queued: !!state?.running, ...options };
+  const goal = {
+    id: newId(),
+    instruction,
+    points,
+    pictures,
+    ask: $("ask").checked,
+    queued: !!state?.running,
+    ...options,
+  };
   return post("goals", goal).then((sent) => (sent && !goal.queued && openPanel("talk"), sent));
 }
 
@@ -82,7 +92,10 @@ function wireComposer() {
   $("ask").checked = sessionStorage.getItem("ask") !== "false";
   $("ask").addEventListener("change", () => sessionStorage.setItem("ask", $("ask").checked));
   document.addEventListener("dragover", (event) => event.preventDefault());
-  for (const [name, source] of [["drop", "dataTransfer"], ["paste", "clipboardData"]]) {
+  for (const [name, source] of [
+    ["drop", "dataTransfer"],
+    ["paste", "clipboardData"],
+  ]) {
     document.addEventListener(name, (event) => {
       // A dropped link would lead the tab away from Stop.
       if (event[source].files.length || (name === "drop" && event.target !== $("sentence"))) event.preventDefault();

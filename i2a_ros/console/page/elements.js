@@ -32,7 +32,11 @@ function draw(element, data, build) {
 
 // In place of confirm(), which would keep Stop from being pressed.
 function carefulButton(text, click) {
-  const careful = button(text, () => (careful.textContent === text ? (careful.textContent = "Sure?") : click()), "quiet");
+  const careful = button(
+    text,
+    () => (careful.textContent === text ? (careful.textContent = "Sure?") : click()),
+    "quiet",
+  );
   careful.addEventListener("blur", () => (careful.textContent = text));
   return careful;
 }

@@ -4,7 +4,8 @@
 const KEY = new URLSearchParams(location.search).get("key");
 const SILENCE = 5000; // milliseconds, after which the socket counts as lost
 const address = (path) => `${path}?key=${encodeURIComponent(KEY)}`;
-const newId = () => [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
+const newId = () =>
+  [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
 
 let state = null;
 const link = { socket: null, heard: 0, connected: false };
@@ -26,7 +27,11 @@ function complain(message) {
 async function post(path, body = {}) {
   complain("");
   try {
-    await request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+    await request(path, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
     return true;
   } catch (error) {
     complain(error.message);

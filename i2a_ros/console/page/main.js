@@ -24,21 +24,31 @@ function headline() {
   return state.chore ? [state.chore, "busy"] : ["Ready", "ok"];
 }
 
+function hint() {
+  if (state.chore && state.look === null) return "A first look may have to download and load the models.";
+  if (panel === "words") return "Click the object that the word is for.";
+  return questionIsOpen() ? "Click the one that you mean." : "Click an object or a spot to put it in the sentence.";
+}
+
 function show() {
   [$("status").textContent, $("status").className] = headline();
   if (link.connected && state.stopped) unconfirmed = "";
-  const lost = state && !link.connected && "The connection is lost, and Stop may not reach the arm. A goal that was running goes on.";
+  const lost =
+    state &&
+    !link.connected &&
+    "The connection is lost, and Stop may not reach the arm. A goal that was running goes on.";
   $("alarm").textContent = unconfirmed || lost || state?.alarm || "";
   $("alarm").hidden = !$("alarm").textContent;
   drawPicture();
   if (!state) return;
   $("reset").hidden = !(state.stopped || state.alarm);
   $("simulator").hidden = !state.scenes.length;
-  draw($("scene"), [state.scenes, state.scene], () => state.scenes.map((name) => html("option", { selected: name === state.scene }, name)));
+  draw($("scene"), [state.scenes, state.scene], () =>
+    state.scenes.map((name) => html("option", { selected: name === state.scene }, name)),
+  );
   $("look").disabled = $("set-table").disabled = !!(state.running || state.chore);
   $("hint").className = state.blind ? "outcome failed" : "";
-  $("hint").textContent = state.blind || (panel === "words" ? "Click the object that the word is for."
-    : questionIsOpen() ? "Click the one that you mean." : "Click an object or a spot to put it in the sentence.");
+  $("hint").textContent = state.blind || hint();
   for (const part of [showComposer, showQueue, showTalk, showJobs, showWords, showHistory, showHealth]) part();
   const { id, question, stage, status } = state.entries.find((entry) => entry.id === state.running) ?? {};
   if (stage === "approve" && !status && asking !== id + question) {

@@ -36,11 +36,18 @@ function drawPicture() {
   const kind = ({ id }) => (lit.includes(id) ? "candidate" : "");
   const { things } = state;
   draw($("outlines"), [things, lit], () =>
-    things.map((thing) =>
-      svg("path", { d: thing.outline.map(polygon).join(""), class: kind(thing), "data-id": thing.id }),
-    ).sort((a, b) => depth(b) - depth(a)),
+    things
+      .map((thing) => svg("path", { d: thing.outline.map(polygon).join(""), class: kind(thing), "data-id": thing.id }))
+      .sort((a, b) => depth(b) - depth(a)),
   );
-  const tags = () => things.map((thing) => filled(button(thing.label, () => pick(thing), kind(thing)), { "data-id": thing.id }, []));
+  const tags = () =>
+    things.map((thing) =>
+      filled(
+        button(thing.label, () => pick(thing), kind(thing)),
+        { "data-id": thing.id },
+        [],
+      ),
+    );
   if (draw($("tags"), [things, lit, unit()], tags)) placeTags(things);
   for (const one of $("picture").querySelectorAll("[data-id]")) {
     one.classList.toggle("gone", picture.hidden.includes(Number(one.dataset.id)));
@@ -65,18 +72,29 @@ const thingOf = (element) => state.things.find(({ id }) => id === Number(element
 // Each name goes to the side of its object where it hides least.
 function placeTags(things) {
   const taken = things.map(bounds);
-  const shared = (a, b) => [0, 1].reduce((area, i) => area * Math.max(0, Math.min(a[i + 2], b[i + 2]) - Math.max(a[i], b[i])), 1);
+  const shared = (a, b) =>
+    [0, 1].reduce((area, i) => area * Math.max(0, Math.min(a[i + 2], b[i + 2]) - Math.max(a[i], b[i])), 1);
   [...$("tags").children].forEach((tag, index) => {
     const [left, top, right, bottom] = taken[index];
     const [width, height, gap] = [tag.offsetWidth * unit(), tag.offsetHeight * unit(), 5 * unit()];
     const [u, v] = [(left + right - width) / 2, (top + bottom - height) / 2];
-    const boxes = [[u, top - height - gap], [u, bottom + gap], [right + gap, v], [left - width - gap, v]]
+    const boxes = [
+      [u, top - height - gap],
+      [u, bottom + gap],
+      [right + gap, v],
+      [left - width - gap, v],
+    ]
       .map(([x, y]) => [clamp(x, picture.size[0] - width), clamp(y, picture.size[1] - height)])
       .map(([x, y]) => [x, y, x + width, y + height]);
-    const cost = (box) => taken.reduce((sum, other, at) => sum + shared(box, other) * (at < things.length ? 1 : 4), 0);
+    const holdsIt = (other) => shared(other, taken[index]) > 0.9 * shared(taken[index], taken[index]);
+    const weight = (other, at) => (at >= things.length ? 4 : at !== index && holdsIt(other) ? 0 : 1);
+    const cost = (box) => taken.reduce((sum, other, at) => sum + shared(box, other) * weight(other, at), 0);
     const best = boxes.reduce((one, other) => (cost(other) < cost(one) - 1 ? other : one));
     taken.push(best);
-    Object.assign(tag.style, { left: `${(100 * best[0]) / picture.size[0]}%`, top: `${(100 * best[1]) / picture.size[1]}%` });
+    Object.assign(tag.style, {
+      left: `${(100 * best[0]) / picture.size[0]}%`,
+      top: `${(100 * best[1]) / picture.size[1]}%`,
+    });
   });
 }
 
@@ -92,12 +110,23 @@ function drawRoutes() {
     const heading = (Math.atan2(v - bend[1], u - bend[0]) * 180) / Math.PI;
     const d = `M${start}Q${bend} ${u},${v}`;
     const middle = [start[0] + du / 2 + dv / 12, start[1] + dv / 2 - du / 12];
-    return svg("g", { class: index + 1 === step ? "now" : "" },
+    return svg(
+      "g",
+      { class: index + 1 === step ? "now" : "" },
       svg("path", { d: polygon(outline), class: "ghost" }),
       svg("path", { d, class: "edge" }),
       svg("path", { d, class: "way" }),
-      svg("path", { d: "M3,0L-13,-8V8Z", class: "solid", transform: `translate(${u},${v}) rotate(${heading}) scale(${px})` }),
-      svg("g", { transform: `translate(${middle}) scale(${px})` }, svg("circle", { r: 12, class: "solid" }), svg("text", {}, `${index + 1}`)),
+      svg("path", {
+        d: "M3,0L-13,-8V8Z",
+        class: "solid",
+        transform: `translate(${u},${v}) rotate(${heading}) scale(${px})`,
+      }),
+      svg(
+        "g",
+        { transform: `translate(${middle}) scale(${px})` },
+        svg("circle", { r: 12, class: "solid" }),
+        svg("text", {}, `${index + 1}`),
+      ),
     );
   };
   const done = step - (stage === "move" ? 1 : 0);
@@ -136,12 +165,16 @@ function wirePicture() {
     pickAt(clamp(Math.round(x), picture.size[0] - 1), clamp(Math.round(y), picture.size[1] - 1));
   });
   $("picture").addEventListener("keydown", (event) => {
-    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], Enter: [0, 0] }[event.key];
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], Enter: [0, 0] }[
+      event.key
+    ];
     if (!way || event.target !== $("picture")) return;
     event.preventDefault();
     const stride = event.shiftKey ? 2 : Math.round(picture.size[0] / 40);
     const from = picture.cross ?? picture.size.map((side) => Math.round(side / 2));
-    const [u, v] = (picture.cross = from.map((value, axis) => clamp(value + stride * way[axis], picture.size[axis] - 1)));
+    const [u, v] = (picture.cross = from.map((value, axis) =>
+      clamp(value + stride * way[axis], picture.size[axis] - 1),
+    ));
     $("cross").setAttribute("d", `M${u - 12},${v}h24M${u},${v - 12}v24`);
     if (event.key === "Enter") pickAt(u, v);
   });

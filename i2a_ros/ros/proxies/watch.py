@@ -39,7 +39,7 @@ _SERVICES = {
     KEEP_WORD: ("perception", srv.Teach),
     WORDS: ("perception", Trigger),
 }
-_CHECKS = {"camera": "camera", "executor": "arm", "perception": "perception", "planner": "planner"}  # by node
+_CHECKS = {"camera": "camera node", "executor": "arm", "perception": "perception", "planner": "planner"}  # by node
 _LEVELS: dict[bytes, Literal["ok", "warning"]] = {DiagnosticStatus.OK: "ok", DiagnosticStatus.WARN: "warning"}
 _QUEUED = 32  # callbacks
 
