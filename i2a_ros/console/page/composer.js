@@ -75,7 +75,7 @@ function forgetDraft(id) {
 function showComposer() {
   // Its answer may have been lost on the way.
   if (draft.sent && [...state.entries, ...state.queue].some(({ id }) => id === draft.id)) forgetDraft(draft.id);
-  $("send").textContent = state.running ? "Add to queue" : "Send";
+  $("send").textContent = state.running ? "Queue it" : "Send";
 }
 
 function wireComposer() {

@@ -48,7 +48,7 @@ function drawPicture() {
         [],
       ),
     );
-  if (draw($("tags"), [things, lit, unit()], tags)) placeTags(things);
+  if (draw($("tags"), [things, lit, unit(), lastEntry()?.routes], tags)) placeTags(things);
   for (const one of $("picture").querySelectorAll("[data-id]")) {
     one.classList.toggle("gone", picture.hidden.includes(Number(one.dataset.id)));
   }
@@ -71,7 +71,8 @@ const thingOf = (element) => state.things.find(({ id }) => id === Number(element
 
 // Each name goes to the side of its object where it hides least.
 function placeTags(things) {
-  const taken = things.map(bounds);
+  const numbers = (lastEntry()?.routes ?? []).map(({ way }) => bent(...way, 1 / 12));
+  const taken = [...things.map(bounds), ...numbers.map(([u, v]) => [u - 20, v - 12, u + 20, v + 12])];
   const shared = (a, b) =>
     [0, 1].reduce((area, i) => area * Math.max(0, Math.min(a[i + 2], b[i + 2]) - Math.max(a[i], b[i])), 1);
   [...$("tags").children].forEach((tag, index) => {
@@ -100,16 +101,17 @@ function placeTags(things) {
 
 const clamp = (value, most) => Math.max(0, Math.min(value, most));
 
+// The point beside the middle of a line, by a share of its length.
+const bent = ([u0, v0], [u1, v1], share) => [(u0 + u1) / 2 + (v1 - v0) * share, (v0 + v1) / 2 - (u1 - u0) * share];
+
 function drawRoutes() {
   const { routes = [], step = 0, stage } = lastEntry() ?? {};
   const px = unit();
   const route = ({ way: [start, end], outline }, index) => {
     const [u, v] = end.map((value, axis) => Math.max(12 * px, clamp(value, picture.size[axis] - 12 * px))); // may be out of view
-    const [du, dv] = [u - start[0], v - start[1]];
-    const bend = [start[0] + du / 2 + dv / 6, start[1] + dv / 2 - du / 6];
+    const [bend, middle] = [bent(start, [u, v], 1 / 6), bent(start, [u, v], 1 / 12)];
     const heading = (Math.atan2(v - bend[1], u - bend[0]) * 180) / Math.PI;
     const d = `M${start}Q${bend} ${u},${v}`;
-    const middle = [start[0] + du / 2 + dv / 12, start[1] + dv / 2 - du / 12];
     return svg(
       "g",
       { class: index + 1 === step ? "now" : "" },
