@@ -38,7 +38,7 @@ REQUIRED = [
     "trimesh>=4",
     "typer>=0.29",
     "uvicorn>=0.30",
-    "websockets>=13",
+    "websockets>=15",
     "xacro>=2.0.11",
 ]
 

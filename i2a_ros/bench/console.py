@@ -187,7 +187,8 @@ def _opened(robot: Session, browser: Path | None) -> Iterator[_Page]:
 
 def _watch(address: str) -> None:
     """As the page does, but it draws nothing."""
-    with suppress(ConnectionClosed), connect(address.replace("http", "ws", 1).replace("/?", "/live?")) as socket:
+    live = address.replace("http", "ws", 1).replace("/?", "/live?")
+    with suppress(ConnectionClosed), connect(live, proxy=None) as socket:
         socket.send("picture")
         for message in socket:
             if isinstance(message, bytes):

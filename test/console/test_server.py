@@ -3,15 +3,13 @@
 import io
 import json
 import re
-from contextlib import closing
-from http.client import HTTPConnection
 from threading import Event
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 from PIL import Image
-from support.console import SETTINGS, console_in
+from support.console import SETTINGS, ask, console_in
 from support.graph import started, written
 from support.ros import SECONDS, in_background, until
 from websockets.exceptions import InvalidStatus
@@ -29,20 +27,10 @@ def console(tmp_path_factory):
         yield running
 
 
-def ask(address, path, body=None, query=None, **headers):
-    """The status and the text."""
-    address, sent = urlsplit(address), json.dumps(body) if isinstance(body, dict) else body
-    with closing(HTTPConnection(address.netloc, timeout=SECONDS)) as connection:
-        target = f"{path}?{address.query if query is None else query}"
-        connection.request(
-            "GET" if body is None else "POST", target, sent, {"Content-Type": "application/json"} | headers
-        )
-        response = connection.getresponse()
-        return response.status, response.read().decode(errors="replace")
-
-
 def socket_of(address, **options):
-    return connect(address.replace("http", "ws", 1).replace("/?", "/live?"), open_timeout=SECONDS, **options)
+    return connect(
+        address.replace("http", "ws", 1).replace("/?", "/live?"), proxy=None, open_timeout=SECONDS, **options
+    )
 
 
 def ended(console, goal):

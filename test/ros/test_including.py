@@ -1,13 +1,15 @@
 """The launch file inside a user's own."""
 
 import math
+import re
 import shutil
 
 import pytest
 import yaml
+from support.console import ask
 from support.graph import SCENE
 from support.launched import QUICK, launched, result_of
-from support.ros import SECONDS, needs
+from support.ros import SECONDS, needs, until
 
 pytestmark = [
     pytest.mark.slow,
@@ -51,3 +53,21 @@ def test_its_namespace_parameters_and_clock_hold_and_one_pick_is_readable(tmp_pa
             if math.dist([getattr(one.transform.translation, axis) for axis in "xyz"], blue) < 0.005
         }
         assert found == ("base_link", True)  # stamped in simulated time
+
+
+def test_the_console_joins_the_graph_in_that_namespace_and_ends_with_it(tmp_path):
+    settings, arguments = (
+        QUICK | {"console": {"port": 0}},
+        {"namespace": "left", "motion": "builtin", "console": "true"},
+    )
+    with launched(tmp_path, SCENE, settings, including=(INCLUDING, "lab"), **arguments) as graph:
+        address = until(lambda: re.search(r"http://127.0.0.1:\d+/\?key=[\w-]+", graph.log.read_text()), "the address")[
+            0
+        ]
+        goal = {"id": "a" * 32, "instruction": "Put the red block into the green bowl.", "ask": False}
+        assert ask(address, "/goals", goal)[0] == 200
+        until(lambda: '"status":"' in ask(address, "/history")[1], "the goal's end", pause=0.5)
+        truth = graph.truth()
+        assert math.dist(truth["red"].position[:2], truth["bowl"].position[:2]) < 0.03
+        assert graph.interrupt() == 0
+        assert re.search(r"\[console-\d+\]: process has finished cleanly", graph.log.read_text())

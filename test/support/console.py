@@ -1,11 +1,14 @@
 """A console for a test, and Chromium to work it with."""
 
+import json
 import math
 import os
 import secrets
 import shutil
 from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from threading import Event
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -84,6 +87,18 @@ def console_in(folder):
     ):
         desk.robot.simulation.tabletop.paced = False
         yield Console(desk, address)
+
+
+def ask(address, path, body=None, query=None, **headers):
+    """The status and the text."""
+    address, sent = urlsplit(address), json.dumps(body) if isinstance(body, dict) else body
+    with closing(HTTPConnection(address.netloc, timeout=SECONDS)) as connection:
+        target = f"{path}?{address.query if query is None else query}"
+        connection.request(
+            "GET" if body is None else "POST", target, sent, {"Content-Type": "application/json"} | headers
+        )
+        response = connection.getresponse()
+        return response.status, response.read().decode(errors="replace")
 
 
 @contextmanager
