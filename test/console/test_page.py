@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 from support.console import SCENE, chromium, console_in, needs_chromium, press, reply, say, tabs
 from support.ros import until
 
+from i2a_ros import Fault
 from i2a_ros.sim.photos import photograph
 from i2a_ros.sim.scene import SceneItem
 
@@ -40,6 +42,7 @@ def click_on(page, console, position):
     """With the mouse, where the camera shows that point."""
     u, v = console.desk.board.seen.view.to_pixels(position) + 0.5
     expect(page.locator("#stale")).to_be_hidden()
+    expect(page.locator(".gone")).to_have_count(0)
     box = page.locator("#picture").bounding_box()
     page.mouse.click(box["x"] + u / 640 * box["width"], box["y"] + v / 480 * box["height"])
 
@@ -173,6 +176,6 @@ def test_a_lost_answer_repeats_no_goal_and_a_frozen_picture_is_marked(browser, c
         assert (len(console.state.entries), console.state.queue) == (1, [])
 
         expect(page.locator("#stale")).to_be_hidden()
-        monkeypatch.setattr(console.desk.robot, "camera", super(type(console.desk.robot), console.desk.robot).camera)
-        expect(page.locator("#stale")).to_contain_text("s old. This session has no camera")
+        monkeypatch.setattr(console.desk.robot, "camera", Mock(side_effect=Fault("It is unplugged.")))
+        expect(page.locator("#stale")).to_contain_text("s old. It is unplugged.")
         expect(page.locator("#tags")).to_be_hidden()
