@@ -72,7 +72,10 @@ ROS_WHEELS = [
 # What a checkout of VIMABench imports, beyond the above.
 VIMA = ["dm-tree", "einops", "gym==0.26.2", "importlib-resources", "kornia", "omegaconf", "transforms3d"]
 
+DASK = ["distributed>=2024.8"]  # for `i2a bench --scheduler`
+
 DEVELOPMENT = [
+    *DASK,
     "hypothesis",
     "import-linter",
     "mypy",
@@ -106,6 +109,6 @@ setup(
         *shared("config", "launch", "urdf"),
     ],
     install_requires=REQUIRED,
-    extras_require={"ros": ROS_WHEELS, "dev": DEVELOPMENT, "vima": VIMA},
+    extras_require={"ros": ROS_WHEELS, "dev": DEVELOPMENT, "vima": VIMA, "dask": DASK},
     entry_points={"console_scripts": ["i2a = i2a_ros.cli.main:main", "i2a-node = i2a_ros.ros.nodes.__main__:main"]},
 )

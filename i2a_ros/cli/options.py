@@ -61,11 +61,11 @@ def numbers(option: str, form: str, text: str) -> list[float]:
     return values
 
 
-def seed_range(text: str) -> range:
+def seed_range(text: str, option: str = "--seeds") -> range:
     """The seeds of `--seeds FIRST:END`, END excluded."""
     first, _, end = (part.strip() for part in text.partition(":"))
     if not (first.isdecimal() and end.isdecimal() and int(first) < int(end)):
-        raise BadInput(f"--seeds takes FIRST:END, whole numbers with FIRST below END, not {text!r}.")
+        raise BadInput(f"{option} takes FIRST:END, whole numbers with FIRST below END, not {text!r}.")
     return range(int(first), int(end))
 
 

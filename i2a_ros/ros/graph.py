@@ -16,10 +16,12 @@ from i2a_ros.core.errors import Fault, suggest
 from i2a_ros.core.settings import Settings, load_settings
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.yaml_files import AnyCase, FilePath, Section
+from i2a_ros.ros.worlds import BENCHMARKS, served
 
 NODES = ("bridge", "camera", "perception", "executor", "planner")  # each is a module of `nodes`
 _OWN_WORLDS = ("real", "tabletop")  # any other is a benchmark, and has a folder of that name
 NOT_FOR_NODES = {"namespace", "rviz", "console"}  # of the options
+WORLDS = (*_OWN_WORLDS, *BENCHMARKS)
 MOST_RESTARTS = 5  # of one node that keeps being killed; a node that ends on an error stops the graph
 
 
@@ -34,9 +36,9 @@ class Options(Section):
     namespace: str = Field("", description="The namespace of every node, topic, service and action")
     motion: Annotated[Literal["builtin", "moveit"], AnyCase] = Field("builtin", description="Who plans the moves")
     # A node that is started by hand takes the arm to be real: it moves slowly and asks first.
-    world: Annotated[Literal["real", "tabletop", "vima"], AnyCase] = Field("real", description="What the arm works in")
-    task: str = Field("1", description="With world:=vima, the task's name or number")
-    level: int | None = Field(None, ge=1, le=4, description="With world:=vima; empty for the task's first level")
+    world: Annotated[str, AnyCase] = Field("real", description=f"What the arm works in: {', '.join(WORLDS)}")
+    task: str = Field("1", description="In a benchmark, the task's name or number")
+    level: int | None = Field(None, ge=1, le=4, description="In a benchmark that has levels; empty for the first")
     nodes: str = Field("", description="The nodes to start on this machine, with commas between; empty for all")
     rviz: bool = Field(False, description="Open RViz")
     console: bool = Field(False, description="Serve the operator's page; its address is in the log")
@@ -51,6 +53,13 @@ class Options(Section):
     @classmethod
     def _name_or_path(cls, value: str) -> str:
         return value and RobotSettings(profile=value).profile
+
+    @field_validator("world")
+    @classmethod
+    def _known_world(cls, value: str) -> str:
+        if value not in WORLDS:
+            raise ValueError(f"there is no world {value!r}. {suggest(value, WORLDS)}")
+        return value
 
     @field_validator("task")
     @classmethod
@@ -77,6 +86,14 @@ class Options(Section):
     @property
     def benchmark(self) -> bool:
         return self.world not in _OWN_WORLDS
+
+    @property
+    def plans_moves(self) -> bool:
+        """Whether the world takes whole skills, so that the graph has no arm to drive."""
+        return self.benchmark and served(self.world).PLANS_MOVES
+
+    def in_world(self, settings: Settings) -> Settings:
+        return served(self.world).settings(self, settings) if self.benchmark else settings
 
     def settings(self) -> Settings:
         settings = load_settings(self.config)

@@ -34,7 +34,7 @@ def describe(**arguments: str) -> LaunchDescription:
     def start(context: LaunchContext) -> list[Action]:
         given = {name: value for name in arguments if (value := context.launch_configurations[name])}
         options = validate(Options, given, "The launch arguments")
-        if options.motion == "moveit" and options.starts("executor") and not options.benchmark:
+        if options.motion == "moveit" and options.starts("executor") and not options.plans_moves:
             require_moveit()
         # Only what is given is passed on, so that an including file's namespace and parameters hold.
         inside = not given.get("namespace", "").strip().startswith("/")
@@ -103,10 +103,10 @@ def _console(options: Options, namespace: str) -> Action:
 
 def _viewers(options: Options, node: Callable[..., Node]) -> Iterator[Action]:
     """A real arm's driver brings its own robot_state_publisher."""
-    profile = load_profile(options.settings().robot)
+    profile = load_profile(options.in_world(options.settings()).robot)
     # Two simulated cells have frames of the same names, so each keeps its TF in its namespace.
     frames = [("/tf", "tf"), ("/tf_static", "tf_static")] if options.simulated else []
-    if options.starts("bridge") and not options.benchmark:
+    if options.starts("bridge") and not options.plans_moves:
         yield node(
             {"robot_description": description_of(profile).urdf},
             package="robot_state_publisher",

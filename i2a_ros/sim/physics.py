@@ -13,7 +13,7 @@ import pybullet
 from scipy.spatial.transform import Rotation
 
 from i2a_ros.core.bullet import Robot, World
-from i2a_ros.core.errors import BadInput, Fault, suggest
+from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.geometry import Floats, Vec2
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
@@ -113,9 +113,7 @@ class Physics:
 
     def start(self, trajectory: Trajectory) -> None:
         """Begin to follow a trajectory, in place of any other. Raises `Fault` for one that a controller rejects."""
-        if sorted(trajectory.joints) != sorted(self._profile.joints):
-            raise Fault(f"The trajectory's joints are not the arm's, which are {', '.join(self._profile.joints)}.")
-        self.servo.follow(trajectory, [trajectory.joints.index(name) for name in self._profile.joints])
+        self.servo.start(trajectory, self._profile.joints)
         self.fault = ""
 
     def abort(self) -> None:

@@ -41,6 +41,12 @@ class Servo:
         self._sag = _SAG * sagging * np.eye(len(self.position))[1]
         self._blocked, self.active = blocked, True
 
+    def start(self, trajectory: Trajectory, joints: tuple[str, ...]) -> None:
+        """`follow`, for an arm with these joints."""
+        if sorted(trajectory.joints) != sorted(joints):
+            raise Fault(f"The trajectory's joints are not the arm's, which are {', '.join(joints)}.")
+        self.follow(trajectory, [trajectory.joints.index(name) for name in joints])
+
     def follow(self, trajectory: Trajectory, order: list[int]) -> None:
         """`order` gives, for each of the arm's joints, its column in the trajectory."""
         times, positions = np.asarray(trajectory.times, dtype=float), trajectory.positions

@@ -16,6 +16,7 @@ from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import Trajectory
 from i2a_ros.sim.footage import SimFootage
 from i2a_ros.sim.physics import Physics
+from i2a_ros.sim.plant import Plant
 from i2a_ros.sim.rendering import Renderer
 from i2a_ros.sim.scene import Scene
 from i2a_ros.sim.servo import STEP
@@ -34,7 +35,7 @@ class SimCamera:
 
 
 class SimDriver:
-    def __init__(self, physics: Physics, tool_seconds: float, stepped: Callable[[], None]) -> None:
+    def __init__(self, physics: Plant, tool_seconds: float, stepped: Callable[[], None] = lambda: None) -> None:
         self._physics, self._tool_seconds, self._stepped = physics, tool_seconds, stepped
 
     def positions(self) -> Floats:

@@ -5,27 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Hashable, Mapping
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Generic
 
 from pydantic import TypeAdapter, ValidationError
 
+from i2a_ros.bench.harness.benchmark import Episode
 from i2a_ros.core.errors import BadInput
 
 _VERSION = 1
-
-
-class Ended(Protocol):
-    """An episode of any suite: a dataclass."""
-
-    @property
-    def job(self) -> Hashable: ...
-
-    @property
-    def status(self) -> str:
-        """It is "crashed" if the simulator or the worker did."""
-
-
-Episode = TypeVar("Episode", bound=Ended)
 
 
 class RunFolder(Generic[Episode]):

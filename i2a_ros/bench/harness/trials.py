@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,12 +9,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 import shapely
-import yaml
 
 from i2a_ros.assembly import Simulation
-from i2a_ros.bench.harness.failures import record_afterwards
+from i2a_ros.bench.harness.benchmark import Outcome
+from i2a_ros.bench.harness.failures import record_failure
 from i2a_ros.bench.harness.judging import Judge, Verdict, Want
-from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Click
 from i2a_ros.core.geometry import Vec2
 from i2a_ros.core.runs import Progress, Request, Result, Timings
@@ -54,15 +51,10 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Episode(Job):
+class Episode(Outcome, Job):
     """It ends at the first goal that goes wrong, of which the instruction, status and message are."""
 
-    success: bool
-    status: str
-    message: str
-    cause: str = ""  # empty unless something went wrong
     arm: str = ""
-    instruction: str = ""
     possible: bool = True
     false_success: bool = False  # the run said `succeeded`, and the truth says otherwise
     wrong_object: bool = False
@@ -70,23 +62,15 @@ class Episode(Job):
     disturbed: tuple[str, ...] = ()
     contacts: tuple[str, ...] = ()  # of the arm, with anything but its object
     timings: Timings = Timings()
-    report: str = ""  # of a failure, within the run's folder
 
     @property
     def job(self) -> Job:
         return Job(self.kind, self.seed)
 
-    def __str__(self) -> str:
-        facts = [
-            *self.unmet,
-            *(f"{name} moved" for name in self.disturbed),
-            *(f"touched {name}" for name in self.contacts),
-        ]
-        return f"{self.job} ({self.arm}): {self.instruction}\n    {self.status}: {self.message} [{'; '.join(facts)}]"
-
-
-def crashed(job: Job, message: str) -> Episode:
-    return Episode(job.kind, job.seed, False, "crashed", message, cause="crashed")
+    @property
+    def facts(self) -> tuple[str, ...]:
+        moved, touched = (f"{name} moved" for name in self.disturbed), (f"touched {name}" for name in self.contacts)
+        return tuple(filter(None, (self.arm, *self.unmet, *moved, *touched)))
 
 
 def click_on(name: str, tabletop: Tabletop) -> Click:
@@ -102,17 +86,11 @@ def run_trial(job: Job, draw: Callable[[Job], Trial], settings: Settings, folder
     trial = draw(job)
     robot = settings.robot.model_copy(update={"profile": trial.arm})
     settings = settings.model_copy(update={"robot": robot, "sim": settings.sim.model_copy(update=trial.sim)})
-    try:
-        with Simulation(trial.scene, settings, job.seed) as simulation:
-            for goal in trial.goals:
-                episode = _attempt(job, trial, goal, simulation, settings, folder)
-                if episode.cause or episode.status != "succeeded":
-                    break
-    except BadInput:
-        raise
-    except Exception as error:  # one episode's fault must not end the run
-        traceback.print_exc()
-        return crashed(job, f"{type(error).__name__}: {error}")
+    with Simulation(trial.scene, settings, job.seed) as simulation:
+        for goal in trial.goals:
+            episode = _attempt(job, trial, goal, simulation, settings, folder)
+            if episode.cause or episode.status != "succeeded":
+                break
     return episode
 
 
@@ -142,13 +120,7 @@ def _attempt(
         cause = "wrong object" if wrong else _cause(goal, result, verdict, judge, simulation)
     report = ""
     if cause and folder:
-        kept = Path(record_afterwards(folder / "failures" / str(job), request, settings, simulation.runner, result))
-        report = os.path.relpath(kept, folder)
-        for name, document in {
-            "scene.yaml": trial.scene.model_dump(mode="json", exclude_unset=True, exclude_none=True),
-            "settings.yaml": settings.model_dump(mode="json", exclude_defaults=True),
-        }.items():
-            (folder / "failures" / str(job) / name).write_text(yaml.safe_dump(document), encoding="utf-8")
+        report = record_failure(folder, job, request, settings, simulation.runner.journal, result, trial.scene)
     return Episode(
         job.kind,
         job.seed,

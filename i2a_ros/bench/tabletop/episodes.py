@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from i2a_ros.assembly import Simulation
+from i2a_ros.bench.harness.benchmark import Outcome
+from i2a_ros.bench.harness.failures import record_failure
 from i2a_ros.bench.harness.trials import click_on
 from i2a_ros.bench.tabletop import scoring
 from i2a_ros.bench.tabletop.tasks import Task
@@ -20,37 +22,54 @@ from i2a_ros.sim.tabletop import Tabletop
 
 
 @dataclass(frozen=True)
-class Episode:
+class Job:
     task: str
     seed: int
-    success: bool
-    false_success: bool  # the run said `succeeded`, and the truth says otherwise
-    status: str
-    instruction: str
-    message: str
-    problems: tuple[str, ...]
-    disturbed: tuple[str, ...]  # bystanders
-    motions: int
-    sam_calls: int
-    timings: Timings
-    errors_mm: tuple[float, ...]
-    errors_degrees: tuple[float, ...]
-    report: str
 
     def __str__(self) -> str:
-        verdict = f"{self.status}: {self.message} [{'; '.join(self.problems)}] {self.report}"
-        return f"{self.task} {self.seed}: {self.instruction}\n    {verdict}"
+        return f"{self.task}-{self.seed}"
+
+
+@dataclass(frozen=True)
+class Episode(Outcome, Job):
+    false_success: bool = False  # the run said `succeeded`, and the truth says otherwise
+    problems: tuple[str, ...] = ()
+    disturbed: tuple[str, ...] = ()  # bystanders
+    motions: int = 0
+    sam_calls: int = 0
+    timings: Timings = Timings()
+    errors_mm: tuple[float, ...] = ()
+    errors_degrees: tuple[float, ...] = ()
+
+    @property
+    def job(self) -> Job:
+        return Job(self.task, self.seed)
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return self.problems
 
 
 def run_episode(
-    family: str, seed: int, scene: Scene, task: Task, settings: Settings, records: Path | None = None
+    family: str,
+    seed: int,
+    scene: Scene,
+    task: Task,
+    settings: Settings,
+    records: Path | None = None,
+    folder: Path | None = None,
 ) -> Episode:
+    """Its record goes to `records`. Without those, a failure's goes to the run's `folder`."""
     robot = settings.robot.model_copy(update={"places": {**settings.robot.places, **task.places}})
     settings = settings.model_copy(update={"robot": robot})
     with Simulation(scene, settings, seed) as simulation:
         request = request_for(task, scene, simulation.tabletop, settings)
         result = simulation.run(request, record=records / f"{family}-{seed}" if records else False)
-        return scored(family, seed, scene, task, result, simulation.tabletop.truth())
+        episode = scored(family, seed, scene, task, result, simulation.tabletop.truth())
+    if episode.success or records or not folder:
+        return episode
+    report = record_failure(folder, episode.job, request, settings, simulation.runner.journal, result, scene)
+    return replace(episode, report=report)
 
 
 def scored(family: str, seed: int, scene: Scene, task: Task, result: Result, truth: scoring.Truth) -> Episode:

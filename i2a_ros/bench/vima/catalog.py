@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from i2a_ros.core.errors import BadInput, suggest
+
+Form = Literal["pictures", "words", "clicks"]  # how a prompt names an object
+PerceiverChoice = Literal["specialised", "robot"]
+# What the cell calls its motion. A record keeps that, and so is replayed by the perceiver that made it.
+MOTIONS = {"specialised": "vimabench", "robot": "vimabench-robot"}
 
 TASKS = (
     "visual_manipulation",

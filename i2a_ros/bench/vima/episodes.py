@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from i2a_ros import assembly
-from i2a_ros.bench.harness.failures import record_afterwards
+from i2a_ros.bench.harness.attempts import attempt
+from i2a_ros.bench.harness.benchmark import Outcome
 from i2a_ros.bench.vima.adapter.world import VimaWorld
-from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver
-from i2a_ros.bench.vima.prompts import Form, request_in
-from i2a_ros.core.errors import BadInput
-from i2a_ros.core.protocols import Arm, Camera
+from i2a_ros.bench.vima.catalog import Form, PerceiverChoice
+from i2a_ros.bench.vima.perceiver import PERCEIVERS
+from i2a_ros.bench.vima.prompts import request_in
 from i2a_ros.core.settings import Settings
-from i2a_ros.runtime.runner import Runner
 
 
 @dataclass(frozen=True)
@@ -28,11 +25,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Episode(Job):
-    success: bool
-    status: str  # the policy's own; "crashed" if the simulator or the worker did
-    message: str
-    instruction: str = ""
+class Episode(Outcome, Job):
     planner: str = ""
     steps: int = 0
     timed_out: bool = False  # the benchmark gave up on a joint move after 5 s of wall time
@@ -40,42 +33,28 @@ class Episode(Job):
     clip_calls: int = 0
     policy_seconds: float = 0.0  # of CPU time, the sandbox's process included
     simulator_seconds: float = 0.0
-    report: str = ""  # of a failure, within the run's folder
 
     @property
     def job(self) -> Job:
         return Job(self.task, self.level, self.seed)
 
-
-def crashed(job: Job, message: str) -> Episode:
-    return Episode(job.task, job.level, job.seed, False, "crashed", message)
-
-
-def policy(camera: Camera, arm: Arm, settings: Settings) -> Runner:
-    """All that the policy is given, beside the request."""
-    perceiver = TwoViewPerceiver(camera, settings, arm.cell().workspace)
-    return assembly.runner(perceiver, arm, settings)
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return ("the benchmark gave up on a joint move",) if self.timed_out else ()
 
 
-def run_episode(job: Job, settings: Settings, form: Form = "pictures", folder: Path | None = None) -> Episode:
+def run_episode(
+    job: Job,
+    settings: Settings,
+    form: Form = "pictures",
+    folder: Path | None = None,
+    perceiver: PerceiverChoice = "specialised",
+) -> Episode:
     """A failure leaves its record in `folder`."""
-    try:
-        world = VimaWorld(settings.vima.path, job.task, job.level, job.seed)
-    except BadInput:
-        raise
-    except Exception as error:  # the benchmark can fail to lay out a scene
-        return crashed(job, f"The benchmark could not start the episode: {type(error).__name__}: {error}")
-    with world:
-        request = replace(request_in(form, world), use_cache=False)
-        start = _cpu_seconds() - world.cpu_seconds
-        runner = policy(world.camera, world.arm, settings)
-        result = runner.run(request, record=False)
-        seconds, verdict = _cpu_seconds() - world.cpu_seconds - start, world.verdict
-    report = (
-        record_afterwards(folder / "failures" / str(job), request, settings, runner, result)
-        if (folder and not verdict.success)
-        else ""
-    )
+    with VimaWorld(settings.vima.path, job.task, job.level, job.seed, perceiver) as world:
+        world.request, laying_out = request_in(form, world), world.cpu_seconds
+        tried = attempt(world, settings, PERCEIVERS[world.arm.cell().motion])
+    result, verdict = tried.result, world.verdict
     return Episode(
         job.task,
         job.level,
@@ -83,17 +62,13 @@ def run_episode(job: Job, settings: Settings, form: Form = "pictures", folder: P
         success=verdict.success,
         status=result.status,
         message=result.message,
-        instruction=request.instruction,
+        instruction=tried.request.instruction,
         planner=result.planner,
         steps=verdict.steps,
         timed_out=verdict.timed_out,
         sam_calls=result.used.sam_calls,
         clip_calls=result.used.clip_calls,
-        policy_seconds=round(seconds, 3),
+        policy_seconds=round(tried.cpu_seconds - world.cpu_seconds + laying_out, 3),
         simulator_seconds=round(world.cpu_seconds, 3),
-        report=report and os.path.relpath(report, folder),
+        report=tried.record(folder, job) if folder and not verdict.success else "",
     )
-
-
-def _cpu_seconds() -> float:
-    return sum(os.times()[:4])

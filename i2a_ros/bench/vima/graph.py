@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -15,25 +14,28 @@ from i2a_msgs.action import Execute
 from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.adapter.arm import WORKSPACE
 from i2a_ros.bench.vima.adapter.world import VimaWorld
-from i2a_ros.core.frames import Frame
 from i2a_ros.core.geometry import Workspace
-from i2a_ros.core.profile import CameraProfile, Profile
+from i2a_ros.core.profile import Profile
 from i2a_ros.core.protocols import Camera
 from i2a_ros.core.settings import Settings
 from i2a_ros.ros.convert import values
-from i2a_ros.ros.drivers.camera_feed import DriverCamera, connect_camera
-from i2a_ros.ros.drivers.mount import SimulatedMount
+from i2a_ros.ros.graph import Options
 from i2a_ros.ros.link import LATCHED
 from i2a_ros.ros.nodes.goals import Goals
 from i2a_ros.ros.nodes.shell import Shell
 from i2a_ros.ros.sim_drivers.camera import SimulatedCamera
 from i2a_ros.ros.sim_drivers.faults import offer_faults
+from i2a_ros.ros.sim_drivers.second_camera import SecondCamera
 
 if TYPE_CHECKING:
     from i2a_ros.perception.perceiver import TablePerceiver
 
-_SIDE = CameraProfile(color="side_camera/color/image_raw", info="side_camera/color/camera_info", depth="")
-_SIDE_POSE = "side_camera/pose"
+PLANS_MOVES = True
+_SIDE = SecondCamera("front", "side_camera", depth=False)
+
+
+def settings(options: Options, given: Settings) -> Settings:
+    return given
 
 
 def profile(given: Profile) -> Profile:
@@ -47,7 +49,7 @@ def perceiver(camera: Camera, settings: Settings, workspace: Workspace) -> Table
 
 
 def camera(shell: Shell) -> Camera:
-    return _TwoCameras(shell)
+    return _SIDE.beside_the_first(shell)
 
 
 def serve(shell: Shell) -> None:
@@ -57,8 +59,7 @@ def serve(shell: Shell) -> None:
     shell.afterwards.callback(world.close)
     faults = offer_faults(shell)
     SimulatedCamera(shell, profile, lambda: world.camera.capture().views[0], faults)
-    side = profile.model_copy(update={"camera": _SIDE})
-    SimulatedCamera(shell, side, lambda: world.camera.capture().views[1], faults, _SIDE_POSE)
+    _SIDE.publish(shell, lambda: world.camera.capture().views[1], faults)
     pictures = [values.picture_to_ros(picture) for picture in world.request.pictures.values()]
     node.create_publisher(msg.Pictures, "task_pictures", LATCHED).publish(msg.Pictures(pictures=pictures))
     node.create_publisher(String, "task_instruction", LATCHED).publish(String(data=world.request.instruction))
@@ -84,14 +85,3 @@ def serve(shell: Shell) -> None:
     node.create_service(Trigger, "bridge/verdict", verdict)
     Goals(shell, Execute, "bridge/execute", execute)
     shell.announce()
-
-
-class _TwoCameras:
-    def __init__(self, shell: Shell) -> None:
-        link, timeouts = shell.link("feed"), shell.timeouts
-        self._top = connect_camera(link, shell.profile(), timeouts, simulated=True)
-        self._side = DriverCamera(link, _SIDE, SimulatedMount(link, timeouts, _SIDE_POSE).pose, timeouts.camera)
-
-    def capture(self) -> Frame:
-        frame = self._top.capture()
-        return replace(frame, views=(frame.main, replace(self._side.capture().main, name="front")))

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any
 
 import cv2
 import numpy as np
 
 from i2a_ros.bench.vima.adapter.world import VimaWorld
+from i2a_ros.bench.vima.catalog import Form
 from i2a_ros.core.frames import Click
 from i2a_ros.core.runs import Request
-
-Form = Literal["pictures", "words", "clicks"]
 
 # What a person calls the benchmark's objects, where its own name is none that they would use.
 _NOUNS = {

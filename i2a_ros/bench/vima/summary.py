@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from scipy.stats import binomtest
-
 from i2a_ros.bench.harness.rates import Rate
 from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.episodes import Episode
@@ -43,9 +41,6 @@ class Row:
     high: float
     published: dict[str, float]
 
-    def __str__(self) -> str:
-        return f"{self.percent:.1f} ({self.low:.0f} to {self.high:.0f})"
-
 
 @dataclass(frozen=True)
 class Costs:
@@ -64,19 +59,6 @@ class Costs:
             f"SAM ran in {self.episodes_with_sam} episodes ({self.sam_calls} calls); CLIP had {self.clip_calls} calls. "
             f"The benchmark's limit on wall time ended {self.timed_out}."
         )
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Two configurations on the same seeds."""
-
-    only_first: tuple[str, ...]  # the episodes that only it solved
-    only_second: tuple[str, ...]
-    p_value: float  # McNemar's exact test
-
-    def __str__(self) -> str:
-        counts = f"{len(self.only_first)} episodes, and only the second {len(self.only_second)}"
-        return f"Only the first configuration solved {counts} (p = {self.p_value:.2g})."
 
 
 def rows_of(episodes: Sequence[Episode]) -> list[Row]:
@@ -105,13 +87,6 @@ def costs_of(episodes: Sequence[Episode]) -> Costs:
         sum(one.clip_calls for one in episodes),
         sum(one.timed_out for one in episodes),
     )
-
-
-def compared(first: Sequence[Episode], second: Sequence[Episode]) -> Comparison:
-    pairs = list(zip(first, second, strict=True))
-    wins = tuple(str(one.job) for one, other in pairs if one.success and not other.success)
-    losses = tuple(str(one.job) for one, other in pairs if other.success and not one.success)
-    return Comparison(wins, losses, binomtest(len(wins), len(wins + losses)).pvalue if wins + losses else 1.0)
 
 
 def _row(level: int, task: str, episodes: Iterable[Episode], published: dict[str, float]) -> Row:

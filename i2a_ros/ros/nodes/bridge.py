@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import cast
 
@@ -11,7 +11,7 @@ from rosgraph_msgs.msg import Clock
 
 from i2a_msgs import srv
 from i2a_ros.core.errors import BadInput, Fault
-from i2a_ros.core.frames import Rgb
+from i2a_ros.core.frames import Rgb, View
 from i2a_ros.core.profile import Profile
 from i2a_ros.ros.convert.images import rgb_to_ros
 from i2a_ros.ros.convert.values import floats, point_to_ros, pose_to_ros
@@ -21,7 +21,7 @@ from i2a_ros.ros.sim_drivers.arm import SimulatedArm
 from i2a_ros.ros.sim_drivers.camera import SimulatedCamera
 from i2a_ros.ros.sim_drivers.controller import SimulatedController
 from i2a_ros.ros.sim_drivers.description import publish_description
-from i2a_ros.ros.sim_drivers.faults import offer_faults
+from i2a_ros.ros.sim_drivers.faults import Faults, offer_faults
 from i2a_ros.ros.sim_drivers.realtime import RealTime
 from i2a_ros.ros.worlds import served
 from i2a_ros.sim.footage import SimFootage
@@ -46,14 +46,7 @@ def start(shell: Shell) -> None:
     shell.afterwards.callback(renderer.close)
     world = RealTime(Physics(scene, profile, settings.sim, options.seed or 0, options.gui), always=options.gui)
     footage = SimFootage(cast(Renderer, renderer), world.snapshot)
-    _refuse_to_share(shell, profile)
-    _keep_time(shell, world)
-    faults = offer_faults(shell)
-    SimulatedCamera(shell, profile, lambda: renderer.view(world.snapshot()), faults)
-    arm = SimulatedArm(shell, profile, world, faults)
-    if has_control_msgs():
-        SimulatedController(shell, profile, arm, world, faults)
-    publish_description(shell, profile, renderer.view(world.snapshot()).pose)
+    pose_as_robot(shell, profile, world, lambda: renderer.view(world.snapshot()))
 
     def keep_filming() -> float:
         with world.now() as physics:
@@ -92,6 +85,19 @@ def start(shell: Shell) -> None:
     shell.serve(srv.Footage, "bridge/footage", film, shell.anytime)
     shell.serve(srv.Truth, "bridge/truth", truth, shell.anytime)
     shell.announce()
+
+
+def pose_as_robot(shell: Shell, profile: Profile, world: RealTime, expose: Callable[[], View]) -> Faults:
+    """Stand in for the drivers of the profile's arm, tool and camera."""
+    _refuse_to_share(shell, profile)
+    _keep_time(shell, world)
+    faults = offer_faults(shell)
+    SimulatedCamera(shell, profile, expose, faults)
+    arm = SimulatedArm(shell, profile, world, faults)
+    if has_control_msgs():
+        SimulatedController(shell, profile, arm, world, faults)
+    publish_description(shell, profile, expose().pose)
+    return faults
 
 
 def _keep_time(shell: Shell, world: RealTime) -> None:

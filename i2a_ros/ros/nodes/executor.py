@@ -38,7 +38,7 @@ def start(shell: Shell) -> None:
     cell = [shell.node.context.get_domain_id(), *shell.node.get_namespace().split("/"), simulated and os.getppid()]
     memory = kept_state("-".join(str(part) for part in cell))
     latch, watchdog = memory.with_suffix(".stopped"), Watchdog(shell)
-    if shell.options.benchmark:  # the benchmark plans its own moves
+    if shell.options.plans_moves:
         benchmark = RemoteArm(shell.peer("bridge"), shell.timeouts, shell.session, "bridge")
         shell.insist(benchmark.peer.require)
         Executor(shell, benchmark, watchdog, latch)

@@ -57,7 +57,8 @@ class Shell:
         self._links: list[Link] = []
         self._executor = MultiThreadedExecutor(_THREADS)
         self._executor.add_node(self.node)
-        self.options, self.settings = read_parameters(self.node)
+        self.options, given = read_parameters(self.node)
+        self.settings = self.options.in_world(given)
         self.timeouts = self.settings.ros.timeouts
         self.health = Health(self.node)
         self.repeat(self.health.publish)

@@ -29,17 +29,22 @@ class SimulatedCamera:
     """Draws only while somebody subscribes, as drivers built on image_transport do."""
 
     def __init__(
-        self, shell: Shell, profile: Profile, expose: Callable[[], View], faults: Faults, pose_topic: str = POSE_TOPIC
+        self,
+        shell: Shell,
+        profile: Profile,
+        expose: Callable[[], View],
+        faults: Faults,
+        pose_topic: str = POSE_TOPIC,
+        frame: str = OPTICAL_FRAME,
     ) -> None:
         self._shell, self._expose, self._faults = shell, expose, faults
         node, topics = shell.node, profile.camera
         self._color = node.create_publisher(Image, topics.color, 2)
         self._depth = node.create_publisher(Image, topics.depth, 2) if topics.depth else None
         self._info = node.create_publisher(CameraInfo, topics.info, 2)
+        self._poses = node.create_publisher(PoseStamped, pose_topic, LATCHED)
+        self._base, self._frame, self._pose = profile.base_link, frame, None
         self._last = self._exposure()
-        if pose := self._last[1].pose:
-            where = PoseStamped(header=Header(frame_id=profile.base_link), pose=pose_to_ros(pose))
-            node.create_publisher(PoseStamped, pose_topic, LATCHED).publish(where)
         shell.repeat(self._publish)
 
     def _publish(self) -> float:
@@ -60,8 +65,11 @@ class SimulatedCamera:
         return max(0.0, began + 1 / self._shell.settings.ros.sim_frame_rate - time.monotonic())
 
     def _exposure(self) -> tuple[Header, View]:
-        header = Header(stamp=self._shell.node.get_clock().now().to_msg(), frame_id=OPTICAL_FRAME)
+        header = Header(stamp=self._shell.node.get_clock().now().to_msg(), frame_id=self._frame)
         view = self._expose()
+        if view.pose and (pose := pose_to_ros(view.pose)) != self._pose:  # a camera may be on the arm
+            self._pose = pose
+            self._poses.publish(PoseStamped(header=Header(frame_id=self._base), pose=pose))
         if self._faults.camera_covered:  # a cover is nearer than a depth camera measures
             depth = None if view.depth is None else np.zeros_like(view.depth)
             view = replace(view, rgb=view.rgb // _DIMMED, depth=depth)

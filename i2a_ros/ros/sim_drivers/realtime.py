@@ -6,29 +6,32 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import RLock
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from i2a_ros.sim.bullet import Snapshot
-from i2a_ros.sim.physics import Physics
+from i2a_ros.sim.plant import Plant
 from i2a_ros.sim.servo import STEP
 
 _MOST_BEHIND = 0.25  # seconds; on a machine that is slower still, simulated time stretches
 _DOZE_SECONDS, _STIR = 0.5, 1e-4  # nothing has moved this many metres or radians for this long: stop stepping
 _MOVING = 0.01  # radians a second
 
+Paced = TypeVar("Paced", bound=Plant)
 
-class RealTime:
+
+class RealTime(Generic[Paced]):
     """Steps while anything moves, and costs nothing while all lies still."""
 
-    def __init__(self, physics: Physics, always: bool) -> None:
+    def __init__(self, physics: Paced, always: bool) -> None:
         self.last_motion = 0.0  # the simulated time at which the arm last moved
         self._physics, self._always, self._lock = physics, always, RLock()
         self._clock = self._zero = time.monotonic()
         self._stirred = physics.snapshot()
 
     @contextmanager
-    def now(self, wake: bool = False) -> Iterator[Physics]:
+    def now(self, wake: bool = False) -> Iterator[Paced]:
         """The physics, brought up to the present, for this thread alone. A command must `wake` it."""
         with self._lock:
             self._catch_up()

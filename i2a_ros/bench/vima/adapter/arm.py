@@ -29,12 +29,12 @@ class Action:
 
 
 class VimaArm:
-    def __init__(self, tool: Tool, step: Callable[[Action], float]) -> None:
+    def __init__(self, tool: Tool, step: Callable[[Action], float], motion: str) -> None:
         """`step` does an action and returns its simulated seconds."""
-        self._tool, self._step = tool, step
+        self._tool, self._step, self._motion = tool, step, motion
 
     def cell(self) -> Cell:
-        return Cell(WORKSPACE, self._tool, "vimabench", retries=1, avoids_objects=False)
+        return Cell(WORKSPACE, self._tool, self._motion, retries=1, avoids_objects=False)
 
     def check(self, skill: Skill, scene: Sequence[SceneObject]) -> None:
         self._action(skill)

@@ -51,7 +51,14 @@ class VimaWorld(ExitStack):
     The benchmark's suction talks to PyBullet's first connection, so a process holds one world at a time.
     """
 
-    def __init__(self, checkout: Path | None, task: str, level: int, seed: int) -> None:
+    def __init__(
+        self,
+        checkout: Path | None,
+        task: str,
+        level: int,
+        seed: int,
+        perceiver: catalog.PerceiverChoice = "specialised",
+    ) -> None:
         super().__init__()
         task = self.task = catalog.task_named(task)
         if task not in catalog.tasks_of(level):
@@ -72,7 +79,7 @@ class VimaWorld(ExitStack):
             self.close()
             raise
         self.camera = VimaCamera(Frame(views_of(self.first["rgb"])))
-        self.arm = VimaArm("spatula" if self.first["ee"] else "suction", self._step)
+        self.arm = VimaArm("spatula" if self.first["ee"] else "suction", self._step, catalog.MOTIONS[perceiver])
         # The benchmark's own names, such as dragged_obj, would tell what to do with each picture.
         used = dict.fromkeys(PLACEHOLDER.findall(self.env.prompt))
         self.names = {theirs: f"picture{number}" for number, theirs in enumerate(used, 1)}

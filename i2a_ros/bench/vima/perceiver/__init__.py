@@ -4,8 +4,9 @@ An object is kept as its own pixels, an `Imprint`, and is compared and followed 
 That needs no name for its shape or its print, and holds down to a few pixels across.
 """
 
-from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver as create
+from i2a_ros.bench.vima.catalog import MOTIONS
+from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver
+from i2a_ros.perception.perceiver import TablePerceiver
 
-MOTION = "vimabench"  # of the cells that it serves
-
-__all__ = ["MOTION", "create"]
+# By the motion of the cell that each serves. The robot's is told of no arm, since the cameras show none.
+PERCEIVERS = {MOTIONS["specialised"]: TwoViewPerceiver, MOTIONS["robot"]: TablePerceiver}
