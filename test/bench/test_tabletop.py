@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support.cli import i2a_json
 
@@ -5,6 +7,7 @@ from i2a_ros.bench.tabletop.episodes import run_episode, scored
 from i2a_ros.bench.tabletop.tasks import FAMILIES, draw
 from i2a_ros.core.runs import Result
 from i2a_ros.core.settings import Settings
+from i2a_ros.sim.scene import load_scene
 from i2a_ros.sim.tabletop import Tabletop
 
 
@@ -39,3 +42,5 @@ def test_the_command_heeds_its_settings(tmp_path):
     _, figures = i2a_json("bench", "tabletop", "--seeds", "0:2", "--task", "put", "--config", tmp_path / "faulty.yaml")
     assert [(episode["status"], episode["motions"]) for episode in figures["episodes"]] == [("failed", 1)] * 2
     assert (figures["total"]["successes"], figures["total"]["false_successes"]) == (0, 0)
+    record = Path(figures["folder"], figures["episodes"][1]["report"])
+    assert record.is_file() and load_scene(record.with_name("scene.yaml")) == draw("put", 1)[0]

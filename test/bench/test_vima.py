@@ -1,11 +1,8 @@
-"""The harness and the adapter. The tests that take `checkout` skip without VIMABench."""
+"""The suite and the adapter. The tests that take `checkout` skip without VIMABench."""
 
 import os
 import pickle
 import re
-import signal
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -14,17 +11,18 @@ from support.cli import i2a_json
 from support.toy import block
 
 import i2a_ros
+from i2a_ros.bench.harness.perceivers import perceiver_of
 from i2a_ros.bench.harness.run_folder import RunFolder
 from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.adapter.checkout import VARIABLE
 from i2a_ros.bench.vima.episodes import Episode, Job, run_episode
-from i2a_ros.bench.vima.report import write_report
-from i2a_ros.bench.vima.summary import ALL, compared, rows_of
+from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver
+from i2a_ros.bench.vima.suite import VimaBench
+from i2a_ros.bench.vima.summary import ALL, rows_of
 from i2a_ros.core.errors import BadInput, EpisodeOver
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.skills import PickPlace
-
-WON = Episode("rotate", 1, 0, True, "succeeded", "")
+from i2a_ros.perception.perceiver import TablePerceiver
 
 
 @pytest.fixture
@@ -66,51 +64,24 @@ def test_a_published_mean_stands_only_beside_all_the_tasks():
     assert ALL not in {row.task for row in rows_of(episodes[5:])}
 
 
-def test_two_configurations_are_compared_seed_by_seed():
-    first = [replace(WON, seed=seed) for seed in range(8)]
-    comparison = compared(first, [replace(one, success=one.seed > 5) for one in first])
-    assert (len(comparison.only_first), comparison.only_second, comparison.p_value) == (6, (), 2 / 2**6)
-
-
-def test_a_run_resumes_past_a_line_that_was_cut_off(tmp_path):
-    RunFolder(tmp_path, {"form": "words"}, Episode).add(WON)
-    with (tmp_path / "episodes.jsonl").open("a") as file:
-        file.write('{"task": "rot')
-    RunFolder(tmp_path, {"form": "words"}, Episode).add(replace(WON, seed=1))
-    assert [job.seed for job in RunFolder(tmp_path, {"form": "words"}, Episode).episodes] == [0, 1]
-    with pytest.raises(BadInput, match="other settings"):
-        RunFolder(tmp_path, {"form": "clicks"}, Episode)
-
-
-def test_a_folder_of_other_files_is_left_alone(tmp_path):
-    (tmp_path / "report.html").write_text("mine")
-    with pytest.raises(BadInput, match="other files"):
-        RunFolder(tmp_path, {}, Episode)
-    assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
-
-
-def test_the_report_links_each_failure_and_keeps_text_as_text(tmp_path):
-    lost = replace(WON, seed=1, success=False, message="<script>", report="failures/a b/report.html")
-    page = write_report(tmp_path, "A run", [WON, lost]).read_text()
-    assert 'href="failures/a%20b/report.html">L1-rotate-1<' in page
-    assert "<script>" not in page
-    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_a_worker_that_dies_costs_one_episode(tmp_path, monkeypatch):
-    from i2a_ros.bench.harness.workers import run_jobs
-    from i2a_ros.bench.vima.episodes import crashed
-
-    (tmp_path / "mortal.py").write_text(
-        f"import os\ndef run(job, won):\n    return won if job.seed else os.kill(os.getpid(), {signal.SIGKILL:d})\n"
+def test_a_run_of_the_first_release_resumes_with_its_own_perceiver_only(tmp_path):
+    (tmp_path / "vima_bench" / "env").mkdir(parents=True)
+    (tmp_path / "vima_bench" / "env" / "base.py").touch()
+    (run := tmp_path / "run").mkdir()
+    (run / "run.json").write_text(
+        '{\n  "form": "pictures",\n  "llm": false,\n  "replies": null,\n  "settings": {},\n  "version": 1\n}'
     )
-    monkeypatch.syspath_prepend(tmp_path)
+    (run / "episodes.jsonl").write_text(
+        '{"task": "rotate", "level": 1, "seed": 0, "success": true, "status": "succeeded", "message": "", "steps": 1}\n'
+    )
+    assert RunFolder(run, VimaBench(tmp_path).setup(Settings()), Episode).episodes[Job("rotate", 1, 0)].steps == 1
+    with pytest.raises(BadInput, match="other settings"):
+        RunFolder(run, VimaBench(tmp_path, perceiver="robot").setup(Settings()), Episode)
 
-    from mortal import run
 
-    jobs = [Job("rotate", 1, seed) for seed in (0, 1)]
-    lost, won = run_jobs(jobs, partial(run, won=WON), crashed, 1, tmp_path / "log")
-    assert (lost.job, lost.success, lost.status, won) == (jobs[0], False, "crashed", WON)
+def test_a_record_is_replayed_by_the_perceiver_that_made_it():
+    found = {choice: perceiver_of(motion) for choice, motion in catalog.MOTIONS.items()}
+    assert found == {"specialised": TwoViewPerceiver, "robot": TablePerceiver}
 
 
 @pytest.mark.slow
@@ -180,3 +151,12 @@ def test_the_command_compares_records_failures_and_resumes(checkout, tmp_path):
     assert document["against"]["only_first"] == ["L1-rotate-0"]
     assert (tmp_path / "run" / "against" / document["against"]["episodes"][0]["report"]).is_file()
     assert i2a_json(*command) == (code, document)
+
+
+@pytest.mark.slow
+def test_the_robots_perceiver_can_be_chosen(checkout, tmp_path):
+    (tmp_path / "blind.yaml").write_text("perception: {min_size: 0.3, sam: never}\nrecognition: {encoder: none}")
+    command = ("bench", "vima", "--path", checkout, "--level", 1, "--task", "rotate", "--seeds", "0:1")
+    _, document = i2a_json(*command, "--perceiver", "Robot", "--config", tmp_path / "blind.yaml")
+    record = i2a_ros.open_record(Path(document["folder"], document["episodes"][0]["report"]))
+    assert (document["perceiver"], record.result.used.motion) == ("robot", "vimabench-robot")

@@ -21,6 +21,7 @@ from i2a_ros.ros.graph import Options
 from i2a_ros.ros.link import LATCHED
 from i2a_ros.ros.nodes.bridge import pose_as_robot
 from i2a_ros.ros.nodes.shell import Shell
+from i2a_ros.ros.sim_drivers.description import publish_description
 from i2a_ros.ros.sim_drivers.realtime import RealTime
 from i2a_ros.ros.sim_drivers.second_camera import SecondCamera
 
@@ -50,6 +51,7 @@ def serve(shell: Shell) -> None:
     shell.afterwards.callback(episode.close)
     panda = episode.panda
     faults = pose_as_robot(shell, episode.profile, RealTime(panda, always=False), partial(panda.view, CAMERAS[0]))
+    publish_description(shell, episode.profile, None)  # the first camera has no fixed frame
     _SECOND.publish(shell, partial(panda.view, CAMERAS[1]), faults)
     node.create_publisher(String, "task_instruction", LATCHED).publish(String(data=episode.request.instruction))
     shell.log.info(f"The task is: {episode.request.instruction}")

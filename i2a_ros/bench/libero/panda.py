@@ -17,8 +17,8 @@ from i2a_ros.sim.servo import STEP, Servo
 
 MOST_STEPS = 4000
 HERTZ = 20
-CAMERAS = ("main", "wrist")
-_WIDTH, _HEIGHT = 640, 480
+CAMERAS = ("wrist", "front")  # from the rest pose the first looks down on the whole workspace, and so is the main one
+_WIDTH, _HEIGHT = 1280, 960
 _STIFFNESS = 300.0  # per second squared, critically damped: the top of the range that robosuite gives
 _REACH = 0.5  # radians from a joint to the goal of one step. With robosuite's 0.05 it would creep
 CONTROLLER = {"kp": _STIFFNESS, "output_max": _REACH, "output_min": -_REACH}

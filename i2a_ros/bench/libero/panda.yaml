@@ -4,7 +4,7 @@ name: libero
 urdf: panda.urdf
 base_link: table
 joints: [panda_joint1, panda_joint2, panda_joint3, panda_joint4, panda_joint5, panda_joint6, panda_joint7]
-rest: [0.0, -1.0, 0.0, -2.2, 0.0, 1.2, 0.785]
+rest: [0.0, -0.2, 0.0, -1.6, 0.0, 1.4, 0.785]  # above the front camera's view, with the workspace in the wrist camera's
 
 controller:
   action: panda_arm_controller/follow_joint_trajectory

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 _SEED = 0  # places the furniture, which a start state leaves open
-_CAMERAS = {"main": "agentview", "wrist": "robot0_eye_in_hand"}
+_CAMERAS = {"front": "agentview", "wrist": "robot0_eye_in_hand"}
 
 
 class Server:

@@ -47,6 +47,7 @@ def start(shell: Shell) -> None:
     world = RealTime(Physics(scene, profile, settings.sim, options.seed or 0, options.gui), always=options.gui)
     footage = SimFootage(cast(Renderer, renderer), world.snapshot)
     pose_as_robot(shell, profile, world, lambda: renderer.view(world.snapshot()))
+    publish_description(shell, profile, renderer.view(world.snapshot()).pose)
 
     def keep_filming() -> float:
         with world.now() as physics:
@@ -96,7 +97,6 @@ def pose_as_robot(shell: Shell, profile: Profile, world: RealTime, expose: Calla
     arm = SimulatedArm(shell, profile, world, faults)
     if has_control_msgs():
         SimulatedController(shell, profile, arm, world, faults)
-    publish_description(shell, profile, expose().pose)
     return faults
 
 
