@@ -149,7 +149,11 @@ DONE = {
         "Put the star between the red and blue blocks",
     ],
     "star:0.35,0.10": ["Put the star 10 cm to the right of the blue block"],
-    "star:0.50,0.00": ["Put the star in the middle of the table"],
+    "star:0.50,0.00": ["Put the star in the middle of the table", "Put the star at the table's centre"],
+    "star>tray blue>bowl": [
+        "Take the thing from the centre of the table and put it in the tray. Put the blue block in the bowl",
+        "Put the thing from table center in the tray, and the blue block in the bowl",
+    ],
     "star>bowl star:0.50,-0.12": [
         "Put the star in the bowl, then put it back",
         "Put the star in the bowl and then return it to where it was",

@@ -17,7 +17,7 @@ NAMES = (
     "red can|tv remote|remote|cpu|crocs|pringles can|box cutter|pack of gum|rubiks cube|mustard bottle|"
     "phillips screwdriver|salt shaker|glass|usb stick|lego brick|racquetball|piece of chalk|set of keys|light bulb|"
     "chocolate pudding box|mini soccer ball|spirit level|teddy bear|water bottle|tape measure|sweet potato|aple|"
-    "chocolate bar|tin can|action figure"
+    "chocolate bar|tin can|action figure|ikea blue bowl|kitchen white plate"
 )
 
 

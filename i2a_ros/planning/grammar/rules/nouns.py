@@ -125,6 +125,8 @@ def _compounds(before: str, word: str) -> bool:
     """Whether a name goes on with this word."""
     if word in _SUFFIXES or (_is_measured(before) and (before in _ALSO_ADJECTIVES or not _is_shape(before))):
         return True
+    if word in vocabulary.COLORS and not _is_measured(before) and lemmas(before) in ({}, {"NOUN": (before,)}):
+        return True  # a brand or a kind comes before the colour: "Lego red brick"
     if _is_shape(before):  # "star block" and "dish soap", but "star tray" is an order
         if before != vocabulary.singular(before, _NOUNS) or before in ("one", "x"):
             return False

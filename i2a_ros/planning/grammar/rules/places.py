@@ -27,6 +27,7 @@ _REGION = (
     + (
         CORNER + maybe("corner|area|quadrant") + _OF_TABLE
         | say(f"(very|exact|dead)? {_CENTRE}", "middle") + _OF_TABLE
+        | say(f"table ('s)? {_CENTRE}", "middle")
         | (maybe("far") + SIDE | ROW)
         + say(f"(hand)? (side|half|part|row) (of ({TABLE}|{IMAGE}))?|of ({TABLE}|{IMAGE})")
     )
@@ -176,6 +177,7 @@ _PLACES = [
     link(_EXACTLY + maybe("right (?=behind|in front)") + _BESIDE + THING, "either"),
     link(_EXACTLY + _WHOSE_SIDE, "either"),
     link(maybe("somewhere|roughly|right|over") + say("in|on|at|near|around|close to") + _REGION, "either", "region"),
+    link(say("from") + pp.FollowedBy(say(f"the {_CENTRE} of {TABLE}|(the)? table")) + _REGION, "limit", "region"),
     link(say("(over)? (on|at|into|in|to)") + _BARE_REGION, "either", "side"),
     link(say(f"(back|somewhere)? on {TABLE} (somewhere)?"), "either", "table"),
     link(say(f"at (the)? (table)? ({_SPOT}|coordinates|coordinate|xy)? (at|:)?") + PAIR + ~UNIT, "either", "position"),

@@ -21,7 +21,7 @@ def ranks(link: Link, thing: Thing) -> bool:
     if link.relation in ("side", "most") and by_side and (link.negated or (thing.many and not thing.count)):
         return link.relation == "most" and not link.negated and "most" in thing.said
     if link.relation == "region" and link.word == "middle":  # of the three that there are, if there are three
-        return " of " not in link.said and not (thing.many or link.negated)
+        return {"of", "table"}.isdisjoint(link.said.split()) and not (thing.many or link.negated)
     if link.relation in ("most", "least") and link.negated:
         return False
     if link.relation == "region":  # "the block in the top left corner" is the one nearest to that corner
