@@ -62,6 +62,7 @@ class TablePerceiver:
         self._survey: Survey | None = None
         self._last: Observation | None = None
         self._subjects: OrderedDict[bytes, Sighting] = OrderedDict()
+        self._guesses: dict[str, str] = {}  # notices of this run, by the words
         self._taught: OrderedDict[str, Sighting] = OrderedDict()
 
     def warm_up(self) -> None:
@@ -80,7 +81,7 @@ class TablePerceiver:
         obstacles = (
             find_obstacles(segments.working, segments.table, labels, seen, self._arm) if frame.main.calibrated else ()
         )
-        seen = self._naming.named(seen, self._survey.view, labels, self._memory)
+        seen = self._naming.named(seen, self._survey.view, labels, self._memory, frame.views[1:])
         self._last = Observation(frame, tuple(sighting.obj for sighting in seen), labels, obstacles)
         return self._last
 
@@ -122,12 +123,13 @@ class TablePerceiver:
 
     def forget(self) -> None:
         self._taught.clear()
+        self._guesses.clear()
         self._memory.next_run()
         self._naming.next_run()
 
     def use(self) -> ModelUse:
         sam_calls = self._segmentation.sam_calls + (self._segmenter.calls if self._segmenter else 0)
-        return ModelUse(sam_calls, self._encoders.clip_calls, tuple(self._encoders.notices))
+        return ModelUse(sam_calls, self._encoders.clip_calls, (*self._encoders.notices, *self._guesses.values()))
 
     def _surveyed(self, segments: Segments, earlier: Survey | None = None) -> Survey:
         if len(segments.masks) > MAX_OBJECTS:
@@ -196,7 +198,11 @@ class TablePerceiver:
             scores = {id_: scores[id_] * score for id_, score in self._like(example, by, among).items()}
         if wanted.unknown and self._naming.model() is None:
             raise NotFound(_unknown(wanted.unknown, {*self._taught, *files}, self._encoders.notices))
-        found = self._text_matching.answer(wanted, [seen for seen in among if scores[seen.obj.id]], scores)
+        among = [seen for seen in among if scores[seen.obj.id]]
+        found = self._text_matching.answer(wanted, among, scores)
+        if self._settings.recognition.guess and (guess := self._text_matching.guess(wanted, among, found)) != found:
+            self._guesses[text] = f"What {text!r} means was in doubt, and guessed (recognition.guess)."
+            return guess
         if wanted.unknown and not (wanted.taught or found.fitting or found.doubtful) and self._last:
             self._segmentation.second_look(self._last.frame.main.name, partial(self._fitting, wanted))
         return found

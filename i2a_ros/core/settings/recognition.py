@@ -20,6 +20,7 @@ class RecognitionSettings(Section):
     encoder: str = Field("facebook/dinov2-small", min_length=1)  # for pictures; or "clip", or "none"
     # More things for objects to be named as: a list, or lists by kind, such as {tool: [torque wrench]}.
     nouns: tuple[_Noun, ...] | dict[_Noun, tuple[_Noun, ...]] = ()
+    guess: bool = False  # take the likeliest object for words, rather than ask which or say that there is none
 
     @field_validator("clip", "encoder")
     @classmethod

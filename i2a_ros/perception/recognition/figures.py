@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from i2a_ros.core.frames import Mask, Rgb, View
+from i2a_ros.core.geometry import Floats
 from i2a_ros.perception.geometry.outlines import grown
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting
@@ -32,11 +33,8 @@ def is_figure(seen: Sighting, view: View, mask: Mask) -> bool:
     core = grown(region.mask, -2)
     if core.sum() < _FEW:
         return known
-    weight = core.astype(np.float32)  # so that nothing around it is blurred in
-    sums, weights = (cv2.GaussianBlur(part, (0, 0), 1) for part in (region.rgb * weight[..., None], weight))
-    smooth = sums / (weights[..., None] + 1e-9)
-    hues = tints(smooth[core])[:, :2]
-    if plain and (np.linalg.norm(hues - np.median(hues, axis=0), axis=1) > OTHER_HUE).mean() > _MARKED:
+    smooth = _smoothed(region.rgb, core)
+    if plain and _is_marked(smooth[core]):
         return False
     if plain and not seen.hollow and _spots(region) > 1:
         return False
@@ -51,12 +49,30 @@ def _spots(region: Region) -> int:
     return len(np.setdiff1d(parts[region.mask & (light < _DARK)], parts[~region.mask]))
 
 
+def has_print(view: View, mask: Mask) -> bool:
+    """Whether it shows more than one hue in this view."""
+    region = Region.of(view, mask)
+    core = grown(region.mask, -2)
+    return bool(core.sum() >= _FEW and _is_marked(_smoothed(region.rgb, core)[core]))
+
+
 def shape_noun(seen: Sighting) -> str:
     """The noun for which its measured shape speaks. From above, only their depth tells round vessels apart."""
     obj = seen.obj
     if obj.shape in ("bowl", "cup") and seen.footprint.measured:
         return "plate" if obj.height < _PLATE * obj.width else "cup" if obj.height > _CUP * obj.width else "bowl"
     return obj.shape if seen.hollow else ""
+
+
+def _smoothed(rgb: Rgb, core: Mask) -> Floats:
+    weight = core.astype(np.float32)  # so that nothing around it is blurred in
+    sums, weights = (cv2.GaussianBlur(part, (0, 0), 1) for part in (rgb * weight[..., None], weight))
+    return sums / (weights[..., None] + 1e-9)
+
+
+def _is_marked(pixels: Floats) -> bool:
+    hues = tints(pixels)[:, :2]
+    return bool((np.linalg.norm(hues - np.median(hues, axis=0), axis=1) > OTHER_HUE).mean() > _MARKED)
 
 
 def _noise_of(rgb: Rgb) -> float:

@@ -13,13 +13,14 @@ import numpy as np
 from scipy.special import softmax
 
 from i2a_ros.core import vocabulary
-from i2a_ros.core.frames import Labels, Mask, View
+from i2a_ros.core.frames import Labels, Mask, Rgb, View
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.settings.recognition import RecognitionSettings
 from i2a_ros.perception.geometry.sightings import Crop, Sighting
 from i2a_ros.perception.models.encoders import Encoder, Encoders, square
-from i2a_ros.perception.recognition.figures import is_figure, shape_noun
+from i2a_ros.perception.recognition.figures import has_print, is_figure, shape_noun
 from i2a_ros.perception.recognition.nouns import Nouns
+from i2a_ros.perception.recognition.other_views import OtherViews
 from i2a_ros.perception.recognition.portraits import portrait
 from i2a_ros.perception.recognition.sizes import Sizes
 from i2a_ros.perception.tracking.memory import Memory
@@ -43,6 +44,14 @@ class _Study:
     source: tuple[View, Labels] | None  # where it was last seen, until it is embedded
     vector: Floats | None = None
     name: str | None = None
+    others: OtherViews | None = None  # of the same look as `source`
+
+    def portraits(self, id_: int) -> list[tuple[Rgb, int]]:
+        """From each view that shows it, with its pixels there."""
+        if self.source is None:
+            return [(square(self.crop), 1)]
+        views = [self.source, *(self.others.showing(id_) if self.others else ())]
+        return [(portrait(view.rgb, labels, id_), max(1, int((labels == id_).sum()))) for view, labels in views]
 
 
 class Naming:
@@ -67,13 +76,16 @@ class Naming:
         """Between runs, anybody may put a look-alike in an object's place."""
         self._new_run = True
 
-    def named(self, seen: Sequence[Sighting], view: View, labels: Labels, memory: Memory) -> list[Sighting]:
-        """The sightings of a look with their names, which are kept in the memory too."""
+    def named(
+        self, seen: Sequence[Sighting], view: View, labels: Labels, memory: Memory, more: Sequence[View] = ()
+    ) -> list[Sighting]:
+        """The sightings of a look with their names, which are kept in the memory too. `more` are its other views."""
         if self._settings.words == "measured":
             return list(seen)
         self._studies = {id_: study for id_, study in self._studies.items() if id_ in memory}
         counts = np.bincount(labels.ravel(), minlength=1 + max((one.obj.id for one in seen), default=0))
-        studies = [self._follow(one, view, labels, int(counts[one.obj.id])) for one in seen]
+        others = OtherViews(more, [one.obj for one in seen])
+        studies = [self._follow(one, view, labels, int(counts[one.obj.id]), others) for one in seen]
         self._new_run = False
         if all(study.figure and study.vector is None for study in studies) or not self.model():
             return [one.having(name="") if one.obj.name else one for one in seen]
@@ -129,12 +141,18 @@ class Naming:
             own if own.any() else marks("figure"), 0.5 * marks("figure") * (not seen.hollow)
         )
 
-    def _follow(self, seen: Sighting, view: View, labels: Labels, pixels: int) -> _Study:
+    def _follow(
+        self, seen: Sighting, view: View, labels: Labels, pixels: int, others: OtherViews | None = None
+    ) -> _Study:
         study = self._studies.get(seen.obj.id)
         if study is None or (self._new_run and study.crop is not seen.crop) or pixels > _UNCOVERED * study.pixels:
-            study = _Study(pixels, is_figure(seen, view, labels == seen.obj.id), seen.crop, None)
-            self._studies[seen.obj.id] = study
-        study.crop, study.source = seen.crop, (view, labels) if study.vector is None else None
+            figure = is_figure(seen, view, labels == seen.obj.id)
+            if figure and others and seen.paint.pattern == "plain":
+                figure = not any(has_print(side, ids == seen.obj.id) for side, ids in others.showing(seen.obj.id))
+            study = self._studies[seen.obj.id] = _Study(pixels, figure, seen.crop, None)
+        study.crop = seen.crop
+        if study.vector is None:
+            study.source, study.others = (view, labels), others
         return study
 
     def _name(self, seen: Sighting, shares: Floats) -> str:
@@ -153,12 +171,12 @@ class Naming:
         assert model is not None
         studies = [self._studies.setdefault(one.obj.id, _Study(0, one.simple, one.crop, None)) for one in among]
         if new := {one.obj.id: study for one, study in zip(among, studies, strict=True) if study.vector is None}:
-            images = [
-                portrait(study.source[0].rgb, study.source[1], id_) if study.source else square(study.crop)
-                for id_, study in new.items()
-            ]
-            for study, vector in zip(new.values(), self._encoders.of_images(model, images), strict=True):
-                study.vector, study.source = vector, None
+            shown = [study.portraits(id_) for id_, study in new.items()]
+            vectors = iter(self._encoders.of_images(model, [image for own in shown for image, _ in own]))
+            for study, own in zip(new.values(), shown, strict=True):
+                # Each view counts by how much of the object it shows.
+                vector = np.average([next(vectors) for _ in own], axis=0, weights=[pixels for _, pixels in own])
+                study.vector, study.source, study.others = vector / np.linalg.norm(vector), None, None
         return np.array([study.vector for study in studies])
 
     @cached_property

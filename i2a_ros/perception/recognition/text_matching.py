@@ -85,6 +85,17 @@ class TextMatching:
         scores = {id_: score * weights[id_] for id_, score in scores.items()}
         return answer(words.compared(wanted, scores, among), [id_ for id_ in doubtful if not scores[id_]])
 
+    def guess(self, wanted: Description, among: Sequence[Sighting], found: Answer) -> Answer:
+        """The answer without its doubts, given that the words do mean something here. Measurements still rule out."""
+        judged = [seen for seen in among if wanted.unknown or self._naming.is_everyday(seen)]
+        if found.fitting or not judged:
+            return replace(found, best=found.best[:1], doubtful=())
+        adjectives, noun = self._parted(wanted)
+        shares = expit(self._odds(wanted, adjectives.colors, noun, judged))
+        near = [index for index in np.argsort(-shares) if shares[index] > _TIE * shares.max()]
+        fitting = tuple(judged[index].obj.id for index in near)
+        return Answer(fitting, fitting[:1], tuple(shares[near].round(3).tolist())) if fitting else found
+
     def _parted(self, wanted: Description) -> tuple[Description, str]:
         """The leading colours and sizes, and the rest. "Cream cheese" and "light bulb" are all rest."""
         nouns, said = self._naming.nouns, wanted.said

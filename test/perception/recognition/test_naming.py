@@ -1,11 +1,18 @@
 """With the pretrained model."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
+import trimesh
+from PIL import Image, ImageDraw
 from support.looking import Watcher, item
 
-from i2a_ros.core.geometry import planar_distance
+from i2a_ros import assembly
+from i2a_ros.core.frames import Frame
+from i2a_ros.core.geometry import Workspace, planar_distance
 from i2a_ros.core.resources import share
-from i2a_ros.sim.scene import demo_scene, load_scene
+from i2a_ros.sim.scene import SceneItem, demo_scene, load_scene
 
 AUTO = {"words": "auto"}
 BLOCK = item("green block", 0.3, 0.33)
@@ -109,3 +116,41 @@ def test_clip_alone_judges_figures_too():
     assert table.best("yellow star") == table.ids_of(star)
     assert table.best("blue star") == set()
     assert table.perceiver.use().clip_calls > 0
+
+
+def carton(word, y, folder):
+    """Plain grey from above, with a word on the wall that faces away from the arm."""
+    label = Image.new("RGB", (256, 256), "gray")
+    ImageDraw.Draw(label).rectangle((20, 20, 236, 236), "navy")
+    ImageDraw.Draw(label).text((128, 128), word, "yellow", anchor="mm", font_size=60, stroke_width=2)
+    box = trimesh.creation.box((0.05, 0.09, 0.09))
+    box.unmerge_vertices()
+    front = np.repeat(box.face_normals[:, 0] > 0.5, 3)
+    uv = np.where(front[:, None], box.vertices[:, 1:] / 0.09 + 0.5, 0.02)
+    box.visual = trimesh.visual.TextureVisuals(uv, trimesh.visual.material.PBRMaterial(baseColorTexture=label))
+    box.export(folder / f"{word}.glb")
+    return SceneItem(name=word, mesh=folder / f"{word}.glb", up="z", at=(0.5, y))
+
+
+@pytest.mark.slow
+def test_a_second_camera_reads_what_the_first_cannot_see(tmp_path):
+    cartons = [carton("TEA", -0.08, tmp_path), carton("SUGAR", 0.08, tmp_path)]
+    above, side = (Watcher(*cartons, sim={"camera_tilt": tilt}).frame.main for tilt in (0, 55))
+    table = Watcher(*cartons, recognition=AUTO)
+    assert table.best("sugar") == set()
+    table.perceiver = assembly.perceiver(table, table.settings, Workspace())
+    table.look_at(Frame((above, replace(side, name="side"))))
+    assert [table.best(thing.name.lower()) for thing in cartons] == [{at(table, thing).id} for thing in cartons]
+
+
+@pytest.mark.slow
+def test_a_guess_is_made_only_on_request_and_is_told_of(table, things):
+    twins = [item("green block", 0.3, 0.33), item("green block", 0.3, 0.15)]
+    assert table.best("boomerang") == set()
+    guessing = Watcher(things["banana"], things["mug"], *twins, recognition=AUTO | {"guess": True})
+    assert guessing.best("mug") == {at(guessing, things["mug"]).id} and not guessing.perceiver.use().notices
+    assert guessing.best("boomerang") == {at(guessing, things["banana"]).id}
+    assert (len(guessing.best("green block")), len(guessing.find("green block").fitting)) == (1, 2)
+    assert "'boomerang'" in guessing.perceiver.use().notices[0]
+    guessing.perceiver.forget()
+    assert not guessing.perceiver.use().notices
