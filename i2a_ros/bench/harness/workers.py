@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections import deque
 from collections.abc import Generator, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -78,7 +79,8 @@ class Worker(Child, Generic[Episode]):
 
     def give(self, order: Order[Episode]) -> None:
         self._order, self._given = order, self._given + 1
-        self.pipe.send(order)
+        with suppress(ConnectionError):  # `take` tells of a worker that has ended
+            self.pipe.send(order)
 
     def take(self) -> Episode:
         try:

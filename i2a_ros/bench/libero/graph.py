@@ -27,6 +27,8 @@ from i2a_ros.ros.sim_drivers.second_camera import SecondCamera
 
 PLANS_MOVES = False
 _SECOND = SecondCamera(CAMERAS[1], f"{CAMERAS[1]}_camera", depth=True)
+# The least seconds to wait. A picture is drawn in software, and the arm neither moves nor reports meanwhile.
+_PATIENCE = {"joint_states": 10.0, "stall": 10.0, "camera": 60.0}
 
 perceiver = assembly.perceiver
 
@@ -34,7 +36,10 @@ perceiver = assembly.perceiver
 def settings(options: Options, given: Settings) -> Settings:
     suite, task = catalog.suite_and_number(options.task)
     with Remote(find_python()) as remote:
-        return in_room(given, room_named(catalog.rooms_of(remote, suite, [task], options.seed or 0)[task]))
+        room = room_named(catalog.rooms_of(remote, suite, [task], options.seed or 0)[task])
+    waits = {name: max(least, getattr(given.ros.timeouts, name)) for name, least in _PATIENCE.items()}
+    ros = given.ros.model_copy(update={"timeouts": given.ros.timeouts.model_copy(update=waits)})
+    return in_room(given.model_copy(update={"ros": ros}), room)
 
 
 def profile(given: Profile) -> Profile:

@@ -31,6 +31,6 @@ camera:
   depth: camera/depth/image_raw
 
 workspace: {x: [0.25, 0.85], y: [-0.42, 0.42]}
-joint_speed: 1.5
+joint_speed: 1.0  # at 1.5 the last joint runs out of torque, and falls behind
 joint_acceleration: 4.0
 tool_speed: 0.25

@@ -30,6 +30,7 @@ class Job:
 @dataclass(frozen=True)
 class Episode(Outcome, Job):
     reached: bool = False  # the goal held after some step, which is where the published protocols stop
+    notices: tuple[str, ...] = ()
     planner: str = ""
     motions: int = 0
     steps: int = 0
@@ -78,6 +79,7 @@ class Libero(Benchmark[Episode]):
             cause="" if success else _cause(tried),
             report="" if success else tried.record(folder, job),
             reached=verdict.reached,
+            notices=result.notices,
             planner=result.planner,
             motions=result.motions,
             steps=world.panda.steps,
