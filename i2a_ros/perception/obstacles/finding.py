@@ -130,9 +130,10 @@ def _unmeasured(view: View, piece: Region) -> SceneObject:
     ranges = np.linalg.norm(ground - eye[:2], axis=1)
     under_camera = shapely.multipoints(ground).convex_hull.intersects(shapely.Point(eye[:2]))
     # Its foot is no nearer than the piece's near end, and its top hides the table no further than the far end.
-    top = min(TALLEST, eye[2] * (1 - (0 if under_camera else ranges.min() / ranges.max())))
+    shares = np.zeros_like(ranges) if under_camera else ranges.min() / ranges
+    top = min(TALLEST, eye[2] * (1 - shares.min()))
     rays = ground - eye[:2]
-    nearest = np.maximum(1 - top / eye[2], 0 if under_camera else ranges.min() / ranges)[:, None] * rays + eye[:2]
+    nearest = np.maximum(1 - top / eye[2], shares)[:, None] * rays + eye[:2]
     region = shapely.multipoints([*ground, *nearest]).convex_hull.buffer(pixel_size(view, piece.window), quad_segs=1)
     return prisms.prism(region, 0.0, float(top))
 

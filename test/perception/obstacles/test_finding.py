@@ -80,3 +80,10 @@ def test_a_fence_leaves_the_table_within_it_free_and_a_low_thing_beside_it_stays
     low = np.mgrid[0.204:0.26:0.002, 0:0.05:0.002].reshape(2, -1).T
     found = list(around(np.r_[np.insert(fence, 2, 0.3, axis=1), np.insert(low, 2, 0.03, axis=1)], 0.002))
     assert [height_over(found, spot) for spot in ((0.5, 0), (0.24, 0.02), (0.8, 0.1), (0.2, 0))] == [0, 0.03, 0.3, 0.3]
+
+
+def test_without_depth_what_is_straight_under_the_camera_may_be_tall():
+    table = Watcher(BLOCK, sim={"depth": False})
+    under = table.frame.main.pose.position[:2]
+    table.look(BLOCK, item("blue block", *under, size=0.008))
+    assert height_over(table.obstacles, under) > 0.1
