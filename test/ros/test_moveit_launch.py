@@ -4,6 +4,7 @@ import math
 import os
 import signal
 import time
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -14,15 +15,17 @@ from support.graph import SCENE
 from support.launched import PATIENT, QUICK, launched, needs_moveit, result_of
 from support.ros import SECONDS, alive, descendants, until
 
-from i2a_ros.bench.tabletop.episodes import scored
-from i2a_ros.bench.tabletop.tasks import draw
+from i2a_ros.bench.harness.judging import Judge
+from i2a_ros.bench.harness.trials import Job, click_on
+from i2a_ros.bench.household.tasks import draw
+from i2a_ros.core.settings import Settings
+from i2a_ros.sim.tabletop import Tabletop
 
 pytestmark = [pytest.mark.slow, needs_moveit]
 
 PUT = "Put the red block into the green bowl."
 SLOW_ARM = {**QUICK, "robot": {"speed_scale": 0.15}}
 LATCHED_BY_SEVERAL = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-FAMILIES = ("put", "stack", "rotate", "spatial", "push", "tower", "swap")  # of the tabletop benchmark
 
 
 def in_bowl(graph):
@@ -49,22 +52,37 @@ def moveit_of(graph):
     return next(pid for pid in family if b"i2a_ros.motion.moveit" in Path(f"/proc/{pid}/cmdline").read_bytes())
 
 
+def by_click(folder, trial, seed):
+    """The result of a household trial in a launch of its own, and the benchmark's verdict on the launch's table."""
+    (goal,), scene = trial.goals, trial.scene.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    settings = {**PATIENT, "runtime": {"animation": False}, "robot": {"profile": trial.arm}}
+    folder.mkdir()
+    # A twin of the table shows where to click, and how the scans' forms lie in their true poses.
+    with (
+        Tabletop(trial.scene, Settings.model_validate(settings), seed) as twin,
+        launched(folder, scene, settings, seed=seed) as graph,
+    ):
+        points = [{"name": name, **asdict(click_on(target, twin))} for name, target in goal.clicks.items()]
+        forms = {name: twin.truth()[name].inverse() @ pose for name, pose in twin.physics.form_poses().items()}
+        twin.physics.form_poses = lambda: {name: pose @ forms[name] for name, pose in graph.truth().items()}
+        judge = Judge(twin)
+        return graph.send(goal.instruction, points=points), judge.verdict(goal.wants)
+
+
 @pytest.mark.timeout(7200)
-def test_twenty_seeded_tasks(tmp_path):
-    """With the default models and motion settings, and a new launch for each. `-s` shows the episodes."""
-    episodes = []
-    for seed in range(20):
-        family = FAMILIES[seed % len(FAMILIES)]
-        scene, task = draw(family, seed)
-        (folder := tmp_path / str(seed)).mkdir()
-        settings = {**PATIENT, "runtime": {"animation": False}}
-        with launched(folder, scene.model_dump(mode="json", exclude_none=True), settings, seed=seed) as graph:
-            result = graph.send(task.instruction)
-            episodes.append(scored(family, seed, scene, task, result, graph.truth()))
-        print(episodes[-1].success, episodes[-1], flush=True)
+def test_twenty_household_tasks_by_click(tmp_path, scans):
+    """With the default models and motion settings. `-s` shows the episodes."""
+    right, untrue = [], []
+    for seed in range(1000, 1020):
+        trial = draw(Job("click", seed), scans)
+        result, verdict = by_click(tmp_path / str(seed), trial, seed)
+        faults = [*verdict.unmet, *(f"{name} moved" for name in verdict.disturbed)]
+        print(seed, trial.arm, *trial.goals[0].clicks.values(), result.status, result.message, faults, flush=True)
         assert result.used.motion == "moveit"
-    assert not any(episode.false_success for episode in episodes)
-    assert sum(episode.success for episode in episodes) >= 19, [str(one) for one in episodes if not one.success]
+        if result.status == "succeeded":
+            (untrue if faults else right).append(seed)
+    print(f"{len(right)} of 20 are right, and {len(untrue)} untrue")
+    assert len(right) >= 17 and not untrue
 
 
 @pytest.mark.parametrize("robot", ["ur5e", "fr3"])

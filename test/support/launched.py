@@ -63,8 +63,8 @@ class Launched:
 
     def truth(self):
         state = self.state()
-        poses = zip(state.names, state.positions, state.yaws, strict=True)
-        return {name: Pose.upright((at.x, at.y, at.z), yaw) for name, at, yaw in poses}
+        poses = zip(state.names, state.positions, state.orientations, strict=True)
+        return {name: Pose.of_quaternion((at.x, at.y, at.z), (q.x, q.y, q.z, q.w)) for name, at, q in poses}
 
     def interrupt(self):
         """Ctrl-C, which a terminal sends to the whole process group. Returns the exit code."""
