@@ -11,6 +11,7 @@ from i2a_ros.bench.harness.benchmark import Benchmark, Line
 from i2a_ros.bench.harness.rates import Rate
 from i2a_ros.bench.tabletop.episodes import Episode, Job, run_episode
 from i2a_ros.bench.tabletop.tasks import draw
+from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings import Settings
 
 
@@ -52,7 +53,8 @@ class Families(Benchmark[Episode]):
     kind = Episode
 
     def run(self, job: Job, settings: Settings, folder: Path) -> Episode:
-        return run_episode(job.task, job.seed, *draw(job.task, job.seed), settings, self.records, folder)
+        scene, task = draw(job.task, job.seed, load_profile(settings.robot))
+        return run_episode(job.task, job.seed, scene, task, settings, self.records, folder)
 
     def setup(self, settings: Settings) -> dict[str, object]:
         return {**super().setup(settings), "suite": self.name, "records": self.records and str(self.records)}

@@ -18,7 +18,7 @@ _COMPACT = 0.7  # the share of its hull that a load fills; a broad rim or a grid
 
 def unloaded(masks: list[Mask], surface: Surface) -> list[Mask]:
     """The masks, with each level top that stands on a level floor cut out as a thing of its own."""
-    found = []
+    found: list[Mask] = []
     for mask in masks:
         loads = _plateaus(mask, surface) if count(mask) * surface.pixel**2 > _NARROWEST**2 else []
         found += [mask & ~np.any(loads, axis=0), *loads] if loads else [mask]
