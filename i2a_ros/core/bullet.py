@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-import pybullet
 
 from i2a_ros.core.bullet_urdf import URDF, bullet_files
 from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import BadInput, Fault
 from i2a_ros.core.linkage import linkage_of
 from i2a_ros.core.profile import Profile
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+with _without_stderr():  # its C code prints a banner, so all other modules take it from here
+    import pybullet
 
 
 class World:

@@ -9,9 +9,9 @@ from typing import Any
 
 import cv2
 import numpy as np
-import pybullet
 from numpy.typing import ArrayLike
 
+from i2a_ros.core.bullet import pybullet
 from i2a_ros.core.geometry import Floats
 from i2a_ros.sim.forms import Form, Skin
 

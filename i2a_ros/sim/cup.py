@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 import numpy as np
-import pybullet
 
+from i2a_ros.core.bullet import pybullet
 from i2a_ros.sim.tools import GRAVITY, Tool
 
 _BELLOWS_STIFFNESS, _BELLOWS_DAMPING = 400.0, 4.0  # newtons a metre, and newton seconds a metre

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 
 import numpy as np
-import pybullet
 from scipy.spatial.transform import Rotation
 
+from i2a_ros.core.bullet import pybullet
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.pose import Pose
 from i2a_ros.sim.tools import Tool

@@ -7,8 +7,8 @@ from contextlib import closing
 from functools import lru_cache
 
 import numpy as np
-import pybullet
 
+from i2a_ros.core.bullet import pybullet
 from i2a_ros.core.frames import Rgb
 from i2a_ros.core.settings.sim import SimSettings
 from i2a_ros.sim.bullet import Snapshot

@@ -9,10 +9,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import pybullet
 from scipy.spatial.transform import Rotation
 
-from i2a_ros.core.bullet import Robot, World
+from i2a_ros.core.bullet import Robot, World, pybullet
 from i2a_ros.core.errors import BadInput, suggest
 from i2a_ros.core.geometry import Floats, Vec2
 from i2a_ros.core.pose import Pose

@@ -12,10 +12,9 @@ from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
-import pybullet
 from numpy.typing import ArrayLike, NDArray
 
-from i2a_ros.core.bullet import Robot, World
+from i2a_ros.core.bullet import Robot, World, pybullet
 from i2a_ros.core.frames import Depth, Intrinsics, Labels, Rgb, View
 from i2a_ros.core.geometry import Floats, Workspace
 from i2a_ros.core.pose import Pose

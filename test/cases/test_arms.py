@@ -27,10 +27,10 @@ from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.core.settings.sim import SimSettings
+from i2a_ros.findings import check_profile
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.timing import curve, timed
 from i2a_ros.ros import client
-from i2a_ros.ros.commissioning.findings import check_profile
 from i2a_ros.ros.graph import Options
 from i2a_ros.sim.rendering import overhead_lens
 from i2a_ros.sim.scene import Scene

@@ -1,4 +1,5 @@
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -81,3 +82,9 @@ def test_text_stays_text_in_the_terminal():
     done = i2a("run", "Do it.", "--scene", "[bold]a[/bold] :smile: \x1b[2J.yaml")
     assert "[bold]a[/bold] :smile:" in done.stderr
     assert "\x1b" not in done.stdout + done.stderr
+
+
+def test_pybullet_says_nothing_in_the_terminal(twins):
+    done = i2a("run", "Go home.", "--scene", twins, "--dry-run")
+    assert done.returncode == 0
+    assert not re.search("pybullet|b3Warning|b3Printf", done.stdout + done.stderr, re.IGNORECASE)

@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-import pybullet
 from scipy.spatial.transform import Rotation
 
-from i2a_ros.core.bullet import Robot, World
+from i2a_ros.core.bullet import Robot, World, pybullet
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.profile import Profile
 from i2a_ros.motion.kinematics import Kinematics

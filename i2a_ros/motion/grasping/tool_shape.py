@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 
 import numpy as np
-import pybullet
 
-from i2a_ros.core.bullet import Robot, World
+from i2a_ros.core.bullet import Robot, World, pybullet
 from i2a_ros.core.description import description_of
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.pose import Pose
