@@ -25,7 +25,6 @@ _PALM_ROOM = 0.004  # metres between the palm and the object
 _ABOVE_SUPPORT = 0.004  # metres between the fingertips and what the object lies on
 _LEAST_BITE = 0.0008  # metres by which the object must stand above the fingertips
 _SHALLOW = 0.012  # metres down the sides of a flat top, which may hide a like object beneath
-_BLIND = 0.008  # the same without depth
 _LEVEL, _FLAT = 0.002, 0.7  # a top is flat if, to within these metres, this share of it is level
 _STEP = 0.003  # metres between the columns that stand for the object
 _DIRECTIONS = 12  # evenly spaced, beside those of the longest sides
@@ -48,7 +47,7 @@ class _Body:
     flat: bool
 
 
-def pinches(thing: SceneObject, profile: Profile, attempt: int = 0) -> list[Grasp]:
+def pinches(thing: SceneObject, profile: Profile) -> list[Grasp]:
     tool, solids = profile.tool, solids_of(thing)
     lowest = _lowest(thing, profile)
     if not solids or lowest > thing.top - _LEAST_BITE:
@@ -61,9 +60,6 @@ def pinches(thing: SceneObject, profile: Profile, attempt: int = 0) -> list[Gras
     standing = tops > lowest
     body = _Body(columns[standing] - centre, tops[standing], centre, thing.bottom, lowest, _has_flat_top(thing))
     levels = _levels(body, thing.top, tool) if standing.any() else []
-    if levels and not len(thing.points) and not thing.opening:
-        # Without depth it may be the top of a stack, and its height is a guess. Only a miss shows that it is lower.
-        levels = [float(np.interp(attempt, (0, 2), (max(thing.top - _BLIND, lowest), min(levels))))]
     found = [grasp for yaw in _directions(solids[0].region) for z in levels for grasp in _across(body, yaw, z, tool)]
     found += _leaning_rims(thing, tool)
     if not found:

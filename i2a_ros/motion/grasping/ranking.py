@@ -60,7 +60,7 @@ class GraspRanker:
         """
         source, outcome = skill.source, skill.outcome
         cup = self._profile.tool.kind == "suction"
-        candidates = (seals if cup else pinches)(source, self._profile, skill.attempt)
+        candidates = seals(source, self._profile, skill.attempt) if cup else pinches(source, self._profile)
         here, there = _surroundings(source, before), _surroundings(outcome, after)
         berths = here.grown(_BERTH), there.grown(_BERTH), relief_of(source).grown(_BERTH)
         carry, resting, highest = carried(skill), _resting(outcome, after), headroom(outcome, after)
