@@ -43,5 +43,8 @@ def _plateaus(mask: Mask, surface: Surface) -> list[Mask]:
         core = piece.within(regions.whole(mask.shape))
         if within[core].all() and regions.solidity(core) > _COMPACT:
             top = np.median(height[core])
-            loads.append(regions.touching(mask & grown(core, side) & (np.abs(height - top) < (top - floor) / 2), core))
+            load = regions.touching(mask & grown(core, side) & (np.abs(height - top) < (top - floor) / 2), core)
+            around = own & grown(load, side) & ~grown(load, side // 2)
+            if count(around & (np.abs(height - floor) < even)) > count(around) / 2:  # a plate's brim has slopes
+                loads.append(load)
     return loads
