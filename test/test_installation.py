@@ -83,8 +83,10 @@ def test_an_installed_wheel_does_the_main_job(tmp_path):
 
 
 def test_every_library_that_is_imported_is_declared():
-    declared = set(map(canonicalize_name, re.findall(r'^    "([\w-]+)', (ROOT / "setup.py").read_text(), re.MULTILINE)))
-    source = "\n".join(path.read_text() for path in (ROOT / "i2a_ros").rglob("*.py"))
+    listed = re.findall(r'(?:^    |^DASK = \[)"([\w-]+)', (ROOT / "setup.py").read_text(), re.MULTILINE)
+    declared = set(map(canonicalize_name, listed))
+    foreign = ROOT / "i2a_ros" / "bench" / "libero" / "server.py"  # it runs in the benchmark's own Python
+    source = "\n".join(path.read_text() for path in (ROOT / "i2a_ros").rglob("*.py") if path != foreign)
     imported = set(
         re.findall(r"^ *(?:import (?=[\w.]+(?: as \w+)?$)|from (?=[\w.]+ import ))(\w+)", source, re.MULTILINE)
     )
