@@ -19,7 +19,7 @@ from i2a_ros.perception.segmentation.cleanup import disjoint, least_area, tidy
 from i2a_ros.perception.segmentation.closeups import filling
 from i2a_ros.perception.segmentation.following import follow
 from i2a_ros.perception.segmentation.leftovers import leftovers
-from i2a_ros.perception.segmentation.parts import divide
+from i2a_ros.perception.segmentation.parts import Division, divide
 from i2a_ros.perception.segmentation.piles import reunited
 from i2a_ros.perception.segmentation.plane import fit_pose, usual_lens
 from i2a_ros.perception.segmentation.plateaus import unloaded
@@ -126,18 +126,23 @@ class Segmentation:
         blobs = [blob for blob in blobs if count(blob.mask) >= least_area(blob.pixel, settings)]
         for blob in sorted(blobs, key=lambda blob: -count(blob.mask))[:MAX_OBJECTS]:
             division = divide(blob, overhead)
-            if settings.sam == "always":
-                division = replace(division, sure=(), doubtful=division.sure + division.doubtful)
-            elif blob in single and division.doubtful:
+            if settings.sam != "always" and blob in single and division.doubtful:
                 division = replace(division, sure=(blob.mask,), doubtful=())
-            if settings.sam != "never" and division.doubtful:
-                masks = [*division.sure, *settle(blob, division, view.rgb, self._segmenter)]
-            else:
-                masks = [*division.sure, *division.doubtful]
+            masks = self._settled(blob, division, view)
             masks = uncovered(reunited(masks, blob, division.palette), blob, division.palette)
             masks = unloaded(masks, blob.surface) if blob.surface else masks
             found += tidy(masks, blob, division.palette, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
+
+    def _settled(self, blob: Blob, division: Division, view: View) -> list[Mask]:
+        parts = [*division.sure, *division.doubtful]
+        if self._settings.sam == "always":
+            masks = settle(blob, replace(division, sure=(), doubtful=tuple(parts)), view.rgb, self._segmenter)
+            # What depth and colour have told apart beyond doubt, SAM may divide further, but not join.
+            return parts if blob.surface and not division.doubtful and len(masks) <= len(parts) else masks
+        if self._settings.sam == "never" or not division.doubtful:
+            return parts
+        return [*division.sure, *settle(blob, division, view.rgb, self._segmenter)]
 
 
 def _with_fitted_table(view: View) -> View:

@@ -21,7 +21,6 @@ _MOST_POINTS = 36
 _MOST_BOXES = 16
 _SMALLEST = 0.012  # metres, the side of the smallest square that is worth a prompt
 _SIZEABLE = 0.4  # the share of its neighbour's area past which a piece that SAM missed is a thing of its own
-_SAME_PART = 0.85  # intersection over union
 _PART_SCORE = 0.75  # what a part from cheap evidence counts for
 
 
@@ -41,17 +40,9 @@ def settle(blob: Blob, division: Division, rgb: Rgb, segmenter: Segmenter) -> li
         for a, b, _ in regions.neighbours(flat, 1):  # plain things of one height meet without a seam
             borders |= grown(flat[a]) & flat[b]
         chosen = weigh(options, blob.surface, least, borders)
-        if len(flat) == len(plain) and _agree(chosen, flat):
-            return list(division.doubtful)  # their outlines are sharper than SAM's
     if not chosen:
         return [] if vague else [blob.mask]
     return [mask & ~settled for mask in _fitted(chosen, blob, division, least)]
-
-
-def _agree(chosen: list[Option], parts: list[Mask]) -> bool:
-    return len(chosen) == len(parts) > 0 and all(
-        any(count(part & option.mask) > _SAME_PART * count(part | option.mask) for part in parts) for option in chosen
-    )
 
 
 def _seeds(blob: Blob, division: Division, least: float) -> list[Mask]:
