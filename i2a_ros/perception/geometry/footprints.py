@@ -29,6 +29,7 @@ from i2a_ros.perception.geometry.outlines import (
     inset,
     without_holes,
 )
+from i2a_ros.perception.geometry.painted_tops import WANDER, painted_top
 from i2a_ros.perception.geometry.regions import LEVEL, Region
 
 _CUP_RADIUS = 0.012  # metres: more flat material than this around a grasp point adds nothing
@@ -62,9 +63,10 @@ def measure(region: Region) -> Footprint:
     hollow = hollow_of(region, top)
     if flat and not hollow:
         higher, room = _higher(region, top)
-        grid, relief = _relief(region, *_faces(region, heights, top), resolution, room)
+        painted = painted_top(region.rgb, region.mask, region.mask & (np.abs(heights - top) < max(LEVEL, region.noise)))
+        grid, relief = _relief(region, *_faces(region, heights, top, painted), resolution, room)
         material = _tidied(relief > -np.inf, grid, resolution)
-        flat = _stands_within(region, grid, material, top, resolution)
+        flat = _stands_within(region, grid, material, top, resolution * (1.2 if painted is None else WANDER))
     if not flat or hollow:
         top = max(top, _peak(region)) if not hollow or _peak(region) > top + 2 * LEVEL else top
         higher, room = _higher(region, top)
@@ -98,10 +100,10 @@ def _higher(region: Region, top: float) -> tuple[Mask, float]:
     return higher, 1.0 if (higher & grown(region.mask, 2)).any() else 0.1
 
 
-def _stands_within(region: Region, grid: Grid, faces: Mask, top: float, resolution: float) -> bool:
+def _stands_within(region: Region, grid: Grid, faces: Mask, top: float, error: float) -> bool:
     """Whether it is a prism, with all of its points under its level faces. A ball has a level top, too."""
     cells = np.clip(np.round(grid.cells(region.points[:, :2])).astype(int), 0, np.subtract(grid.shape, 1))
-    slack = round((1.2 * resolution + region.noise / 2) / grid.cell)
+    slack = round((error + region.noise / 2) / grid.cell)
     outside = ~grown(without_holes(faces), slack)[tuple(cells.T)] | (region.points[:, 2] > top + 2 * LEVEL)
     return bool(outside.sum() <= _STRAY * len(cells))
 
@@ -172,13 +174,15 @@ def _top(heights: Floats) -> tuple[float, bool]:
     return max(top, 0.001), bool((np.abs(heights - top) < LEVEL).mean() > 0.3)
 
 
-def _faces(region: Region, heights: Floats, top: float) -> tuple[Mask, Floats]:
+def _faces(region: Region, heights: Floats, top: float, painted: Mask | None) -> tuple[Mask, Floats]:
     """The pixels of its level faces, and their heights. They give a prism's edge more sharply than its walls do."""
     raw = np.where(np.isfinite(region.heights), region.heights, heights)
     inner, level = grown(region.mask, -1), max(LEVEL, 1.5 * region.noise)
     on_top = region.mask & ((np.abs(raw - top) < level) | inner & (np.abs(heights - top) < level))
     steps = cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     lower = inner & (heights > LEVEL / 2) & (heights < top) & grown(grown(inner & (steps < level), -1), 1)
+    if painted is not None:
+        return painted | lower & ~grown(on_top, 1), np.where(painted, top, heights)
     sure = on_top | lower
     return sure if sure.sum() > 3 else region.mask, np.where(on_top, np.where(raw > top - LEVEL / 2, top, raw), heights)
 

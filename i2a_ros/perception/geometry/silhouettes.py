@@ -9,14 +9,17 @@ guess by width.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+import shapely
 
 from i2a_ros.core.frames import Mask
-from i2a_ros.core.geometry import Floats
+from i2a_ros.core.geometry import Floats, as_polygon
+from i2a_ros.core.objects import Cavity
 from i2a_ros.perception.geometry.completion import completed
+from i2a_ros.perception.geometry.dividers import lines_across
 from i2a_ros.perception.geometry.footprints import Footprint, grasp_cell, seen_on
 from i2a_ros.perception.geometry.hollows import FLOOR
 from i2a_ros.perception.geometry.outlines import Grid, Shades, grown, hull_of, inset, largest, sampled, without_holes
@@ -28,6 +31,7 @@ SLENDER = 4.0  # widths: the most that a thing is tall, if it stands without bei
 _LEANING = 1.5  # widths: a mask that is longer, and points away from the camera, may be of a wall
 _DEEPEST = 0.12  # metres, of a container
 _NARROWEST_CONTAINER = 0.075  # metres
+_NARROWEST_POCKET = 0.02  # metres; a narrower strip is the top of a wall, or its lit side
 _USUAL_HEIGHT = 0.5  # of the width, for a part of which nothing else is known
 _TALLEST_GUESS = 0.04  # metres
 _LARGEST_CUBE = 0.06  # metres: a smaller square is taken for a cube
@@ -99,7 +103,21 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     floor = build.bottom + build.floor if region.view.calibrated else 0.0
     solid = largest(type(shape)(shape.exterior))
     wall = _WALL * width
-    return Footprint(solid, top, (x, y, floor), resolution, edge, wall, floor, covered, flat=False, headroom=headroom)
+    found = Footprint(solid, top, (x, y, floor), resolution, edge, wall, floor, covered, flat=False, headroom=headroom)
+    return found if round_ or not region.view.calibrated else replace(found, cavities=_pockets(region, grid, found))
+
+
+def _pockets(region: Region, grid: Grid, tray: Footprint) -> tuple[Cavity, ...]:
+    level, room = (tray.top + tray.floor) / 2, grid.draw(tray.material.buffer(-tray.wall, join_style="mitre"))
+    shown = room & seen_on(grid, region, grown(region.mask, -1), level)
+    if not shown.any():
+        return ()
+    brightness = sampled(_brightness(region), region.to_pixels(grid.centres(), level))
+    dark = grown(brightness < np.percentile(brightness[shown], 70) - _HOLLOW_SHADING, 1)
+    free = grid.trace(room & ~grown(lines_across(dark, shown, grid.cell), 1))
+    parts = [part.convex_hull for part in shapely.get_parts(free) if not part.buffer(-_NARROWEST_POCKET / 2).is_empty]
+    edges = (shapely.orient_polygons(part.simplify(tray.resolution)).exterior.coords[:-1] for part in parts)
+    return tuple(Cavity(as_polygon(edge), tray.floor) for edge in edges) if len(parts) > 1 else ()
 
 
 def _walls_in_notches(region: Region, face: Mask, pixels: Floats, silhouette: Mask) -> Mask:

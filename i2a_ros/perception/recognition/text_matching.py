@@ -149,7 +149,7 @@ class TextMatching:
         lags = self._naming.color_lags(among, colors).min(axis=1)
         shares = np.array([min(share_of(color, seen.crop.rgb[seen.crop.mask]) for color in colors) for seen in among])
         votes = _COLOR_VOTE - _PER_LAG * np.maximum(lags - _NEAR_COLOR, 0) - np.maximum(1 - shares / _AMPLE, 0)
-        exact = np.array([self._naming.is_figure(seen) and not self._alone for seen in among])
+        exact = np.array([(seen.simple or self._naming.is_figure(seen)) and not self._alone for seen in among])
         painted = np.array([set(colors) <= set(seen.paint.colors) for seen in among])
         return np.where(exact, np.where(painted, _COLOR_VOTE, votes - _OTHER_PAINT), votes)
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from i2a_ros.core.frames import Mask
+from i2a_ros.perception.geometry.dividers import lines_across
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.materials import Palette
 from i2a_ros.perception.segmentation.proposals import Blob
@@ -60,6 +61,8 @@ def _things_on(host: Mask, blob: Blob, colors: Palette, discs_only: bool) -> lis
         for piece in regions.pieces(dark):
             if count(piece.mask & ~shrunk(host, 2)[piece.window]) > _SIDES * count(host & ~shrunk(host, 2)):
                 dark[piece.window] &= ~piece.mask
+    else:
+        dark &= ~grown(lines_across(grown(dark), floor, blob.pixel), 2)
     marks = _without_walls(regions.without_specks(floor & dark, 3), inset, blob.pixel)
     guesses, loads = [], grown(blob.mask & ~host, 5)
     for piece in regions.pieces(grown(marks), np.sqrt(least) * 3):

@@ -27,6 +27,7 @@ from i2a_ros.perception.segmentation.proposals import Blob, propose
 from i2a_ros.perception.segmentation.regions import Region, count
 from i2a_ros.perception.segmentation.settling import settle
 from i2a_ros.perception.segmentation.sizing import full_masks, working_view
+from i2a_ros.perception.segmentation.storeys import unstacked
 from i2a_ros.perception.segmentation.table import Table, survey
 
 _OVERHEAD = math.cos(math.radians(30))  # a camera within this of the vertical looks down
@@ -131,6 +132,7 @@ class Segmentation:
             masks = self._settled(blob, division, view)
             masks = uncovered(reunited(masks, blob, division.palette), blob, division.palette)
             masks = unloaded(masks, blob.surface) if blob.surface else masks
+            masks = masks if division.palette.busy else unstacked(masks, blob)
             found += tidy(masks, blob, division.palette, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from i2a_ros.core.frames import Mask, Rgb, View
 from i2a_ros.core.settings.perception import PerceptionSettings
 from i2a_ros.perception.segmentation import regions
+from i2a_ros.perception.segmentation.materials import SAME_COLOR, shades
 from i2a_ros.perception.segmentation.regions import Region, Window, count, grown, shrunk
 from i2a_ros.perception.segmentation.shadows import grey_things
 from i2a_ros.perception.segmentation.standing import standing
@@ -23,6 +24,7 @@ MARGIN = 8  # pixels of surroundings that a blob keeps
 _SPECK = 6  # pixels; fewer are sensor noise at any setting
 _MOTIFS = 6  # separate patches or holes in one place, from which on they are a pattern
 _FRINGE = 4  # pixels by which a depth camera's outlines are too fat or too thin
+_PAINTED = 0.6  # of a body: with so much in colours unlike the table's, its tips have them too
 _SHARP_EDGE = 35.0  # grey levels across an object's outline. Glare, stains and tinted shadows fade out
 _THINNEST_FLAT = 0.003  # metres, half a width; thinner marks on a table are cracks, seams and cords
 _THINNEST_FLOOR = 0.0015  # metres by which a container's floor stands above the table
@@ -144,6 +146,7 @@ def _by_depth(
             bridged = regions.closed(body, bridge) & (colored[here] | missing[here])
             body |= bridged & (missing[here] & colored[here] | lifted)
             body |= _floors(body, bridged, unlike[here], missing[here], lifted) & ~foreign[here]
+            body |= _thin(body, piece.mask & colored[here], unlike[here], view.rgb[place])
             fat = _fat(body, unlike[here], shaded[here])
             front[here] &= ~fat
             body &= ~fat
@@ -151,12 +154,23 @@ def _by_depth(
     return front
 
 
+def _thin(body: Mask, colored: Mask, unlike: Mask, rgb: Rgb) -> Mask:
+    """What a depth camera leaves out of a thing, though the thing's own paint goes on there."""
+    beyond, painted = colored & ~body, regions.opened(body & unlike)
+    if not beyond.any() or not painted.any():
+        return np.zeros_like(body)
+    source, paint = regions.nearest_in(shrunk(painted))[1], shades(rgb)
+    same = np.linalg.norm(paint - paint[source], axis=-1) < SAME_COLOR
+    return regions.touching(body | beyond & same, body)
+
+
 def _fat(body: Mask, unlike: Mask, shaded: Mask) -> Mask:
     """The table that a depth camera adds round a thing whose outline colour shows more sharply."""
     if (unlike | shaded)[body & ~shrunk(body)].mean() > 0.9:  # this camera adds nothing
         return np.zeros_like(body)
     inner = shrunk(body, _FRINGE)
-    shown = grown(inner & unlike, _FRINGE + 1) & ~grown(regions.opened(inner & ~unlike), _FRINGE + 1)
+    painted = regions.opened(body & unlike) if unlike[body].mean() > _PAINTED else inner & unlike
+    shown = grown(painted, _FRINGE + 1) & ~grown(regions.opened(inner & ~unlike), _FRINGE + 1)
     return body & shown & ~inner & ~unlike
 
 

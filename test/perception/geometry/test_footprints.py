@@ -94,3 +94,24 @@ def test_cubes_are_cubes_in_noisy_depth(noise):
 def test_without_depth_or_a_wall_in_view_a_square_is_a_cube():
     cube = item("blue block", size=0.05)
     assert Watcher(cube, sim={"depth": False}).of(cube).height == pytest.approx(0.05, abs=0.006)
+
+
+@pytest.mark.parametrize("ground", ["wood", "plain"])
+def test_figures_keep_their_shapes_though_a_stereo_cameras_edges_wander(ground):
+    shapes = ("hexagon", "cylinder", "pentagon", "triangle", "star")
+    things = [item(f"blue {shape}", 0.4, 0.14 * n - 0.28, yaw=23 * n) for n, shape in enumerate(shapes)]
+    things += [item("green block", 0.6, -0.2, size=0.016, yaw=30), item("red block", 0.6, 0.2, size=0.05, height=0.004)]
+    seen = Watcher(*things, ground=ground, sim={"depth_artifacts": True})
+    assert [seen.of(thing).shape for thing in things] == [thing.shape for thing in things]
+    assert max(planar_distance(seen.of(thing).center, thing.at) for thing in things) < 0.0015
+
+
+@pytest.mark.parametrize("sim", [{}, {"camera_tilt": 30}], ids=["overhead", "tilted"])
+def test_a_tower_whose_walls_show_is_its_blocks(sim):
+    tower = []
+    for color in ("pink", "green", "cyan"):
+        tower.append(item(f"{color} block", 0.68, 0.32, yaw=40, on=tower[-1].name if tower else ""))
+    seen = Watcher(*tower, sim=sim, perception={"sam": "needed"})
+    foot, middle, top = map(seen.of, tower)
+    assert (len(seen.objects), foot.support, middle.support, top.support) == (3, 0, foot.id, middle.id)
+    assert top.height == pytest.approx(0.04, abs=0.004)

@@ -81,5 +81,4 @@ def test_auto_takes_a_gpu_and_an_absent_one_is_refused(monkeypatch):
 def test_sam_does_not_merge_a_star_with_the_block_that_it_nearly_hides(yaw):
     block = item("blue block", 0.36, 0.08)
     table = Watcher(block, item("yellow star", 0.36, 0.079, on=block.name, yaw=yaw), perception={"sam": "always"})
-    assert "yellow star" in [obj.label for obj in table.objects]
-    assert sorted(obj.color for obj in table.objects) == ["blue", "yellow"]
+    assert {obj.label for obj in table.objects} == {"blue block", "yellow star"}
