@@ -68,7 +68,7 @@ class SkillArm:
             end = (plan.place if isinstance(plan, PickPlacePlan) else plan).up.positions[-1]
             opening = plan.opening if isinstance(plan, PushPlan) else plan.hold.grasp.width
             opening = plan.parting if isinstance(plan, PickPlacePlan) else opening
-            self._moves.free(end, self._kinematics.rest, after, Load(opening=opening))
+            self._moves.home(end, after, Load(opening=opening))
 
     def execute(self, skill: Skill, scene: Sequence[SceneObject], cancel: Event) -> Execution:
         with _explained(skill):
@@ -101,10 +101,7 @@ class SkillArm:
         start, load = self._driver.positions(), Load(opening=self._opening)
         if not self._near_rest(start):
             try:
-                way = self._moves.rise(start, scene, load)
-                way.append(
-                    self._moves.free(way[-1].positions[-1] if way else start, self._kinematics.rest, scene, load)
-                )
+                way = self._moves.home(start, scene, load)
             except Infeasible as reason:
                 raise Fault(
                     f"The arm cannot return to its rest pose. {reason} {self._guards.way_to_rest(start)}"

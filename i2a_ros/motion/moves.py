@@ -55,6 +55,10 @@ class Moves:
         self._planner.set_scene([*self._fixed, *obstacles], load)
         return self._guards.admit(self._planner.straight(start, goal), start, arrived)
 
+    def home(self, start: Floats, scene: Sequence[SceneObject], load: Load) -> list[Trajectory]:
+        way = self.rise(start, scene, load)
+        return [*way, self.free(way[-1].positions[-1] if way else start, self.kinematics.rest, scene, load)]
+
     def hovers(self, pose: Pose, scene: Sequence[SceneObject], load: Load, *far: Vec3) -> Iterator[Pose]:
         """Poses over this one to approach it from: above all low objects, or else just above those beneath.
 
@@ -105,9 +109,8 @@ class Moves:
             above = self.kinematics.eased(above) if load.held else self.backed_off(pose, above)
             return [self.straight(start, above, others, Load(opening=load.opening))]
 
-        # Five joints may not get that high, and go as high as they can.
-        lower = np.arange(clear - _HEADROOM, pose.position[2], -_HEADROOM).tolist() if self.kinematics.five_axes else []
-        return first([clear, *lower], up_to)
+        # Far out, or with five joints, it may not get that high, and goes as high as it can.
+        return first(np.arange(clear, pose.position[2], -_HEADROOM).tolist(), up_to)
 
     def _unseen(self, start: Floats, goal: Floats, load: Load) -> list[Solid]:
         """What may stand round the workspace, out of the camera's view. The ends of a move are taken to be free."""

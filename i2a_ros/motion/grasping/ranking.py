@@ -63,6 +63,7 @@ class GraspRanker:
         candidates = seals(source, self._profile, skill.attempt) if cup else pinches(source, self._profile)
         here, there = _surroundings(source, before), _surroundings(outcome, after)
         berths = here.grown(_BERTH), there.grown(_BERTH), relief_of(source).grown(_BERTH)
+        walls = there.grown(_SLACK)
         carry, resting, highest = carried(skill), _resting(outcome, after), headroom(outcome, after)
         reasons: list[str] = []
 
@@ -81,7 +82,9 @@ class GraspRanker:
                 raise Infeasible("The tool cannot reach a hold on it without running into it.")
             leaving = carry.apply(taking)
             drop = max(resting, overlap + _ABOVE if (overlap := there.overlap(leaving)) > 0 else 0.0)
-            if drop > max(highest, resting):
+            if 0 < (wary := walls.overlap(leaving)) < highest:  # a container catches what is let go a little higher
+                drop = max(drop, wary + _ABOVE)
+            if drop > max(highest + _ABOVE, resting):
                 raise Infeasible(f"There is no room to let go: the tool would hit {there.culprit(leaving)}.")
             tight = (berths[0].overlap(taking) > 0) + (berths[1].overlap(leaving) > drop + _BERTH)
             if grasp.width and abs(grasp.pose.rotation[2, 1]) < 0.01:  # upright pads, beside their own object
