@@ -21,6 +21,7 @@ _GRAZE = 0.03  # share of a footprint; this much overlap is the error of two out
 _CARRIED = 0.6  # share of the smaller footprint that must overlap for one object to bear another
 _LOW_HEAP = 0.05  # metres; a heap this low needs no wall
 _TIPPY = 1.6  # height in widths, from which a pushed thing topples, or may be a stack
+_CUBIC = 1.3  # the same, up to which a block whose height is a guess is surely one block
 _PLATFORM = 2.0  # widths of an object; on something wider it is laid, not stacked
 _ALIKE = 0.2  # the share by which two like containers may be measured apart: one is partly hidden
 
@@ -35,6 +36,8 @@ def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObjec
         if cell.avoids_objects:
             _check_push(source, table)
         return Push(source, goal.target)
+    if cell.avoids_objects and source.shape == "block" and not len(source.points):
+        _check_single(source)
     turned = source.moved(source.center, goal.turn)
     if isinstance(goal.target, Place):
         lying = [
@@ -107,6 +110,14 @@ def _check_push(source: SceneObject, table: Table) -> None:
         raise Infeasible(
             f"The {source.label} is {source.height * 100:.0f} cm tall and {source.width * 100:.0f} cm wide, or is the "
             "top of a stack: a push would topple it. Pick and place it instead."
+        )
+
+
+def _check_single(block: SceneObject) -> None:
+    if block.height > _CUBIC * block.width:
+        raise Infeasible(
+            f"The {block.label} is taller than it is wide, and may be a stack. "
+            "Without depth, the tool could ram it or take two."
         )
 
 

@@ -116,9 +116,10 @@ def test_one_of_a_stack_goes(sim):
         assert (result.status, result.motions, table.moved()) == ("succeeded", 1, {"t2"}), result.message
 
 
-def test_without_depth_a_stack_gets_no_second_try():
+def test_without_depth_a_stack_is_left_alone():
     with case("stack", sim={"depth": False}) as table:
-        assert table.tell("Put one red block in the outbox.").motions <= 1
+        result = table.tell("Put one red block in the outbox.")
+        assert (result.status, table.moved()) == ("refused", set()) and "may be a stack" in result.message
 
 
 def test_a_tile_goes_without_the_one_under_it():
@@ -227,3 +228,21 @@ def test_the_fingers_leave_the_tile_that_the_block_lies_on():
     with case("tiles", robot={"profile": "fr3"}) as table:
         result = table.tell("Put the blue block into the bowl.")
         assert (result.status, table.moved(), table.near("bowl")) == ("succeeded", {"t1"}, {"t1"}), result.message
+
+
+def test_without_depth_a_faint_line_in_a_tray_is_not_passed_over_in_silence():
+    with case("white-in-white", sim={"depth": False}) as table:
+        result = table.tell("Empty the tray into the bowl.")
+        assert table.near("bowl") == {"a", "b"} or any("may not be empty" in text for text in result.notices)
+
+
+def test_without_depth_the_fingers_leave_the_lower_tile():
+    tiles = [
+        {"name": "lower", "shape": "block", "color": "red", "at": [0.67, 0.3], "yaw": 160, "height": 0.017},
+        {"name": "upper", "shape": "block", "color": "green", "at": [0.67, 0.3], "yaw": 160, "height": 0.017},
+        {"name": "bowl", "shape": "bowl", "color": "pink", "at": [0.6, -0.1]},
+    ]
+    tiles[1]["on"] = "lower"
+    with case(Scene(objects=tiles), robot={"profile": "fr3"}, sim={"depth": False}) as table:
+        result = table.tell("Put the green block in the bowl.")
+        assert (result.status, table.moved()) == ("succeeded", {"upper"}), result.message

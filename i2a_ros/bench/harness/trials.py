@@ -30,6 +30,7 @@ class Goal:
     wants: tuple[Want, ...]  # none if nothing may move
     clicks: Mapping[str, str] = field(default_factory=dict)  # the object under each
     shoves: tuple[tuple[str, Vec2], ...] = ()  # done by somebody else, between the look and the first move
+    doubt: str = ""  # words of a notice. With it, a success that leaves something undone is not right, nor untrue
 
 
 @dataclass(frozen=True)
@@ -114,10 +115,17 @@ def _attempt(
     done = not verdict.unmet and not verdict.disturbed and bool(goal.wants)
     declined = not claimed and not verdict.disturbed and (not trial.possible if goal.wants else not result.motions)
     success = (claimed and done) or declined
+    said_so = bool(goal.doubt) and not verdict.disturbed and any(goal.doubt in text for text in result.notices)
     wrong = bool(verdict.taken) or (not goal.wants and result.motions > 0)
     cause = "the arm touched something else" if verdict.contacts else ""
     if not success:
-        cause = "wrong object" if wrong else _cause(goal, result, verdict, judge, simulation)
+        cause = (
+            "wrong object"
+            if wrong
+            else "left in doubt"
+            if said_so
+            else _cause(goal, result, verdict, judge, simulation)
+        )
     report = ""
     if cause and folder:
         report = record_failure(folder, job, request, settings, simulation.runner.journal, result, trial.scene)
@@ -131,7 +139,7 @@ def _attempt(
         arm=trial.arm,
         instruction=goal.instruction,
         possible=trial.possible,
-        false_success=claimed and not done,
+        false_success=claimed and not done and not said_so,
         wrong_object=wrong,
         unmet=verdict.unmet,
         disturbed=verdict.disturbed,

@@ -132,7 +132,7 @@ def faint(table: Table) -> list[Goal]:
     height = table.between(0.005, 0.012)
     table.put_on(table.thing("faint", "hexagon", "white", size=0.04, height=height), tray, (0, -0.04))
     table.put_on(table.thing("block", "block"), tray, (0, 0.04))
-    return [Goal("Empty the tray into the bowl.", (Want(("faint", "block"), "bowl"),))]
+    return [Goal("Empty the tray into the bowl.", (Want(("faint", "block"), "bowl"),), doubt="may not be empty")]
 
 
 def thin(table: Table) -> list[Goal]:

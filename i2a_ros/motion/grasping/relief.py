@@ -19,6 +19,7 @@ _CELL = 0.001  # metres
 _SUBPIXELS = 4  # bits
 _BAND = 0.003  # metres: the width of one step of a container's sloping inside
 _ROUGH = 0.002  # metres by which a floor may be measured uneven
+_USUAL_SLOPE = 0.13  # of a bowl's width, from its rim to its floor
 _BORDER = 0.01  # metres of bare table round an object, which stand for all beyond
 _GAPS = 7  # cells across the disc that closes the gaps between an object's points
 
@@ -89,6 +90,9 @@ def inner_profile(thing: SceneObject) -> tuple[Floats, Floats]:
     The side that the camera does not see is taken to be like the side that it does.
     """
     opening, points = region_of(thing.opening), thing.points.astype(float)
+    if thing.shape == "bowl" and not len(points):  # without depth, it is taken to slope as most do
+        insets = np.arange(_BAND / 2, _USUAL_SLOPE * thing.width, _BAND)
+        return insets, np.linspace(thing.top, thing.floor, len(insets))
     points = points[shapely.contains_xy(opening, *points[:, :2].T)]
     if thing.cavities or not len(points):
         return np.empty(0), np.empty(0)

@@ -33,6 +33,7 @@ from i2a_ros.perception.geometry.outlines import (
 )
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.shapes import Form, form_of
+from i2a_ros.perception.geometry.undersides import foreign_share
 from i2a_ros.perception.recognition.colors import Paint, paint_of, tints
 
 _CROP_SIDE = 224  # pixels: all that an encoder sees
@@ -115,6 +116,8 @@ def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting
     paint = paint_of(region.rgb, region.mask, face)
     if face.sum() < 0.5 * region.mask.sum() and paint.histogram @ paint.whole < _SAME_SIDES:
         paint = paint_of(region.rgb, region.mask, region.mask)  # a can is called by its label, not by its lid
+    if metric and not (footprint.measured or footprint.wall or bottom) and form.name and paint.pattern == "plain":
+        bottom = top * foreign_share(region.rgb, region.mask, face)
     marks = None if paint.pattern == "plain" else _marks(region, footprint, face)
     opening = _opening(footprint, form)
     x, y = centroid(filled(shape)).tolist()

@@ -16,7 +16,7 @@ import numpy as np
 import shapely
 
 from i2a_ros.core.frames import Mask
-from i2a_ros.core.geometry import Floats, as_polygon
+from i2a_ros.core.geometry import Floats, as_polygon, rotated
 from i2a_ros.core.objects import Cavity
 from i2a_ros.perception.geometry.completion import completed
 from i2a_ros.perception.geometry.dividers import lines_across
@@ -29,6 +29,8 @@ from i2a_ros.perception.recognition.colors import paint_of, tints
 TALLEST = 0.45  # metres: a lamp or a vase. What has no known height is taken to be no taller
 SLENDER = 4.0  # widths: the most that a thing is tall, if it stands without being fixed
 _LEANING = 1.5  # widths: a mask that is longer, and points away from the camera, may be of a wall
+_ROUND = 1.1  # widths: a rounded mask that is longer in that direction is no bowl
+_BOXY = 0.92  # of its tightest box: a tray fills more
 _DEEPEST = 0.12  # metres, of a container
 _NARROWEST_CONTAINER = 0.075  # metres
 _NARROWEST_POCKET = 0.02  # metres; a narrower strip is the top of a wall, or its lit side
@@ -37,6 +39,8 @@ _TALLEST_GUESS = 0.04  # metres
 _LARGEST_CUBE = 0.06  # metres: a smaller square is taken for a cube
 _WALL = 0.04  # of a container's width
 _CREASE = 0.07  # the least step in log brightness between a top face and a wall
+_SHORTEST_SWEEP = 2.0  # pixels of wall that show a crease
+_BLURRED = 0.6  # pixels of a wall that blend with its top and with the table
 _UNSWEPT = 0.015  # of the mask: how much of it a sweep may leave unexplained
 _HOLLOW_SHADING = 0.035  # the least step in log brightness from a floor to the wall around it
 _EVEN = 0.15  # in tint: a floor may lie half in shadow, but has no pattern
@@ -165,6 +169,8 @@ def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
     box = np.prod(cv2.minAreaRect(cv2.findNonZero(whole.astype(np.uint8)))[1])
     if whole.sum() < 0.85 * box and _roundness(whole) < 0.92:
         return False
+    if region.view.calibrated and whole.sum() < _BOXY * box and np.divide(*_spans(region, whole)) > _ROUND:
+        return False  # a can or a column, whose shaded side reaches towards the camera
     depths = inset(whole)
     own = grown(region.mask, -max(2 if region.view.calibrated else 3, round(0.05 * depths.max())))
     # JPEG and YUV cameras blur colour across an edge, which would look like a shaded wall. They keep luma sharp.
@@ -212,16 +218,25 @@ def _height(region: Region, whole: Mask, bottom: float, guess: float, width: flo
             break
         creases.append(crease)
     if creased := max(creases, default=0.0) > _CREASE:
-        height = float(lengths[np.argmax(creases)] / speed)
-        most = min(height + 1 / speed, max(height, SLENDER * width))  # a crease is placed to a pixel
+        length = float(lengths[np.argmax(creases)])
+        # The shortest sweeps stand for all shorter ones too, and so are long enough.
+        height = (length + _BLURRED * (length > _SHORTEST_SWEEP + 1)) / speed
+        most = min(height + 2 / speed, max(height, SLENDER * width))  # a crease is placed to two pixels
     else:
         most = min(SLENDER * width, float(lengths[len(creases)] / speed) if len(creases) < len(lengths) else math.inf)
         height = min(guess, most)
-    (du, dv), pixels = step / speed, np.argwhere(whole)[:, ::-1]
-    along, across = np.ptp(pixels @ np.array([[du, -dv], [dv, du]]), axis=0)
+    along, across = _spans(region, whole)
     if along > (SLENDER if creased else _LEANING) * across:  # what stands looks like what lies
         most = max(most, float(along / speed))
     return height, max(height, min(most, TALLEST))
+
+
+def _spans(region: Region, whole: Mask) -> Floats:
+    """Its pixels along the way in which what stands there leans in the picture, and across that."""
+    pixels = np.argwhere(whole)[:, ::-1]
+    middle = pixels.mean(axis=0)
+    du, dv = region.to_pixels(region.to_table(middle, 0.0), _TALLEST_GUESS) - middle
+    return np.ptp(rotated(pixels, -math.atan2(dv, du)), axis=0) + 1
 
 
 def _free_sweep(region: Region, whole: Mask) -> Floats:
@@ -260,7 +275,7 @@ class _Search:
             return None
         ahead = sweep / length
         border = face & self._inner & (self._slid(soft, ahead) < 0.5)
-        if length < 2 or border.sum() < 6:
+        if length < _SHORTEST_SWEEP or border.sum() < 6:
             return 0.0
         steps = (self._slid(self._brightness, -0.5 * ahead) - self._slid(self._brightness, 1.3 * ahead))[border]
         # The mean peaks sharply at the right sweep; the quartile keeps a pattern's edges from passing for a crease.

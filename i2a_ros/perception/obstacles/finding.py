@@ -18,6 +18,7 @@ from i2a_ros.perception.geometry.clouds import flying
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.geometry.silhouettes import SLENDER, TALLEST
 from i2a_ros.perception.obstacles import prisms
+from i2a_ros.perception.obstacles.floor_marks import marks_in
 from i2a_ros.perception.obstacles.resting_arm import RestingArm
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.regions import Region
@@ -59,8 +60,11 @@ def find_obstacles(
             found += [replace(part, support=owner) for part in _raised(view, table, piece, heights, objects, arm)]
         found += _holes(view, table, unknown & (view.depth <= 0) & ~table.rim, heights > table.level)
     else:
-        marks = regions.opened(unknown & _unlike(view, table, regions.whole(labels.shape)))
+        unlike, shaded = table.backdrop.classify(*table.backdrop.compare(view.rgb, regions.whole(labels.shape)))
+        # Most of a grey thing passes for shadow, so all that is dark round a mark may be of it.
+        marks = regions.touching(regions.opened(unknown & (unlike | shaded)), regions.opened(unknown & unlike))
         found += [_unmeasured(view, piece) for piece in regions.pieces(marks, _SPECK)]
+        found += [mark for sighting in seen if sighting.hollow for mark in marks_in(sighting.obj, view, labels)]
     found += [prism for sighting in seen for prism in _tallest(view, labels, sighting, zoom)]
     return tuple(replace(thing, id=-number) for number, thing in enumerate(found, 1))
 
@@ -131,7 +135,8 @@ def _unmeasured(view: View, piece: Region) -> SceneObject:
     under_camera = shapely.multipoints(ground).convex_hull.intersects(shapely.Point(eye[:2]))
     # Its foot is no nearer than the piece's near end, and its top hides the table no further than the far end.
     shares = np.zeros_like(ranges) if under_camera else ranges.min() / ranges
-    top = min(TALLEST, eye[2] * (1 - shares.min()))
+    cut = (piece.mask & regions.rim(view.rgb.shape)[piece.window]).any()
+    top = TALLEST if cut else min(TALLEST, eye[2] * (1 - shares.min()))
     rays = ground - eye[:2]
     nearest = np.maximum(1 - top / eye[2], shares)[:, None] * rays + eye[:2]
     region = shapely.multipoints([*ground, *nearest]).convex_hull.buffer(pixel_size(view, piece.window), quad_segs=1)
@@ -154,6 +159,8 @@ def _tallest(view: View, labels: Labels, sighting: Sighting, zoom: float) -> Ite
             view, pixels, view.to_points(pixels, depths)[:, 2], footprint.resolution
         ):
             top = TALLEST
+    elif not sighting.hollow and (labels[regions.rim(labels.shape)] == obj.id).any():
+        top = TALLEST  # it may rise out of the picture
     if top > obj.top + _PROUD:
         outline = shapely.multipoints(obj.outline).convex_hull.simplify(footprint.resolution / 2)
         yield replace(prisms.prism(outline, obj.bottom, top), name=obj.label, support=obj.id)

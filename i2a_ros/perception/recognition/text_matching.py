@@ -61,7 +61,7 @@ class TextMatching:
         judged = [seen for seen in among if everything or self._naming.is_everyday(seen)]
         figures = [seen for seen in among if seen not in judged]
         scores = {seen.obj.id: words.measured(wanted, seen) for seen in figures}
-        doubtful = [seen.obj.id for seen in figures if words.may_fit(wanted, seen, among)]
+        doubtful = [seen.obj.id for seen in among if not wanted.unknown and words.may_fit(wanted, seen, among)]
         if judged:
             adjectives, noun = self._parted(wanted)
             odds = self._odds(wanted, adjectives.colors, noun, judged)

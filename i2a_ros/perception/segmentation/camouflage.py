@@ -40,6 +40,16 @@ def uncovered(masks: list[Mask], blob: Blob, colors: Palette, discs_only: bool =
     return found
 
 
+def is_divided(part: Mask, blob: Blob, colors: Palette) -> bool:
+    """Whether it is a tray with dividers. SAM would take the floor of each pocket for a thing."""
+    floor = part & (regions.thickness(regions.hull(part)) * blob.pixel > _CONTAINER / 2)
+    if colors.busy or count(floor) * blob.pixel**2 < _CONTAINER**2:
+        return False
+    light = blob.rgb.sum(axis=-1, dtype=np.float32)
+    dark = light < (1 - _FAINTEST) * np.quantile(light[floor], 0.7)
+    return bool(dark[floor].mean() < 1 - _EVEN and lines_across(grown(dark), floor, blob.pixel).any())
+
+
 def _things_on(host: Mask, blob: Blob, colors: Palette, discs_only: bool) -> list[Mask]:
     least, inset = (_SMALLEST / blob.pixel) ** 2, regions.thickness(regions.hull(host))
     floor = shrunk(host, 2) & (inset * blob.pixel > _WALL)

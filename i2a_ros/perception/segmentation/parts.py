@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from i2a_ros.core.frames import Mask
 from i2a_ros.perception.segmentation import regions
-from i2a_ros.perception.segmentation.camouflage import uncovered
+from i2a_ros.perception.segmentation.camouflage import is_divided, uncovered
 from i2a_ros.perception.segmentation.materials import (
     SAME_COLOR,
     Palette,
@@ -101,7 +101,9 @@ def _may_hang(parts: Sequence[Mask], surface: Surface, colors: Palette) -> bool:
 
 def _is_plain(part: Mask, blob: Blob, colors: Palette) -> bool:
     """Whether nothing in its shading hints at a second thing."""
-    return not (blob.vague is not None and blob.vague[part].mean() > 0.5) and uniform(colors, part, blob.pixel)
+    if blob.vague is not None and blob.vague[part].mean() > 0.5:
+        return False
+    return uniform(colors, part, blob.pixel) or is_divided(part, blob, colors)
 
 
 def _seen_through(cores: list[Mask], colors: Palette) -> Iterator[tuple[int, int]]:

@@ -45,5 +45,5 @@ def test_a_deep_bin_has_its_floor_at_the_bottom_though_that_does_not_show(tilt):
 def test_without_depth_pockets_show_by_the_shadows_of_their_dividers(yaw):
     divided = item("white tray", 0.5, -0.15, size=0.22, length=0.15, pockets=(2, 3), yaw=yaw)
     plain = item("yellow tray", 0.5, 0.2, size=0.22, length=0.15, yaw=yaw)
-    seen = Watcher(divided, plain, sim={"depth": False})
+    seen = Watcher(divided, plain, sim={"depth": False}, perception={"sam": "needed"})
     assert (len(seen.objects), len(seen.of(divided).cavities), len(seen.of(plain).cavities)) == (2, 6, 0)

@@ -87,3 +87,17 @@ def test_without_depth_what_is_straight_under_the_camera_may_be_tall():
     under = table.frame.main.pose.position[:2]
     table.look(BLOCK, item("blue block", *under, size=0.008))
     assert height_over(table.obstacles, under) > 0.1
+
+
+@pytest.mark.parametrize(
+    ("ground", "thing"),
+    [
+        ("plain", item("black cylinder", 0.44, -0.185, size=0.067, height=0.119)),
+        ("wood", item("gray cylinder", 0.259, 0.012, size=0.06, height=0.375)),
+        ("cloth", item("gray cylinder", 0.468, -0.336, size=0.077, height=0.295)),
+    ],
+    ids=["like a bowl", "out of the picture", "like a shadow"],
+)
+def test_without_depth_a_tall_thing_is_never_taken_to_be_lower(ground, thing):
+    table = Watcher(thing, ground=ground, sim={"depth": False})
+    assert height_over([*table.objects, *table.obstacles], thing.at) > thing.height - 0.01
