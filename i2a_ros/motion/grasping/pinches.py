@@ -89,7 +89,7 @@ def _lowest(thing: SceneObject, profile: Profile) -> float:
 
 def _has_flat_top(thing: SceneObject) -> bool:
     if not len(thing.points):
-        return False
+        return thing.shape == "block"
     cells = np.unique(np.rint(thing.points[:, :2] / (1.5 * _STEP)), axis=0, return_inverse=True)[1]
     tops = np.zeros(cells.max() + 1)
     np.maximum.at(tops, cells, thing.points[:, 2])

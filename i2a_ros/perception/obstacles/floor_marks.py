@@ -31,8 +31,8 @@ def marks_in(container: SceneObject, view: View, labels: Labels) -> Iterator[Sce
     for opening in [cavity.opening for cavity in container.cavities] or [container.opening]:
         edge = shapely.get_coordinates(shapely.multipoints(opening).convex_hull.buffer(-_WALL))
         if len(edge):
-            pixels = view.to_pixels(np.insert(edge, 2, container.top, axis=1)) - corner
-            cv2.fillConvexPoly(floor, pixels.round().astype(np.int32), (1,))
+            corners = view.to_pixels(np.insert(edge, 2, container.top, axis=1)) - corner
+            cv2.fillConvexPoly(floor, corners.round().astype(np.int32), (1,))
     inside = floor.view(bool) & regions.shrunk(own[window], 2)
     if not inside.any():
         return
