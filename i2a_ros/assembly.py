@@ -6,7 +6,6 @@ A part's module is imported when the part is asked for, since each node needs on
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -73,25 +72,3 @@ def runner(
         places,
         Origin(scene.model_dump(mode="json", exclude_defaults=True) if scene else None, seed),
     )
-
-
-class Simulation(ExitStack):
-    """The whole system in one process. `run` is `Runner.run`; `tabletop` holds the truth, for scoring only."""
-
-    def __init__(
-        self,
-        scene: Scene,
-        settings: Settings,
-        seed: int = 0,
-        gui: bool = False,
-        skills: Iterable[Callable[..., Any]] = (),
-    ) -> None:
-        from i2a_ros.sim.tabletop import Tabletop
-
-        super().__init__()
-        self.tabletop = self.enter_context(Tabletop(scene, settings, seed, gui))
-        profile = self.tabletop.profile
-        self.arm = arm(profile, self.tabletop.driver, settings)
-        self.perceiver = perceiver(self.tabletop.camera, settings, profile.workspace)
-        self.runner = runner(self.perceiver, self.arm, settings, self.tabletop.footage, skills, scene=scene, seed=seed)
-        self.run = self.runner.run

@@ -108,6 +108,6 @@ def test_bad_input_is_a_refusal(robot, arguments, said):
 
 
 def test_a_picture_is_seen_without_a_robot(robot, tmp_path):
-    Image.fromarray(robot.simulation.tabletop.camera.capture().main.rgb).save(tmp_path / "table.png")
+    Image.fromarray(robot.tabletop.camera.capture().main.rgb).save(tmp_path / "table.png")
     look = i2a_ros.see(tmp_path / "table.png", find="red block", config=QUICK)
     assert math.dist(look.found[0].pixel, robot.look("red block").found[0].pixel) < 10

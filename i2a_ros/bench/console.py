@@ -85,7 +85,7 @@ def _cell(ros: bool, config: Path | None) -> Iterator[tuple[Session, Joints]]:
     if not ros:
         with server.scenes(None, settings)["demo"]() as robot:
             assert isinstance(robot, SimulatedSession)
-            yield robot, robot.simulation.tabletop.physics.positions
+            yield robot, robot.tabletop.physics.positions
         return
     with (
         client.private_graph(client.simulated(config=config), Event()) as (cell, _),

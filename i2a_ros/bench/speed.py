@@ -12,7 +12,6 @@ from typing import TypeVar
 import numpy as np
 
 from i2a_ros import assembly
-from i2a_ros.assembly import Simulation
 from i2a_ros.bench.frames.photos import Photo
 from i2a_ros.bench.masks_scenes import crowded_scene, moved_scene, rendered, sparse_scene
 from i2a_ros.bench.speed_moves import with_move, with_noise
@@ -24,6 +23,7 @@ from i2a_ros.core.settings import Settings
 from i2a_ros.perception.perceiver import TablePerceiver
 from i2a_ros.perception.photos import Still
 from i2a_ros.perception.segmentation import Segmentation
+from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.scene import demo_scene
 
 REPEATS = 5  # of a short measurement, whose median counts
@@ -116,8 +116,8 @@ def cycle(settings: Settings) -> Iterable[Ratio]:
         chosen = settings.model_copy(update={"perception": settings.perception.model_copy(update={"sam": sam})})
         thinking, moving = [], []
         for seed in range(REPEATS):
-            with Simulation(demo_scene(seed), chosen, seed) as simulation:
-                result = simulation.run(request, record=False)
+            with SimulatedSession(demo_scene(seed), chosen, seed, record=False) as session:
+                result = session.submit(request)
             if result.status != "succeeded":
                 raise Fault(f"The pick and place that was to be timed ended as {result.status}: {result.message}")
             thinking.append(result.timings.perceive + result.timings.plan + result.timings.rehearse)

@@ -107,7 +107,7 @@ class Session(ABC):
     def submit(
         self,
         request: Request,
-        cancel: Event,
+        cancel: Event | None = None,
         on_progress: Callable[[Progress], None] = lambda progress: None,
         approve: Approver | None = None,
     ) -> Result:
@@ -115,8 +115,8 @@ class Session(ABC):
         if self._closed or not self._busy.acquire(blocking=False):
             return Result("refused", CLOSED if self._closed else BUSY)
         try:
-            self._cancel = cancel
-            return self._do(request, cancel, on_progress, approve)
+            self._cancel = cancel or Event()
+            return self._do(request, self._cancel, on_progress, approve)
         finally:
             self._busy.release()
 

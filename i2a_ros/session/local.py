@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -132,6 +132,8 @@ class LocalSession(Session):
 
 
 class SimulatedSession(LocalSession):
+    """The whole system in one process. `tabletop` holds the truth, for scoring only."""
+
     def __init__(
         self,
         scene: Scene,
@@ -141,11 +143,18 @@ class SimulatedSession(LocalSession):
         skills: Iterable[Callable[..., Any]] = (),
         record: Path | bool = True,
         real_time: bool = False,
+        must_ask: bool = False,
     ) -> None:
-        self.simulation = assembly.Simulation(scene, settings, seed, gui, skills)
-        super().__init__(self.simulation.runner, record, bool(settings.runtime.approval))
-        self._open.enter_context(self.simulation)
-        self.simulation.tabletop.paced |= real_time
+        from i2a_ros.sim.tabletop import Tabletop
+
+        with ExitStack() as opened:
+            table = self.tabletop = opened.enter_context(Tabletop(scene, settings, seed, gui))
+            arm = assembly.arm(table.profile, table.driver, settings)
+            perceiver = assembly.perceiver(table.camera, settings, table.profile.workspace)
+            runner = assembly.runner(perceiver, arm, settings, table.footage, skills, scene=scene, seed=seed)
+            super().__init__(runner, record, must_ask)
+            self._open = opened.pop_all()
+        table.paced |= real_time
         self._seed, self._watching = seed, Lock()
         self._watcher: RenderProcess | None = None
 
@@ -156,14 +165,14 @@ class SimulatedSession(LocalSession):
 
     def stop(self) -> None:
         super().stop()
-        while self._busy.locked() and self.simulation.tabletop.physics.moving:
+        while self._busy.locked() and self.tabletop.physics.moving:
             time.sleep(_POLL_SECONDS)
 
     def camera(self) -> Rgb:
         """Another process draws it, so that watching changes no run."""
         from i2a_ros.sim.render_process import RenderProcess
 
-        table = self.simulation.tabletop
+        table = self.tabletop
         with self._watching:
             if self._closed:
                 raise Fault(CLOSED)
@@ -179,7 +188,7 @@ class SimulatedSession(LocalSession):
 
     def world(self) -> dict[str, TrueState]:
         """The simulator's truth, by the scene's names. Perception and planning never see it."""
-        return true_states(self.simulation.tabletop.truth())
+        return true_states(self.tabletop.truth())
 
 
 def simulate(
@@ -197,7 +206,8 @@ def simulate(
 
     layout = load_scene(as_path(scene)) if scene else demo_scene(seed)
     where = record if isinstance(record, bool) else as_path(record)
-    return SimulatedSession(layout, settings_of(config), seed or 0, gui, skills, where, real_time)
+    settings = settings_of(config)
+    return SimulatedSession(layout, settings, seed or 0, gui, skills, where, real_time, bool(settings.runtime.approval))
 
 
 def open_record(path: PathLike) -> OpenRecord:

@@ -4,12 +4,12 @@ import pytest
 from support.cameras import WristCamera, looking_pose, profile_file
 from support.graph import WITHOUT_MODELS
 
-from i2a_ros.assembly import Simulation
 from i2a_ros.bench.tabletop.episodes import run_episode, scored
 from i2a_ros.bench.tabletop.tasks import draw
 from i2a_ros.core.frames import Frame
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
+from i2a_ros.session import SimulatedSession
 
 
 @pytest.mark.slow
@@ -26,9 +26,10 @@ def test_nine_of_ten_succeed(robot, family):
 @pytest.mark.parametrize("robot", ["ur5e", "fr3"])
 def test_a_wrist_camera_serves_for_the_main_job(tmp_path, monkeypatch, robot):
     profile, (scene, task) = profile_file(tmp_path, robot, rest=looking_pose(robot)), draw("put", 0)
-    with Simulation(scene, Settings(**WITHOUT_MODELS, robot={"profile": str(profile)})) as simulation:
+    settings = Settings(**WITHOUT_MODELS, robot={"profile": str(profile)})
+    with SimulatedSession(scene, settings, record=False) as simulation:
         camera = WristCamera(simulation.tabletop)
         monkeypatch.setattr(simulation.tabletop.camera, "capture", lambda: Frame((camera.true_view(),)))
-        result = simulation.run(Request(task.instruction), record=False)
+        result = simulation.submit(Request(task.instruction))
         episode = scored("put", 0, scene, task, result, simulation.tabletop.truth())
     assert episode.success, str(episode)

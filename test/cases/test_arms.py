@@ -12,7 +12,6 @@ from support.drivers import continuous_wrist, simulated_drivers
 from support.graph import PATIENT, WITHOUT_MODELS, watching, written
 from support.ros import needs, own_domain
 
-from i2a_ros.assembly import Simulation
 from i2a_ros.bench.tabletop.episodes import run_episode
 from i2a_ros.bench.tabletop.tasks import FAMILIES, draw
 from i2a_ros.calibration.cell_files import save_calibration
@@ -32,6 +31,7 @@ from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.timing import curve, timed
 from i2a_ros.ros import client
 from i2a_ros.ros.graph import Options
+from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.rendering import overhead_lens
 from i2a_ros.sim.scene import Scene
 
@@ -149,19 +149,19 @@ def test_five_joints_lean_only_in_mid_air_and_refuse_the_rest(tmp_path):
         kinematics.reach(high)
 
     far = {"name": "far", "shape": "block", "color": "red", "size": 0.025, "at": (0.288, 0.158)}
-    with Simulation(Scene(objects=[far]), settings_for(path)) as simulation:
-        result = simulation.run(Request("Move the red block to (0.2, 0)."), record=False)
+    with SimulatedSession(Scene(objects=[far]), settings_for(path), record=False) as simulation:
+        result = simulation.submit(Request("Move the red block to (0.2, 0)."))
         assert (result.status, result.motions) == ("refused", 0) and "reach" in result.message
 
 
 def test_a_small_arm_that_knows_nothing_of_the_table_rises_as_far_as_it_can_and_goes_home(tmp_path):
-    with Simulation(Scene(), settings_for(desk_arm(tmp_path))) as simulation:
+    with SimulatedSession(Scene(), settings_for(desk_arm(tmp_path)), record=False) as simulation:
         profile, spot = simulation.tabletop.profile, (0.14, 0.1, 0.02)
         kinematics = Kinematics(profile)
         way = curve(np.array([profile.rest, kinematics.reach(Pose.downward(spot, kinematics.easy_yaw(spot)))]))
         simulation.tabletop.driver.follow(timed(profile.joints, way, kinematics.speeds, 8), Event())
-        simulation.arm.clear_view([], Event())
-        assert simulation.arm.at_rest()
+        simulation.runner.arm.clear_view([], Event())
+        assert simulation.runner.arm.at_rest()
 
 
 @pytest.mark.slow
@@ -199,4 +199,4 @@ def test_the_benchmark_lays_its_scenes_in_a_small_workspace(tmp_path, family):
 
 def test_an_object_in_the_foot_of_the_arm_is_refused():
     with pytest.raises(BadInput, match="foot of the arm"):
-        Simulation(Scene(objects=[{"name": "a", "shape": "block", "at": (-0.12, 0)}]), settings_for("fr3"))
+        SimulatedSession(Scene(objects=[{"name": "a", "shape": "block", "at": (-0.12, 0)}]), settings_for("fr3"))

@@ -8,11 +8,11 @@ from threading import Event
 import numpy as np
 import pytest
 
-from i2a_ros.assembly import Simulation
 from i2a_ros.core.errors import Cancelled
 from i2a_ros.core.frames import Frame, View
 from i2a_ros.core.runs import Request
 from i2a_ros.core.settings import Settings
+from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.scene import Scene, demo_scene, load_scene
 
 INTO_BOWL = "Put the red block into the bowl."
@@ -26,7 +26,7 @@ class Case:
         self.start = self.tabletop.truth()
 
     def tell(self, text, **more):
-        return self.simulation.run(Request(text, use_cache=False), record=False, **more)
+        return self.simulation.submit(Request(text, use_cache=False), **more)
 
     def __getitem__(self, name):
         return self.tabletop.truth()[name]
@@ -42,7 +42,7 @@ class Case:
 @contextmanager
 def case(scene, seed=0, **settings):
     scene = scene if isinstance(scene, Scene) else load_scene(Path(__file__).parent / "scenes" / f"{scene}.yaml")
-    with Simulation(scene, Settings(**settings), seed) as simulation:
+    with SimulatedSession(scene, Settings(**settings), seed, record=False) as simulation:
         yield Case(simulation)
 
 
@@ -74,7 +74,7 @@ def test_the_arm_goes_round_a_tall_cylinder_or_refuses():
 @pytest.mark.parametrize("robot", ["ur5e", "fr3"])
 def test_three_goals_to_the_outbox_shove_nothing(robot):
     with case(demo_scene(), robot={"profile": robot}) as table:
-        left, outbox = {}, table.simulation.arm.cell().places["outbox"][:2]
+        left, outbox = {}, table.simulation.runner.arm.cell().places["outbox"][:2]
         for name in ("red_block", "blue_block", "yellow_star"):
             result = table.tell(f"Put the {name.replace('_', ' ')} in the outbox.")
             assert result.status == "succeeded", result.message

@@ -96,7 +96,7 @@ def star_of(console):
 
 def test_a_click_does_not_come_to_mean_another_object(console):
     goal = console.goal("Put {this} in the tray.", points={"this": star_of(console)})
-    table, spot = console.desk.robot.simulation.tabletop, console.where("star")[:2]
+    table, spot = console.desk.robot.tabletop, console.where("star")[:2]
     table.shove("star", (0.72, -0.1))
     table.shove("hexagon", spot)
     entry = ended(console, goal)

@@ -44,7 +44,7 @@ class Console:
         return self.desk.robot.world()[name]["position"]
 
     def joints(self):
-        return self.desk.robot.simulation.tabletop.physics.positions()
+        return self.desk.robot.tabletop.physics.positions()
 
     def lifted(self):
         return {name for name, state in self.desk.robot.world().items() if state["position"][2] > 0.06}
@@ -60,7 +60,7 @@ class Console:
     def holding(self, condition):
         """Gives a wait for the condition. Simulated time then stands still until the block ends, so that no test races
         the arm."""
-        driver, reached, released = self.desk.robot.simulation.tabletop.driver, Event(), Event()
+        driver, reached, released = self.desk.robot.tabletop.driver, Event(), Event()
         stepped = driver._stepped
 
         def step():
@@ -85,7 +85,7 @@ def console_in(folder):
         closing(Desk(scenes["kitting"](), Store(folder / "console"), scenes)) as desk,
         server.serving(desk, listener, "127.0.0.1", server.new_key()) as address,
     ):
-        desk.robot.simulation.tabletop.paced = False
+        desk.robot.tabletop.paced = False
         yield Console(desk, address)
 
 

@@ -15,6 +15,7 @@ from i2a_ros.core.protocols import Camera, Perceiver
 from i2a_ros.core.runs import Request, Result
 from i2a_ros.core.settings import Settings
 from i2a_ros.runtime.journal import Journal
+from i2a_ros.session import LocalSession
 
 MakePerceiver = Callable[[Camera, Settings, Workspace], Perceiver]
 
@@ -34,5 +35,6 @@ class Attempt:
 def attempt(world: World, settings: Settings, perceiver: MakePerceiver = assembly.perceiver) -> Attempt:
     began, request = cpu_seconds(), replace(world.request, use_cache=False)
     runner = assembly.runner(perceiver(world.camera, settings, world.arm.cell().workspace), world.arm, settings)
-    result = runner.run(request, record=False)
+    with LocalSession(runner, record=False) as session:
+        result = session.submit(request)
     return Attempt(request, settings, runner.journal, result, cpu_seconds() - began)

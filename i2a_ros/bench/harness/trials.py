@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 import shapely
 
-from i2a_ros.assembly import Simulation
 from i2a_ros.bench.harness.benchmark import Outcome
 from i2a_ros.bench.harness.failures import record_failure
 from i2a_ros.bench.harness.judging import Judge, Verdict, Want
@@ -18,6 +17,7 @@ from i2a_ros.core.frames import Click
 from i2a_ros.core.geometry import Vec2
 from i2a_ros.core.runs import Progress, Request, Result, Timings
 from i2a_ros.core.settings import Settings
+from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.scene import Scene
 from i2a_ros.sim.tabletop import Tabletop
 
@@ -87,7 +87,7 @@ def run_trial(job: Job, draw: Callable[[Job], Trial], settings: Settings, folder
     trial = draw(job)
     robot = settings.robot.model_copy(update={"profile": trial.arm})
     settings = settings.model_copy(update={"robot": robot, "sim": settings.sim.model_copy(update=trial.sim)})
-    with Simulation(trial.scene, settings, job.seed) as simulation:
+    with SimulatedSession(trial.scene, settings, job.seed, record=False) as simulation:
         for goal in trial.goals:
             episode = _attempt(job, trial, goal, simulation, settings, folder)
             if episode.cause or episode.status != "succeeded":
@@ -96,7 +96,7 @@ def run_trial(job: Job, draw: Callable[[Job], Trial], settings: Settings, folder
 
 
 def _attempt(
-    job: Job, trial: Trial, goal: Goal, simulation: Simulation, settings: Settings, folder: Path | None
+    job: Job, trial: Trial, goal: Goal, simulation: SimulatedSession, settings: Settings, folder: Path | None
 ) -> Episode:
     tabletop, shoves = simulation.tabletop, list(goal.shoves)
     judge = Judge(tabletop)
@@ -109,7 +109,7 @@ def _attempt(
 
     points = {name: click_on(target, tabletop) for name, target in goal.clicks.items()}
     request = Request(goal.instruction, points=points, use_cache=False)
-    result = simulation.run(request, on_progress=meddle, record=False)
+    result = simulation.submit(request, on_progress=meddle)
     claimed = result.status == "succeeded"  # the arm cannot help taking what was slid under it, but must not claim it
     verdict = judge.verdict(goal.wants, () if claimed else (name for name, _ in goal.shoves))
     done = not verdict.unmet and not verdict.disturbed and bool(goal.wants)
@@ -149,7 +149,7 @@ def _attempt(
     )
 
 
-def _cause(goal: Goal, result: Result, verdict: Verdict, judge: Judge, simulation: Simulation) -> str:
+def _cause(goal: Goal, result: Result, verdict: Verdict, judge: Judge, simulation: SimulatedSession) -> str:
     if result.status == "succeeded":
         return "untrue success"
     if verdict.disturbed:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import Event
 from typing import Literal
 
 from i2a_ros.bench.harness.judging import Judge
@@ -32,12 +31,10 @@ def run_case(
         settings = settings.model_copy(update={"robot": settings.robot.model_copy(update={"profile": robot})})
     record = records / f"case-{number}" if records else False
     with SimulatedSession(scene, settings, number, record=record) as session:
-        tabletop = session.simulation.tabletop
+        tabletop = session.tabletop
         for turn in (case, *case.then):
             (task, wants), judge = task_of(turn, scene), Judge(tabletop)
-            result = session.submit(
-                replace(request_for(task, scene, tabletop, settings), program=turn.program), Event()
-            )
+            result = session.submit(replace(request_for(task, scene, tabletop, settings), program=turn.program))
             if turn.program:
                 continue
             truth = judge.verdict(wants)

@@ -6,7 +6,6 @@ import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from i2a_ros.assembly import Simulation
 from i2a_ros.bench.harness.benchmark import Outcome
 from i2a_ros.bench.harness.failures import record_failure
 from i2a_ros.bench.harness.trials import click_on
@@ -16,6 +15,7 @@ from i2a_ros.core.frames import Click, Picture, View
 from i2a_ros.core.geometry import Vec2
 from i2a_ros.core.runs import Request, Result, Timings
 from i2a_ros.core.settings import Settings
+from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.photos import photograph
 from i2a_ros.sim.scene import Scene, SceneItem
 from i2a_ros.sim.tabletop import Tabletop
@@ -62,13 +62,14 @@ def run_episode(
     """Its record goes to `records`. Without those, a failure's goes to the run's `folder`."""
     robot = settings.robot.model_copy(update={"places": {**settings.robot.places, **task.places}})
     settings = settings.model_copy(update={"robot": robot})
-    with Simulation(scene, settings, seed) as simulation:
-        request = request_for(task, scene, simulation.tabletop, settings)
-        result = simulation.run(request, record=records / f"{family}-{seed}" if records else False)
-        episode = scored(family, seed, scene, task, result, simulation.tabletop.truth())
+    record = records / f"{family}-{seed}" if records else False
+    with SimulatedSession(scene, settings, seed, record=record) as session:
+        request = request_for(task, scene, session.tabletop, settings)
+        result = session.submit(request)
+        episode = scored(family, seed, scene, task, result, session.tabletop.truth())
     if episode.success or records or not folder:
         return episode
-    report = record_failure(folder, episode.job, request, settings, simulation.runner.journal, result, scene)
+    report = record_failure(folder, episode.job, request, settings, session.runner.journal, result, scene)
     return replace(episode, report=report)
 
 

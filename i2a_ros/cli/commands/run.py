@@ -59,7 +59,7 @@ def command(
             ):
                 approve = output.ask_approval if settings.runtime.approval else None
                 result = robot.submit(request, cancel, output.show_progress, approve)
-                truth = robot.simulation.tabletop.truth()
+                truth = robot.tabletop.truth()
 
     if as_json:
         output.print_json({**asdict(result), "world": true_states(truth)})

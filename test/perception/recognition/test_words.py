@@ -5,11 +5,11 @@ import pytest
 from PIL import Image
 from support.looking import Watcher, item, photo
 
-from i2a_ros.assembly import Simulation
 from i2a_ros.core.errors import NotFound
 from i2a_ros.core.frames import Click
 from i2a_ros.core.geometry import planar_distance
 from i2a_ros.core.runs import Request
+from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.outlines import FLAT
 from i2a_ros.sim.scene import COLORS, PATTERNS, Scene
 
@@ -107,9 +107,9 @@ def test_a_taught_word(table):
 def test_a_word_that_a_program_teaches_lasts_for_its_run():
     scene = Scene(objects=(item("red block", 0.4, 0.1), item("green bowl", 0.6, -0.1)))
     move = 'pick_place(find("dax"), find("bowl"))'
-    with Simulation(scene, Watcher.settings_with()) as simulation:
+    with SimulatedSession(scene, Watcher.settings_with(), record=False) as simulation:
         first, second = (
-            simulation.run(Request("do it", program=program, dry_run=True), record=False)
+            simulation.submit(Request("do it", program=program, dry_run=True))
             for program in (f'teach("dax", find("block"))\n{move}', move)
         )
     assert (first.status, second.status) == ("succeeded", "refused")
