@@ -12,6 +12,7 @@ from i2a_ros.core.skills import Skill
 from i2a_ros.skills import packing, piling, space
 from i2a_ros.skills.table import Table
 
+FLATWARE = ("plate", "paper plate", "saucer")  # they have an opening, but things are said to lie on them
 _INSIDE = 0.75  # share of a footprint; parallax and a bowl's slope blur the rest
 _WHOLLY = 0.92  # the same for what is off the floor, where only the error of two outlines is allowed for
 _OVER = 0.6  # the same for what is longer than its bowl or plate, and has shifted as it settled
@@ -60,7 +61,7 @@ class Goal:
         source, target = self.source.label, self.target
         turn = f"{abs(math.degrees(self.turn)):.0f} degrees {'counter-' if self.turn > 0 else ''}clockwise"
         if isinstance(target, SceneObject):
-            where = f"{'into' if target.opening else 'onto'} the {target.label}"
+            where = f"{'into' if target.opening and target.name not in FLATWARE else 'onto'} the {target.label}"
         elif isinstance(target, Place):
             where = f"to {target.name}"
         elif self.turn and target == self.source.position:

@@ -116,6 +116,31 @@ CONVERSATIONS = [
     ["Where is the pear? | =at", "Put the sponge there | !refused"],
     ["Where is the bowl? | =at", "Put the sponge there | sponge>bowl"],
     ["Where is the pear? | =at", "and the banana on the plate | !refused"],
+    [
+        "Put the pear and the sponge away | !refused",
+        "In the bowl. | pear>bowl sponge>bowl",
+        "Now the banana | banana>bowl",
+    ],
+    ["Turn the pear | !refused", "30 degrees | pear@30", "Same again | pear@30"],
+    ["Put the pear in the basket | !refused", "On the plate, then | pear>plate"],
+    ["Put that in the bowl | !refused", "{blue} | blue>bowl"],
+    ["Put the kiwi in the bowl | !refused", "The pear. | pear>bowl"],
+    ["What is in the bowl? | =nothing", "On the plate | !refused"],
+    [
+        BANANA,
+        "I'd rather have it on the plate | banana>plate",
+        "Whoops, wrong place. In the bowl instead | banana>bowl",
+    ],
+    [BANANA, "Now onto the pear | !refused"],
+    [BANANA, "Now for the pear | !refused"],
+    [BANANA, "Back home | ", "That'll do. Back to your home position | "],
+    [BANANA, "What else is in the bowl? | =nothing", "Does the bowl contain a banana? | =yes"],
+    [
+        "How many fruits can you see? | =2",
+        "Which balls are there, then? | =2 x ball",
+        "What's this? {blue} | =blue ball",
+    ],
+    ["Put the pear on the plate | pear>plate", "Where is it at the moment? | =on the plate"],
     [WHICH, "the blue one | blue>plate", "and the other one too | red>plate"],
     [WHICH, "The one on the left. | red>plate", "Now the pear | pear>plate"],
     [WHICH, "the one next to the plate | blue>plate"],
@@ -144,3 +169,12 @@ def test_a_conversation(turns):
         done = sorted(moves(table))
         assert len(done) == len(wanted) and all(map(str.startswith, done, wanted)), story
         assert not expected.startswith("=") or result.answer.startswith(expected[1:]), story
+
+
+def test_a_first_word_is_no_verb_if_it_begins_the_name_of_something_in_view():
+    things = {**THINGS, "golf": thing(8, "white", "golf ball", 0.5, 0.1)}
+    table = Household(GrammarPlanner(), things)
+    assert table.run(None, instruction="Wash ball in the bowl").status == "refused"
+    result = table.run(None, instruction="Golf ball on the plate please")
+    assert list(moves(table)) == ["golf>plate"]
+    assert "refuse" not in result.program  # both are seen, so neither can be the other

@@ -10,19 +10,20 @@ from itertools import pairwise
 import pyparsing as pp
 
 from i2a_ros.planning.grammar.lexicon import is_known
-from i2a_ros.planning.grammar.rules.sentences import FOLLOW_UP, INSTRUCTION, REPLY
+from i2a_ros.planning.grammar.rules.sentences import FOLLOW_UP, INSTRUCTION, OTHER_THING, REPLY
 from i2a_ros.planning.grammar.text.words import Text
 from i2a_ros.planning.grammar.tree import Clause, Unclear
 from i2a_ros.planning.grammar.writing.tidying import tidied
 
 _QUOTED_WORDS = 16
 _STILL = ("keep", "mention", "hold", "define", "ask", "if")  # verbs that move nothing
+_AFTER = {"": [], "ambiguous": [REPLY, FOLLOW_UP], "refused": [FOLLOW_UP, OTHER_THING]}  # by the last turn's status
 
 
 def parsed(text: Text, last_status: str = "") -> list[Clause]:
     """The clauses of all sentences. `last_status` is that of the turn before, if there was one."""
     try:
-        for rule in [REPLY] * (last_status == "ambiguous") + [FOLLOW_UP] * bool(last_status):
+        for rule in _AFTER.get(last_status, [FOLLOW_UP]):
             with suppress(pp.ParseException):
                 return list(rule.parse_string(text.tokens, parse_all=True))
         sentences = [list(one) for one in INSTRUCTION.parse_string(text.tokens, parse_all=True)]

@@ -9,7 +9,7 @@ from i2a_ros.core.runs import PLACEHOLDER, Brief, Request, Turn
 from i2a_ros.planning.grammar.clauses import ordered, parsed
 from i2a_ros.planning.grammar.past import Past
 from i2a_ros.planning.grammar.text.words import read
-from i2a_ros.planning.grammar.tree import IT, Clause, Step
+from i2a_ros.planning.grammar.tree import IT, Clause, Step, Unclear
 from i2a_ros.planning.grammar.writing.turning import signed_degrees
 from i2a_ros.planning.grammar.writing.writer import plain_readings
 
@@ -46,7 +46,10 @@ def _after(past: Past, turn: Turn, clauses: list[Clause], marked: bool) -> Past:
 def _one_step(past: Past, clauses: list[Clause], marked: bool) -> Step | None:
     """What the turn did, if that was one thing and can be read in one way."""
     *before, last = clauses or [Clause("else")]
-    options = plain_readings(last, None)
+    try:
+        options = plain_readings(last, None)
+    except Unclear:  # the next turn may say what this one lacks
+        return None
     if not last.chains or any(one.verb not in ("hold", "mention") for one in before):
         return None
     if len(options) != 1 or len(options[0]) != 1:

@@ -8,6 +8,7 @@ from i2a_ros.planning.grammar.lexicon import is_container
 from i2a_ros.planning.grammar.tree import IMPLIED, Chain, Clause, Link, Step, Thing, Unclear
 
 RECEIVING = ("in", "on", "at")
+_COMPLETED = ("put", "push", "remove", "rotate")
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,21 @@ class Past:
         """The clauses, after those of earlier turns that they go on from."""
         first = clauses[0]
         head, links = (first.chains[0].head, first.chains[0].links) if first.chains else (IMPLIED, ())
-        only_held = self.unfinished and all(one.verb in ("hold", "mention") for one in self.unfinished)
-        if (first.verb == "amend" and self.unfinished) or (only_held and first.chains and head.kind == "pronoun"):
-            return [*self.unfinished, *clauses]
+        only_where = (first.verb, first.word) == ("put", "bare")
+        if head.kind == "pronoun" and first.chains and first.verb != "ask" and (held := self._held):
+            if head == IMPLIED and links and (first.verb == "amend" or only_where):  # "in the tray", "5 cm left"
+                verb = self.unfinished[-1].verb
+                first = Clause(verb if verb in ("push", "rotate") else "put", first.chains)
+            return [*held, first, *clauses[1:]]
+        if (first.verb == "amend" or only_where) and self.unfinished:
+            return [*self.unfinished, replace(first, verb="amend"), *clauses[1:]]
+        if only_where:  # "now onto the pear" may be a change of subject
+            receives = all(one.kind in ("place", "pronoun") or _holds(one) for one in links[0].anchors)
+            if not (self._moved_last and receives):
+                raise Unclear(f"it cannot tell what is to go {links[0].said!r}")
+            return [replace(first, word="")]
         if first.verb == "amend" and self._moved_last:
-            if links and links[0].relation in (*RECEIVING, "back", "home"):  # "no, on the plate"
+            if links and links[0].relation in (*RECEIVING, "back", "home", "table"):  # "no, on the plate"
                 return [replace(first, verb="put"), *clauses[1:]]
             if self._received and not links and _holds(head) and not is_container(self.noun):  # "I meant the plate"
                 goal = Link("at", "goal", (head,), said=head.said)
@@ -53,6 +64,17 @@ class Past:
                 )
         several = any(chain.head.many for clause in clauses if clause.verb != "ask" for chain in clause.chains)
         return [*self.kept, *clauses] if several else clauses
+
+    @property
+    def _held(self) -> list[Clause]:
+        """The last turn, if it only named things and did not say where they go or how far they turn."""
+        *before, last = self.unfinished or (Clause("else"),)
+        if not all(one.verb in ("hold", "mention") for one in before):
+            return []
+        if last.verb in ("hold", "mention"):
+            return [*before, last]
+        lacking = all(link.role == "limit" for chain in last.chains for link in chain.links)
+        return [*before, Clause("hold", last.chains)] if lacking and last.verb in _COMPLETED else []
 
     @property
     def _moved_last(self) -> bool:

@@ -38,7 +38,9 @@ _ONLY_FIRST = words("extra hand table desk picture photo face work stock pop pus
 _ONLY_LAST = words("bit pick light")
 _ONE_THING = words("scissors pliers tongs tweezers shears clippers glasses sunglasses goggles headphones earphones")
 _BEGINS_NAME = re.compile(r"(?<![^ ])(?:the|an?|this|that|my|every|each|all|both|\d+|one|[a-z]+(?:est|most)|other) $")
-_VERB_FOLLOWS = re.compile(r"(?:go|be|stay|remain|sit|come|move|get|rest|lie|live|stand|end|also|just|then|not) ")
+_VERB_FOLLOWS = re.compile(
+    r"(?:go|be|stay|remain|sit|come|move|get|rest|lie|live|stand|end|also|just|then|not|(?:you|i|we) (?:still )?see) "
+)
 _NEGATED = re.compile(f"(?:no[nt]|un)(?:{'|'.join(vocabulary.APPEARANCE)})s?")  # "nonred"
 _OBJECT_FOLLOWS = re.compile(r"(?:it|them|the|everything|all) ")
 

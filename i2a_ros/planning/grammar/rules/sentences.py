@@ -21,17 +21,21 @@ from i2a_ros.planning.grammar.rules.traits import PROPERTY
 from i2a_ros.planning.grammar.tree import IMPLIED, IT, Chain, Clause, Link, Unclear, as_limit
 
 _SECOND_THOUGHT = say(
-    "((actually|no|nope|wait|sorry|oops|scratch that|correction|or rather|on second (thought|thoughts)|hang on|"
-    "i changed my mind|change of plan) (,|.|:)?)+"
+    "((actually|no|nope|wait|sorry|oops|whoops|scratch that|correction|or rather|on second (thought|thoughts)|hang on|"
+    "i (have)? changed my mind|change of plan|my (mistake|bad)|"
+    "(wrong (one|place|spot)|that (is|was) (wrong|a mistake|not what i (wanted|meant))) (?=,|.)) (,|.|:)?)+"
 )
 _AMEND = made(
     (_SECOND_THOUGHT + maybe("make (that|it)|i (mean|meant)|change (that|it) to|use") | say("make that|i (mean|meant)"))
-    + (pp.Opt(pp.Suppress(VERB) + say("it|them")) + HEADLESS | THING),
+    + (pp.Opt(pp.Suppress(VERB) + say("it|them")) + HEADLESS | THING)
+    + maybe("(would be|is) better"),
     lambda t: clause("amend", t),
 )
+_ARM = "(yourself|(the|your) (arm|robot))"
+_REST = "((home|rest|start|starting) (position|pose)?|(resting|default|parking) (position|pose))"
 _HOME = say(
-    "(go|return|head|(move|send|bring|take|return) (yourself|(the|your) (arm|robot))|move) (back)? "
-    "(home|to (the|your|its)? (home|rest|start|starting) (position|pose)?)|home (the (arm|robot))?",
+    f"(go|return|head|(move|send|bring|take|return) {_ARM}|move|get) (back)? (home|to (the|your|its)? {_REST})|"
+    f"(home|park|retract) {_ARM}|(?=back home .|back to your|home)(back)? (to your)? {_REST}",
     Clause("home"),
 )
 _PLACE = such(THING, lambda thing: thing.kind == "place")
@@ -41,7 +45,7 @@ _EMPTIED = made(
     lambda t: clause("emptied", t),
 )
 _AGAIN = say(
-    "(do (it|that|the same))? (again|once more|one more time)|repeat (that|it)?",
+    "(do (it|that|the same)|(the)? same)? (again|once more|one more time)|repeat (that|it)?",
     Clause("repeat", (Chain(IT),), "again"),
 )
 _PLAIN = pp.MatchFirst(
@@ -142,13 +146,11 @@ _CONDITIONAL = (
 _ASKED = pp.Regex(r"\? ").suppress()
 _QUESTION = _ASKED + maybe("(and|so|now|then|also|but|wait|actually|,)+") + pp.Group(QUESTION | MENTION) + say(".")
 _OPENING = maybe(_MARKS) + maybe(
-    "(yes|yeah|yep|sure|fine) (,|.)?|"
-    "((actually|ok) (,)?)? (never mind|forget (it|that)|wrong one|"
-    "that (is|was) wrong|my (mistake|bad)|we are done) (,|.)"
+    "(yes|yeah|yep|sure|fine) (,|.)?|((actually|ok) (,)?)? (never mind|forget (it|that)) (,|.)"
 )
 INSTRUCTION = (
     _OPENING
-    + pp.Opt(~_AMEND + _SECOND_THOUGHT + pp.Group(made(pp.Empty(), lambda _: "instead")))
+    + pp.Opt(~(_AMEND + maybe("instead") + END) + _SECOND_THOUGHT + pp.Group(made(pp.Empty(), lambda _: "instead")))
     + (_QUESTION + maybe(_MARKS) | _SENTENCE + (say(_MARKS) | _FOLLOWS))[...]
     + pp.Opt(_CONDITIONAL)
 )
@@ -156,9 +158,10 @@ INSTRUCTION = (
 # What is a whole instruction only after an earlier one.
 _WHICH = such(LINK, lambda one: one.role in ("limit", "either"))
 _DESCRIBED = made(THING + _WHICH[0, 3], lambda t: Chain(t[0], tuple(map(as_limit, t[1:]))))
-_DONE_ALL = maybe("(,)? (then|now|next|is fine|will do)") + say(_MARKS) + pp.StringEnd()
+_DONE_ALL = maybe("(,)? (then|now|next|is fine|will do|i (guess|think|suppose))") + say(_MARKS) + pp.StringEnd()
 _MEANT = maybe(
-    "(sorry|oops|ah|no ,|,|.)* (i (mean|meant|want|would like)|use|take|pick (up)?|choose|go with|try|it is)?"
+    "(sorry|oops|my (mistake|bad)|no ,|,|.)* (i (mean|meant|want|would like|was (thinking of|talking about))|"
+    "use|take|pick (up)?|choose|go with|try|do|it is|make (it|that))?"
 )
 REPLY = maybe(_MARKS) + pp.MatchFirst(
     rule + _DONE_ALL
@@ -166,7 +169,7 @@ REPLY = maybe(_MARKS) + pp.MatchFirst(
         say("(yes|yeah|yep|sure|,)* (both|all) (of (them|those))?|(yes|yeah|yep|sure)", Clause("reply", word="all")),
         say("no|nope|(no (,)?)? (none|neither) (one|of (them|those))?", Clause("reply", word="none")),
         say(
-            "(either|any|whichever) (one)? (of (them|those))? (you like)?|(it)? does not matter",
+            "(either|any|whichever) (one)? (of (them|those))? (you like)?|(it)? does not matter|you (pick|choose)",
             Clause("reply", word="any"),
         ),
         made(
@@ -181,6 +184,10 @@ _SAME_FOR = pp.Group(
     | THINGS + pp.FollowedBy(_DONE_ALL)
     | made(THING + such(LINK, lambda one: one.role == "limit")[1, 3], lambda t: Chain(t[0], tuple(t[1:])))
 )
+# "Back home" is said to the arm, and "now for the pear" names no place.
+_WHERE = ~say(f"back (to (the|your)?)? {_REST}") + such(
+    HEADLESS, lambda one: one.links[0].role in ("goal", "either") and one.links[0].relation != "with"
+)
 FOLLOW_UP = maybe(_MARKS) + pp.MatchFirst(
     rule + _DONE_ALL
     for rule in (
@@ -194,14 +201,18 @@ FOLLOW_UP = maybe(_MARKS) + pp.MatchFirst(
             lambda t: clause("repeat", t[0], "next"),
         ),
         made(
-            maybe(f"{_FURTHER}* (try|use|do)?") + THING + pp.FollowedBy(say("instead|(,)? then")) + maybe("instead"),
+            maybe(f"{_FURTHER}* (try|use|do|take)?") + THING + say("instead|(?=(,)? then)"),
             lambda t: clause("amend", t),
         ),
         made(
             maybe(f"{_FURTHER}*")
-            + (say("add") + THINGS + maybe("too|as well") | say("put|move|place") + THINGS + say("too|as well")),
+            + (say("add") + THINGS + maybe("too|as well") | say("put|move|place|do") + THINGS + say("too|as well")),
             lambda t: clause("repeat", t, "added"),
         ),
         made(such(HEADLESS, lambda one: one.links[0].relation in ("turn", "onward")), verbless),  # "another 10"
+        made(_WHERE + say("instead"), lambda t: clause("amend", t)),
+        made(maybe("now|then") + _WHERE, lambda t: clause("put", t, "bare")),
     )
-)
+)  # fmt: skip
+# What was not found, or not known, is put right by naming another.
+OTHER_THING = maybe(_MARKS) + made(_MEANT + say("(?=the|this|#|$)") + THING, lambda t: clause("amend", t)) + _DONE_ALL

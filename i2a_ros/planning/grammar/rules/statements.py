@@ -20,8 +20,8 @@ _WISHER = (
     "manager|team|students|wife|husband|partner)"
 )
 _WANT = say(
-    f"({_WISHER}) (really|just|also)? (would (like|love|prefer)|wants|want|needs|need|requires|require|"
-    "(calls|asks|asked) for|will (need|take|have)|expect) "
+    f"({_WISHER}) (really|just|also)? (would (like|love|prefer|rather (have|see)?)|wants|want|needs|need|"
+    "requires|require|(calls|asks|asked) for|will (need|take|have)|expect) "
     "(to (see|have|end up with))?|(can|could|may) i (have|get)|(make sure|ensure|see to it|make it so) (that)?|"
     "(arrange|set) (it|things) (up)? so (that)?|(the)? (end|final|desired) (result|state) (should be|is)? (:)?|"
     "(what|all) (i|we) (would like|want|need) is|it would be (great|nice|good|lovely) to (have|see)|"

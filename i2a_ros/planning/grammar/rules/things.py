@@ -196,6 +196,11 @@ _NEAREST_TO = made(
     lambda t: Thing(noun=t[2].noun, looks=t[2].looks, limits=(Link(t[1], anchors=(t[3],), numbers=(t[0],)),)),
 )
 THEM = Thing("pronoun", "them", amount="all", said="them")
+# Perception knows these as groups.
+_PURPOSE = pp.MatchFirst(
+    say(f"(to|(that)? (i|you|we) (can|could)) {use} (?!from|out|with|off)", f"something to {use}")
+    for use in ("eat", "drink", "read", "write with")
+) | say("edible", "something to eat")
 _WHOLE = pp.MatchFirst(
     [
         say("the (matching|corresponding|pictured|photographed) (object|item|piece|part|one|thing) (?!#|:|in #)", IT),
@@ -217,6 +222,8 @@ _WHOLE = pp.MatchFirst(
             say("everything|anything") + COLOR + (say("(,)? or|,") + COLOR)[1, 6] + ~DESCRIPTION,
             lambda t: EVERYTHING.limited(Link("looks", word="|".join(t))),
         ),
+        made(say("something") + _PURPOSE, lambda t: Thing(noun=t[0], amount="any", count=1)),
+        made(say("anything|everything") + _PURPOSE, lambda t: replace(EVERYTHING, noun=t[0])),
         made(say("these|those") + COUNT + say("(?=,|:)"), lambda t: Thing(noun="object", amount="any", count=t[0])),
         (say("everything|anything|whatever|all the stuff|the (whole)? lot") + pp.Opt(COLOR)).set_parse_action(
             lambda t: replace(EVERYTHING, looks=tuple(t))

@@ -27,7 +27,7 @@ _OPENINGS = (
     "use (the|your) (robot|arm|gripper|suction cup) to|be a good robot and|"
     "i (would like|would love|want|need|am going to need|will need) (for)? you to|"
     "(i|we) (would like|want|need) to (?!see|have|end)|"
-    "(i think)? (you|we) (need to|should|have to|must|can|may) (?!see)|"
+    "(i think)? (you|we) (need to|should|have to|must|can|may|had better) (?!see)|better (?=put|place|move)|"
     "(go ahead|be so kind|be a (dear|pal|sport|star|love)|do me a (favour|favor)) (and|,|:)|"
     "(help me|remember to|be sure to|make sure (to|you))|do not forget to|"
     "(your|the) (next|first|last|final|only)? (task|job|goal|mission|step) is to|all you (need|have) to do is"
@@ -39,7 +39,7 @@ _ANYWHERE = (
     "if (possible|it is not too much trouble|that is (ok|okay|alright))|"
     "(when|whenever|if) you (are ready|(get|have) (a|the) (chance|moment|minute|second|sec)|can (?=,|.))|"
     "if (there is one|there are any) (?=,|.)|temporarily|ultimately|by the end (?=,|.)|"
-    "(right now|right away|straight away|for now|this time|as usual)|"
+    "(right now|at the moment|right away|straight away|for now|this time|as usual)|"
     "one (at a time|by one|after (the other|another))|in (any|either|whatever|whichever) order (you like)?|"
     "for (inspection|packing|shipping|storage|safekeeping|recycling|rework|review|testing) (?=,|.)|"
     "to (make (some)? (room|space)|tidy up|keep (things|it) tidy|free up (some)? (room|space)) (?=,|.)|"
@@ -56,7 +56,7 @@ _KIND = (
 )
 _GREETINGS = (
     "(hey|hi|hello|greetings|howdy|hiya|yo|ok|okay|alright|all right|dear|good (morning|afternoon|evening|day)|"
-    "excuse me|oh|um|uh|hmm) "
+    "excuse me|oh|ah|um|uh|hmm) "
     "(there (?!is|are))? (,)? (little)? (robot|arm|buddy|mate|friend)? (,|:)?|robot (,|:)?|"
     "(it is)? time to|try (to|and)|try (?=put|place|move|rotate|turn|stack|swap|push|slide)|"
     "i (think|reckon)|(i need|give me) a hand (,|:|.)|mind (?!the)|care to|fancy|proceed to|"
@@ -67,7 +67,8 @@ _GREETINGS = (
 _ALONE = (
     "right (then)?|well|so|good|great|nice|perfect|cool|awesome|excellent|lovely|brilliant|got it|"
     "listen|morning|sorry to bother you|arm|buddy|mate|"
-    "(good|nice|great) (job|work)|well done|no rush|good luck|much appreciated|that is (all|it)|(and)? you are done|"
+    "(good|nice|great) (job|work)|well done|no rush|good luck|much appreciated|(and)? you are done|"
+    "(that (is (all|it|everything)|will (do|be all))|(we are|i am|all)? (all)? (done|finished)) (for (today|now))?|"
     "(will|would|could|can) you|yeah|by the way|(just)? (one|N) (more|last)? (thing|things)|"
     f"(for|as|in)? (just)? (here is)? (the|this|our|my|your|a|an|one|today 's)? {_KIND}* {_OCCASION} "
     "((number|no (.)?)? N)? (of the day|for (you|today))?|"

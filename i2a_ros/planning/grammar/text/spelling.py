@@ -65,7 +65,7 @@ _SPELLINGS = (
     (r"(?i)'ve\b", " have"),
     (r"(?i)'re\b", " are"),
     (r"(?i)(?<=\bi)'m\b", " am"),
-    (r"(?i)(?<=\bi)'ll\b", " will"),
+    (r"(?i)\b(i|that)'ll\b", r"\1 will"),
     (r"(?m)(?:^|(?<=[.;:] ))\s*(?:\d\d?[.)]|[-*\u2022])\s+(?=[^\W\d])", " . "),  # the marks of a list
     (r"(?i)\bstep (?:\d\d?|one|two|three|four)\s*[:.,)-]", " . "),
     (r"(?:[\u2013\u2014]| --? |--)(?! *[-.]?\d)", " , "),  # before a number it may be a sign, and no rule reads it

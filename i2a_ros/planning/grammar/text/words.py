@@ -78,8 +78,15 @@ def read(brief: Brief, names: dict[str, str] | None = None) -> Text:
         if words and not is_reserved(" ".join(words)):
             said = "[ _]".join(map(re.escape, words))
             tokens = re.sub(rf"\b(the|to|in|into|on|onto|at) {said} ", rf"\1 {token('@', name)}", tokens)
-    tokens = with_digits(with_base_verbs(repaired(tokens)))
-    return Text(paraphrased(without_asides(tokens)), names, brief.request.instruction)
+    tokens = paraphrased(without_asides(with_digits(with_base_verbs(repaired(_marks_within(tokens))))))
+    for name in {obj.name for obj in brief.objects if " " in obj.name}:  # "golf" is no verb where a golf ball lies
+        tokens = re.sub(rf"(^|[.,:] |\band |\bthen )(?={re.escape(name.lower())} )", r"\1the ", tokens)
+    return Text(tokens, names, brief.request.instruction)
+
+
+def _marks_within(tokens: str) -> str:
+    """In "What is this? {a}" the mark belongs to the sentence."""
+    return re.sub(r"\b((?:this|that) (?:one |thing |object )?)([.?] )([#$]\d+ )\. $", r"\1\3\2", tokens)
 
 
 def _mark(name: str, brief: Brief) -> str:

@@ -9,11 +9,14 @@ from i2a_ros.planning.grammar.writing.program import Value
 from i2a_ros.planning.grammar.writing.rankings import ranks
 from i2a_ros.planning.grammar.writing.references import References
 from i2a_ros.planning.grammar.writing.steps import spoke_of
+from i2a_ros.skills.goals import FLATWARE
 
-_WHERE = """\
+_WHERE = f"""\
 def where(item: Obj) -> str:
-    under = [f"{'in' if o.is_container else 'on'} the {o.name}, " for o in related("under", item)]
-    return "".join(under[:1]) + f"at ({item.position[0]:.3f}, {item.position[1]:.3f})"
+    at = f"at ({{item.position[0]:.3f}}, {{item.position[1]:.3f}})"
+    for under in related("under", item):
+        return f"{{'in' if under.is_container and under.name not in {FLATWARE} else 'on'}} the {{under.name}}, {{at}}"
+    return at
 """
 _OF_ONE = {
     "where": "where({})",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from i2a_ros.core import vocabulary
+from i2a_ros.core.objects import SceneObject
 from i2a_ros.planning.grammar.lexicon import SOLIDS, canonical, is_container
 from i2a_ros.planning.grammar.tree import IT, SIDES, Link, Step, Thing, Unclear
 from i2a_ros.planning.grammar.writing import goals
@@ -140,13 +141,16 @@ def _bound(refs: References, step: Step, goal: Link, several: bool) -> tuple[lis
     refs.subject = None if several else subjects[0]
     target = goals.target(refs, goal, several, subjects)
     # `pick_place(a, a)` would turn it in place, and pass for a success.
-    if target.value and not all(_differ(thing, goal.anchors[0]) for thing in step.things):
+    if target.value and not all(_differ(thing, goal.anchors[0], refs.brief.objects) for thing in step.things):
         refs.program.refuse_if(f"{target.value.name} in {joined(subjects)}", "An object cannot be its own target.")
     return subjects, target
 
 
-def _differ(a: Thing, b: Thing) -> bool:
-    """Whether their words alone show that they are two objects."""
+def _differ(a: Thing, b: Thing, seen: Sequence[SceneObject]) -> bool:
+    """Whether their words show that they are two objects: "the banana" and "the bowl", where both are seen."""
+    hollow = [{bool(obj.opening) for obj in seen if thing.noun in (obj.name, obj.shape)} for thing in (a, b)]
+    if a.kind == b.kind == "words" and a.noun and b.noun and hollow == [{False}, {True}]:
+        return True
     for table in (vocabulary.COLORS, vocabulary.SHAPES):
         one, other = ({table[word] for word in (*thing.looks, thing.noun) if word in table} for thing in (a, b))
         if one and other and one.isdisjoint(other):

@@ -207,6 +207,8 @@ def _amended(clause: Clause, new: Chain) -> Clause:
     chain = clause.chains[0] if len(clause.chains) == 1 else Chain(Thing())
     if len(chain.links) == 1 and len(new.links) <= 1:
         (old,), thing = chain.links, new.head
+        if chain.head == IT and new.links and new.links[0].said == _click(new.links[0]):  # it says what "that" was
+            return replace(clause, chains=(replace(chain, head=new.links[0].anchors[0]),))
         if new.links and (link := _amended_link(old, new.links[0])):
             return replace(clause, chains=(replace(chain, links=(link,)),))
         into_container = len(old.anchors) == 1 and is_container(old.anchors[0].noun)
