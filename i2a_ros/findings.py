@@ -24,6 +24,7 @@ from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.solids import fixed_solids
 from i2a_ros.planning.llm.client import Client, configured
 from i2a_ros.planning.llm.prompt import prompt_for, sample_brief
+from i2a_ros.skills.api import BUILT_IN, load_skills
 
 _RANGE = (0.15, 3.0)  # metres at which a camera may be from a table
 _SCALES = (0.001, 0.01, 0.1, 0.25, 4.0, 10.0, 100.0, 1000.0)  # by which drivers' depth units are off
@@ -120,6 +121,11 @@ def check_models(settings: Settings) -> str:
     perceiver.warm_up()
     check_notices(perceiver.use().notices)
     return "Those that the settings ask for are on this machine, and load."
+
+
+def check_skills(settings: Settings) -> str:
+    own = [name for name in load_skills(settings.skills) if name not in BUILT_IN]
+    return f"Programs can call yours: {', '.join(own)}."
 
 
 def check_notices(notices: Sequence[str]) -> str:

@@ -41,10 +41,13 @@ def test_a_replay_shows_what_other_settings_see(tmp_path):
 
 
 def test_a_folder_of_records_is_summed_up(tmp_path):
-    for name in ("a", "deeper/b", "damaged"):
+    for name in ("a", "deeper/b", "damaged", "own"):
         shutil.copytree(RECORD, tmp_path / name)
     (tmp_path / "damaged" / "record.json").write_text("{")
+    own = tmp_path / "own" / "record.json"
+    own.write_text(json.dumps({**json.loads(own.read_text()), "program": 'shelve(find("block"))'}))
     (tmp_path / "coarse.yaml").write_text("perception: {min_size: 0.1}")
     code, summary = i2a_json("replay", tmp_path, "--config", tmp_path / "coarse.yaml")
-    assert (code, summary["same"], summary["changed"], len(summary["skipped"])) == (1, 0, 2, 1)
+    assert (code, summary["same"], summary["changed"], len(summary["skipped"])) == (1, 0, 2, 2)
+    assert "uses the skill 'shelve'" in summary["skipped"][str(own.parent)]
     assert summary["statuses"] == {"succeeded to refused": 2}

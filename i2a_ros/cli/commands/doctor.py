@@ -50,7 +50,7 @@ def command(
 def _findings(cell: Options, parts: set[Part]) -> Iterator[Finding]:
     from i2a_ros.calibration.cell_files import CellFiles
     from i2a_ros.core.profile import load_profile
-    from i2a_ros.findings import Finding, check_llm, check_models, check_profile, examine
+    from i2a_ros.findings import Finding, check_llm, check_models, check_profile, check_skills, examine
 
     settings = cell.settings()
     yield examine("profile", lambda: check_profile(CellFiles(load_profile(settings.robot), cell.namespace).profile()))
@@ -65,5 +65,7 @@ def _findings(cell: Options, parts: set[Part]) -> Iterator[Finding]:
             yield Finding("drivers", "failed", str(error))
     if Part.MODELS in parts:
         yield examine("models", lambda: check_models(settings))
+    if settings.skills:
+        yield examine("skills", lambda: check_skills(settings))
     if Part.LLM in parts:
         yield examine("llm", lambda: check_llm(settings))

@@ -21,7 +21,7 @@ def recalled(brief: Brief, names: dict[str, str]) -> Past:
         clicks = {name: None for name in PLACEHOLDER.findall(turn.instruction) if name not in brief.cell.places}
         try:
             earlier = replace(brief, request=Request(turn.instruction, points=clicks))  # type: ignore[arg-type]
-            clauses = ordered(past.completed(parsed(read(earlier, names), past.status)))
+            clauses = ordered(past.completed(parsed(read(earlier, names, turn.program), past.status)))
             past = _after(past, turn, clauses, marked or bool(clicks))
         except (NotUnderstood, BadInput):
             past = _after(past, turn, [], True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -24,6 +25,7 @@ from i2a_ros.runtime.runner import Runner
 _SAME_PLACE = 0.003  # metres
 _SAME_OBJECT = 0.02  # metres
 _SAME_TURN = math.radians(2)
+_UNKNOWN = re.compile(r"Name `(\w+)` used when not defined")  # the type check's words
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ def replay(folder: Path, runner_for: Callable[[Camera, Arm], Runner]) -> Replay:
     runner = runner_for(playback, playback)
     runner.places.keep(restored(record.left_at))
     result = runner.run(record.request(folder), record=False)
+    if record.result and record.result.message != result.message and (unknown := _UNKNOWN.search(result.message)):
+        raise BadInput(f"The run in {folder} uses the skill {unknown[1]!r}. Add its module to the setting `skills`.")
     differences = [*_seen_differently(record, runner.journal), *_moved_differently(record, runner.journal)]
     if record.result and record.result.status != result.status:
         differences.append(f"The run ended {record.result.status}, and now ends {result.status}: {result.message}")

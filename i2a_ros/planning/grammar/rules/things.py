@@ -260,7 +260,7 @@ _SAID_ONCE = quoting(
             _MARKED,
             _RANKED_MARK,
             say("(that|this) (same)? (one|object|thing|piece|item)|the same (one|object|thing|piece|item)", IT)
-            + ~say("that|which"),
+            + ~say("that|which|of"),
             _phrase(DESCRIPTION, _SAME_COLOR | pp.Opt(_DETERMINER)),
             ~say("the (far)? (left|right|top|bottom|front|back|rear|east|west|upper|lower|middle|center|centre)")
             + such(_phrase(_NO_WORDS, _DETERMINER), lambda thing: thing.other or thing.limits),

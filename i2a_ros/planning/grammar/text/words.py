@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -57,8 +57,8 @@ class Text:
         return re.sub(r"[#$@]\d+|\w+_\w*", lambda match: name(match[0]), re.sub(r"%\d+", "(as shown)", tokens))
 
 
-def read(brief: Brief, names: dict[str, str] | None = None) -> Text:
-    """The turns of a conversation share `names`, so that their tokens differ."""
+def read(brief: Brief, names: dict[str, str] | None = None, program: str = "") -> Text:
+    """The turns of a conversation share `names`, so that their tokens differ. An earlier turn has its `program`."""
     names = {} if names is None else names
 
     def token(mark: str, name: str) -> str:
@@ -79,9 +79,15 @@ def read(brief: Brief, names: dict[str, str] | None = None) -> Text:
             said = "[ _]".join(map(re.escape, words))
             tokens = re.sub(rf"\b(the|to|in|into|on|onto|at) {said} ", rf"\1 {token('@', name)}", tokens)
     tokens = paraphrased(without_asides(with_digits(with_base_verbs(repaired(_marks_within(tokens))))))
-    for name in {obj.name for obj in brief.objects if " " in obj.name}:  # "golf" is no verb where a golf ball lies
-        tokens = re.sub(rf"(^|[.,:] |\band |\bthen )(?={re.escape(name.lower())} )", r"\1the ", tokens)
-    return Text(tokens, names, brief.request.instruction)
+    nouns = re.findall(r'find\("(.+?)"', program) if program else [obj.name for obj in brief.objects]
+    return Text(_with_articles(tokens, nouns), names, brief.request.instruction)
+
+
+def _with_articles(tokens: str, nouns: Iterable[str]) -> str:
+    """ "Golf" is no verb where there is a golf ball."""
+    for noun in sorted({noun.lower() for noun in nouns if " " in noun and not noun.startswith("the ")}):
+        tokens = re.sub(rf"(^|[.,:] |\b(?:and|then) )(?={re.escape(noun)} )", r"\1the ", tokens)
+    return tokens
 
 
 def _marks_within(tokens: str) -> str:

@@ -35,8 +35,10 @@ def act(refs: References, step: Step) -> None:
 
 
 def _in_bulk(thing: Thing) -> Thing:
-    """ "The fruit" is all of it. "The yellow fruit" and "the fruit on the left" are one."""
-    unpicked = not thing.looks and all(link.relation in ("except", "in", "on", "within") for link in thing.limits)
+    """ "The fruit" is all of it. "That fruit", "the yellow fruit" and "the fruit on the left" are one."""
+    unpicked = not (thing.looks or thing.said.startswith(("that ", "this "))) and all(
+        link.relation in ("except", "in", "on", "within") for link in thing.limits
+    )
     bulk = thing.kind == "words" and thing.noun in _BULK and thing.amount == "the" and unpicked
     return replace(thing, amount="all") if bulk else thing
 
