@@ -9,6 +9,8 @@ from support.toy import Toy, block, tray
 
 from i2a_ros import Obj, skill
 from i2a_ros.core.errors import BadInput
+from i2a_ros.core.settings import Settings
+from i2a_ros.findings import check_skills
 from i2a_ros.skills.api import load_skills
 
 
@@ -125,4 +127,4 @@ def test_a_module_that_cannot_be_used_is_named(tmp_path, monkeypatch, source, sa
     (tmp_path / f"{name}.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(BadInput, match=said):
-        load_skills([name])
+        check_skills(Settings(skills=[name]))
