@@ -143,6 +143,8 @@ CONVERSATIONS = [
     ["Put the pear on the plate | pear>plate", "Where is it at the moment? | =on the plate"],
     ["Put that fruit in the bowl | !ambiguous", "The pear. | pear>bowl"],
     ["Which is the largest fruit? | =yellow banana", "Put that fruit in the bowl | banana>bowl"],
+    [WHICH, "This one, {blue}. | blue>plate", "And back to where it was | blue:0.48,0.30"],
+    ["Is there a pear anywhere? | =yes"],
     [WHICH, "the blue one | blue>plate", "and the other one too | red>plate"],
     [WHICH, "The one on the left. | red>plate", "Now the pear | pear>plate"],
     [WHICH, "the one next to the plate | blue>plate"],

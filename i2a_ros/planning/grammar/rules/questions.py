@@ -13,7 +13,7 @@ from i2a_ros.planning.grammar.rules.things import GROUP, SUPERLATIVE, THEM, THIN
 from i2a_ros.planning.grammar.rules.traits import PROPERTY
 from i2a_ros.planning.grammar.tree import EVERYTHING, IT, Chain, Clause, Link, Thing, as_limit
 
-_NOW = "((,)? (now|still|currently|already|altogether|in (total|all)|total|exactly|again|here|then|or not))*"
+_NOW = "((,)? (now|still|currently|already|altogether|in (total|all)|total|exactly|again|here|anywhere|then|or not))*"
 _SEEN = "(do|can) you (still|now)? see|you (can)? see|(do|have) (we|i|you) (have|got)|(we|i) have|got"
 _DESCRIBING = such(LINK, lambda one: one.role in ("limit", "either") or one.relation == "view")
 _IN_IT = Link("in", anchors=(IT,), said="in there")

@@ -211,7 +211,7 @@ FOLLOW_UP = maybe(_MARKS) + pp.MatchFirst(
         ),
         made(such(HEADLESS, lambda one: one.links[0].relation in ("turn", "onward")), verbless),  # "another 10"
         made(_WHERE + say("instead"), lambda t: clause("amend", t)),
-        made(maybe("now|then") + _WHERE, lambda t: clause("put", t, "bare")),
+        made(maybe("now|then|and (?=back)") + _WHERE, lambda t: clause("put", t, "bare")),
     )
 )  # fmt: skip
 # What was not found, or not known, is put right by naming another.

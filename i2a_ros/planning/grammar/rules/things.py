@@ -180,7 +180,7 @@ _POINTED = (
     say("this|that")
     + (DESCRIPTION | _NO_WORDS)
     + maybe("(right|over)? (here|there)")
-    + (maybe(":") + _MARK | say(",") + _MARK + say(","))
+    + (maybe(":") + _MARK | say(",") + _MARK + say(",|(?=.)"))
 ).set_parse_action(lambda t: replace(t[1], noun=t[0].noun, looks=t[0].looks))
 _COUNTED_FROM = made(
     say("the") + (ORDINAL | say("first", 1)) + DESCRIPTION + maybe("(,)? counting") + say("from the") + EDGE,
