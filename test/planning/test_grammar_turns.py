@@ -145,6 +145,7 @@ CONVERSATIONS = [
     ["Which is the largest fruit? | =yellow banana", "Put that fruit in the bowl | banana>bowl"],
     [WHICH, "This one, {blue}. | blue>plate", "And back to where it was | blue:0.48,0.30"],
     ["Is there a pear anywhere? | =yes"],
+    [BANANA, "What is in the bowl? | =banana", "Now the pear | !refused"],
     [WHICH, "the blue one | blue>plate", "and the other one too | red>plate"],
     [WHICH, "The one on the left. | red>plate", "Now the pear | pear>plate"],
     [WHICH, "the one next to the plate | blue>plate"],

@@ -87,7 +87,9 @@ class Past:
     def repeated(self, step: Step) -> Step:
         """The last turn's step, for the things of "the same with ..."."""
         last, new = self.step, step.things[0]
-        if last is None or (step.word == "asked" and not self.asked) or (step.word == "added" and self.asked):
+        # After a move and then a question, "now the pear" may go on with either.
+        may_move = step.word == "added" or (step.word != "asked" and self.actions)
+        if last is None or (may_move if self.asked else step.word == "asked"):
             raise Unclear(
                 f"it cannot tell what to do with {new.said!r}"
                 + ", and a question never moves the arm" * bool(step.word == "asked")
