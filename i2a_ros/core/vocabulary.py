@@ -46,7 +46,7 @@ SIZES = _table(
 )
 # The names that `SceneObject.shape` can hold, beside "letter A" to "letter Z".
 SHAPES = _table(
-    block="cube square brick",
+    block="cube square",
     bar="rectangle rectangular cuboid stick oblong",
     cylinder="cylindrical disc disk puck",
     triangle="triangular wedge",
@@ -69,6 +69,7 @@ KINDS = _table(
     round="circle circular",
     letter="",
     box="",
+    brick="",
 )
 # Words that may stand in a description and add nothing to it.
 FILLERS = frozenset(

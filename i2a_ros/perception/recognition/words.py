@@ -18,6 +18,7 @@ _KINDS = {
     "round": ("cylinder", "ring", "bowl", "cup"),
     "container": ("bowl", "cup", "tray", "bin", "container"),
     "box": ("tray", "bin"),
+    "brick": ("block", "bar"),
 }
 _SOLIDS = ("block", "bar", "cylinder", "triangle", "pentagon", "hexagon", "star", "heart", "cross", "ring")
 _LOOSE = {

@@ -29,7 +29,7 @@ REMARKS = (
     "too (far (to the)? (left|right|back|forward|up|down)|close (to the edge)?))"
 )
 CONTAINERS = words("bowl tray bin frame container box cup mug plate pan pallet")
-SOLIDS = frozenset(vocabulary.SHAPES.values()) - CONTAINERS - {"ring"}
+SOLIDS = frozenset(vocabulary.SHAPES.values()) - CONTAINERS - {"ring"} | {"brick"}
 MATERIALS = words(
     "wooden wood metal metallic plastic glass paper cardboard rubber ceramic steel foam stone granite marble shiny "
     "matte transparent rainbow paisley swirl tiled oval hollow stuffed"
