@@ -17,10 +17,11 @@ from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.adapter.checkout import VARIABLE
 from i2a_ros.bench.vima.episodes import Episode, Job, run_episode
 from i2a_ros.bench.vima.perceiver.perceiver import TwoViewPerceiver
+from i2a_ros.bench.vima.settings import checkout_in
 from i2a_ros.bench.vima.suite import VimaBench
 from i2a_ros.bench.vima.summary import ALL, rows_of
 from i2a_ros.core.errors import BadInput, EpisodeOver
-from i2a_ros.core.settings import Settings
+from i2a_ros.core.settings import Settings, load_settings
 from i2a_ros.core.skills import PickPlace
 from i2a_ros.perception.perceiver import TablePerceiver
 
@@ -77,6 +78,14 @@ def test_a_run_of_the_first_release_resumes_with_its_own_perceiver_only(tmp_path
     assert RunFolder(run, VimaBench(tmp_path).setup(Settings()), Episode).episodes[Job("rotate", 1, 0)].steps == 1
     with pytest.raises(BadInput, match="other settings"):
         RunFolder(run, VimaBench(tmp_path, perceiver="robot").setup(Settings()), Episode)
+
+
+def test_the_settings_name_the_checkout_beside_their_file(tmp_path):
+    (file := tmp_path / "settings.yaml").write_text("vima: {path: checkout}")
+    assert checkout_in(pickle.loads(pickle.dumps(load_settings(file)))) == tmp_path / "checkout"
+    file.write_text("vima: {paht: checkout}")
+    with pytest.raises(BadInput, match=r"vima: unknown key 'paht'.*path"):
+        load_settings(file)
 
 
 def test_a_record_is_replayed_by_the_perceiver_that_made_it():

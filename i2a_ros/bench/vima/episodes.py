@@ -11,6 +11,7 @@ from i2a_ros.bench.vima.adapter.world import VimaWorld
 from i2a_ros.bench.vima.catalog import Form, PerceiverChoice
 from i2a_ros.bench.vima.perceiver import PERCEIVERS
 from i2a_ros.bench.vima.prompts import request_in
+from i2a_ros.bench.vima.settings import checkout_in
 from i2a_ros.core.settings import Settings
 
 
@@ -51,7 +52,7 @@ def run_episode(
     perceiver: PerceiverChoice = "specialised",
 ) -> Episode:
     """A failure leaves its record in `folder`."""
-    with VimaWorld(settings.vima.path, job.task, job.level, job.seed, perceiver) as world:
+    with VimaWorld(checkout_in(settings), job.task, job.level, job.seed, perceiver) as world:
         world.request, laying_out = request_in(form, world), world.cpu_seconds
         tried = attempt(world, settings, PERCEIVERS[world.arm.cell().motion])
     result, verdict = tried.result, world.verdict

@@ -14,6 +14,7 @@ from i2a_msgs.action import Execute
 from i2a_ros.bench.vima import catalog
 from i2a_ros.bench.vima.adapter.arm import WORKSPACE
 from i2a_ros.bench.vima.adapter.world import VimaWorld
+from i2a_ros.bench.vima.settings import checkout_in
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.protocols import Camera
@@ -55,7 +56,7 @@ def camera(shell: Shell) -> Camera:
 def serve(shell: Shell) -> None:
     options, profile, node = shell.options, shell.profile(), shell.node
     level = options.level or catalog.levels_of(options.task)[0]
-    world = VimaWorld(shell.settings.vima.path, options.task, level, options.seed or 0)
+    world = VimaWorld(checkout_in(shell.settings), options.task, level, options.seed or 0)
     shell.afterwards.callback(world.close)
     faults = offer_faults(shell)
     SimulatedCamera(shell, profile, lambda: world.camera.capture().views[0], faults)

@@ -14,9 +14,9 @@ from i2a_ros.bench.instructions.replies import keeping_prompts, replaying
 from i2a_ros.bench.vima.adapter.checkout import find_checkout
 from i2a_ros.bench.vima.catalog import Form, PerceiverChoice
 from i2a_ros.bench.vima.episodes import Episode, Job, run_episode
+from i2a_ros.bench.vima.settings import OwnSettings, checkout_in
 from i2a_ros.bench.vima.summary import ALL, SIX, costs_of, rows_of
 from i2a_ros.core.settings import Settings
-from i2a_ros.core.settings.vima import VimaSettings
 from i2a_ros.core.yaml_files import read_small_file
 
 
@@ -31,13 +31,13 @@ class VimaBench(Benchmark[Episode]):
     kind = Episode
 
     def run(self, job: Job, settings: Settings, folder: Path) -> Episode:
-        settings = settings.model_copy(update={"vima": VimaSettings(path=self.checkout or settings.vima.path)})
+        settings = settings.model_copy(update={"vima": OwnSettings(path=self.checkout or checkout_in(settings))})
         return run_episode(job, settings, self.form, folder, self.perceiver)
 
     def setup(self, settings: Settings) -> dict[str, object]:
-        find_checkout(self.checkout or settings.vima.path)
+        find_checkout(self.checkout or checkout_in(settings))
         return {
-            **super().setup(settings.model_copy(update={"vima": VimaSettings()})),  # the checkout may move
+            **super().setup(settings.model_copy(update={"vima": OwnSettings()})),  # the checkout may move
             "form": self.form,
             "replies": self.replies and hashlib.sha256(read_small_file(self.replies)).hexdigest(),
             **({"llm": True} if self.prompts else {}),
