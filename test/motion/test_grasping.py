@@ -91,6 +91,15 @@ def test_each_retry_takes_another_grasp(robot):
         assert math.dist(grips[0].position[:2], (0.5, -0.2)) < 0.005
 
 
+def test_a_can_is_taken_by_its_body_and_not_by_the_rim_of_its_lid():
+    with seen_cell(thing("can", "cylinder", 0.5, 0, size=0.06, height=0.08), robot="fr3") as cell:
+        grips, _ = watched(cell)
+        lid = tuple((0.5 + 0.9 * (x - 0.5), 0.9 * y) for x, y in cell["can"].outline)
+        can = replace(cell["can"], opening=lid, floor=0.073)
+        cell.arm.execute(PickPlace(can, (0.5, 0.2, 0.04)), [can], Event())
+        assert grips[0].position[2] < 0.07 and cell.error("can", (0.5, 0.2))[0] < 0.005
+
+
 def test_the_fingers_leave_a_like_tile_that_hides_beneath_a_flat_top():
     tiles = thing("low", "block", 0.5, 0, height=0.015), thing("top", "block", 0.5, 0, height=0.015, on="low")
     with seen_cell(*tiles, robot="fr3") as cell:

@@ -83,7 +83,9 @@ def for_linkage(grasp: Grasp, thing: SceneObject, profile: Profile, linkage: Lin
 
 
 def _lowest(thing: SceneObject, profile: Profile) -> float:
-    support = max(thing.bottom, thing.floor) if thing.opening else thing.bottom
+    # The lid of a can has a rim too. No finger need go into that, if they can span the can.
+    lidded = thing.floor > thing.center[2] and thing.width < profile.tool.max_opening
+    support = max(thing.bottom, thing.floor) if thing.opening and not lidded else thing.bottom
     return max(support + _ABOVE_SUPPORT, profile.lowest_height)
 
 
