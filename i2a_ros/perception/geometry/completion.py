@@ -31,7 +31,9 @@ def completed(
     edge = edge[~shapely.contains_xy(hidden.buffer(resolution), *edge.T)]
     possible = visible.union(hidden)
     shape = largest(visible.union(visible.convex_hull.intersection(hidden)))
-    gaps = shapely.get_parts(shapely.union_all([filled(part) for part in shapely.get_parts(possible)]) - possible)
+    gaps = shapely.get_parts(
+        shapely.union_all([filled(part) for part in shapely.get_parts(possible) if part.area]) - possible
+    )
     holes = shapely.union_all([gap for gap in gaps if gap.area > 0.02 * shape.area]).convex_hull
     solid, known = (
         possible.union(holes).buffer(resolution / 2),

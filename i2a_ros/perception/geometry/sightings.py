@@ -83,6 +83,15 @@ class Sighting:
     def having(self, **changes: object) -> Self:
         return replace(self, obj=replace(self.obj, **changes))  # type: ignore[arg-type]
 
+    def standing(self, bottom: float, support: int) -> Self:
+        """With its underside there. A bowl on a shelf is no cup, however high its rim."""
+        obj = self.obj
+        shape = _container(self.form, self.footprint.material, obj.top - bottom) if self.hollow else obj.shape
+        center = (*obj.position, (obj.top + bottom) / 2)
+        return self.having(
+            center=center, height=obj.top - bottom, support=support, shape=shape if bottom else obj.shape
+        )
+
     def moved(self, center: Vec3, turn: float) -> Sighting:
         old, steps, rise = self.obj.position, turn * SPOKES / math.tau, center[2] - self.obj.center[2]
         obj = self.obj.moved(center, turn)

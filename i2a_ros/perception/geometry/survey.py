@@ -168,6 +168,5 @@ def supported(
         if rests and len(obj.points) and not sighting.footprint.flat:  # it may lean, with one end lower
             bottom = max(min(bottom, float(np.percentile(obj.points[:, 2], 1))), 0.0)
         floor = max(obj.floor, bottom + FLOOR * bool(rests)) if sighting.hollow else bottom
-        center = (*obj.position, (obj.top + bottom) / 2)
-        result.append(sighting.having(center=center, height=obj.top - bottom, support=support, floor=floor))
+        result.append(sighting.standing(bottom, support).having(floor=floor))
     return result
