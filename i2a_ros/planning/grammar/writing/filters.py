@@ -22,6 +22,7 @@ _RELATED = {
 }
 _CALLS = {"picture": "picture", "click": "point", "place": "place"}
 _CLEARLY = {"size": 0.002, "height": 0.003, "length": 0.003, "brightness": 0.03}  # more than the camera's error
+_FURTHER = 1.5  # times the distance of the nearest
 _AT = 0.03  # metres from given coordinates
 _MIDDLE = 0.25  # share of the table's width and depth, on each side of its centre
 
@@ -213,7 +214,12 @@ class Filters:
         )
         if link.relation in ("in", "on", "within", "under", "holds"):  # these need the objects in between
             return items, f"o in related({relation}, {anchor.name})"
-        return f"related({relation}, {refs.present(anchor, moving=False)}, {items}){adjacent}", ""
+        here = refs.present(anchor, moving=False)
+        found = f"related({relation}, {here}, {items}){adjacent}"
+        if link.relation == "near" and thing.amount == "the" and not thing.many:  # not one that is clearly further
+            apart = f"sum(({{}}.position[i] - {here}.position[i]) ** 2 for i in (0, 1))".format
+            return f"[o for near in [{found}] for o in near if {apart('o')} < {_FURTHER**2:g} * {apart('near[0]')}]", ""
+        return found, ""
 
     def _in_scene(self, link: Link, thing: Thing) -> str:
         picture, words = self.handle(link.anchors[0]), self._words(thing)
