@@ -77,7 +77,10 @@ class Checker:
 
     def _keep(self, look: Look) -> None:
         self._look = look
-        self._last_seen.update({obj.id: look for obj in look.observation.objects})
+        seen = look.observation  # of what only another camera shows, this one has seen nothing to compare with
+        self._last_seen.update(
+            {obj.id: look for obj in seen.objects if not seen.frame.views[1:] or obj.id in seen.labels}
+        )
 
     def _located(
         self, attempt: Attempt, observation: Observation, comparison: Comparison
