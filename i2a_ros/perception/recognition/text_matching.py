@@ -90,11 +90,20 @@ class TextMatching:
         judged = [seen for seen in among if wanted.unknown or self._naming.is_everyday(seen)]
         if found.fitting or not judged:
             return replace(found, best=found.best[:1], doubtful=())
-        adjectives, noun = self._parted(wanted)
-        shares = expit(self._odds(wanted, adjectives.colors, noun, judged))
+        shares = expit(self.odds(wanted, judged))
+        head = self._naming.nouns.head(self._parted(wanted)[1])
+        if head and not self._naming.nouns.covered(
+            self._parted(wanted)[1]
+        ):  # whatever else it is, a "pea soup" is a soup
+            shares *= expit(self._noun_odds(head, judged))
         near = [index for index in np.argsort(-shares) if shares[index] > _TIE * shares.max()]
         fitting = tuple(judged[index].obj.id for index in near)
         return Answer(fitting, fitting[:1], tuple(shares[near].round(3).tolist())) if fitting else found
+
+    def odds(self, wanted: Description, among: Sequence[Sighting]) -> Floats:
+        """The log of the odds that each object is what the words say."""
+        adjectives, noun = self._parted(wanted)
+        return self._odds(wanted, adjectives.colors, noun, among)
 
     def _parted(self, wanted: Description) -> tuple[Description, str]:
         """The leading colours and sizes, and the rest. "Cream cheese" and "light bulb" are all rest."""
