@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
@@ -144,6 +145,11 @@ class Answer:
     best: tuple[int, ...]
     scores: tuple[float, ...] = ()  # one for each of `fitting`, from 0 to 1
     doubtful: tuple[int, ...] = ()  # objects outside `fitting` that may belong, and cannot be judged
+    unclear: tuple[int, ...] = ()  # objects that may be meant, and are too small in the picture to tell
+
+    def news(self, among: Collection[int]) -> bool:
+        """Whether the query brought something to light, which the next look will show. Its id is among the doubtful."""
+        return any(id_ not in among for id_ in self.doubtful)
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,7 @@ class CameraProfile(Section):
     rectified: bool = False  # whether the driver has already taken the lens's distortion out
     latency: float = Field(0.1, ge=0, le=5)  # the most seconds from an exposure to its arrival
     depth_scale: float = Field(1.0, gt=0)  # for a driver whose depth is in neither millimetres nor metres
+    closer_looks: bool = False  # the wrist carries it, and may bring it close to what a name leaves in doubt
 
 
 class Obstacle(Section):
@@ -156,6 +157,7 @@ class Profile(Section):
     controller: Controller
     tool: ToolProfile
     camera: CameraProfile
+    other_cameras: tuple[CameraProfile, ...] = ()  # fixed ones, which show the sides of things
     workspace: Annotated[Workspace, BeforeValidator(_x_and_y)] = Workspace()
     lowest_height: Annotated[float, AfterValidator(_of_a_tool)] = 0.003  # the tool's tip stays above this z
     speed_scale: float = Field(0.1, gt=0, le=1)  # the share of the speeds below that a real arm uses
@@ -174,6 +176,8 @@ class Profile(Section):
         for low, high in (self.workspace.x, self.workspace.y):
             if not -_LONGEST_REACH <= low < high <= _LONGEST_REACH:
                 raise ValueError(f"workspace takes [lowest, highest] in metres, not [{low:g}, {high:g}]")
+        if any(not camera.depth or camera.closer_looks for camera in self.other_cameras):
+            raise ValueError("each of other_cameras needs `depth`, and only the main camera takes closer_looks")
         if not self.urdf.is_file():
             raise ValueError(f"the URDF {self.urdf} does not exist")
         return self

@@ -13,6 +13,7 @@ from typing import Protocol
 from i2a_ros.core.frames import Frame, Picture, Rgb
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.objects import Answer, ModelUse, Observation, Query, SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.runs import Brief
 from i2a_ros.core.skills import Cell, Execution, Skill, Trajectory
 
@@ -37,13 +38,16 @@ class Perceiver(Protocol):
         never adds an object, and never shifts a position or an angle that the frame shows.
         """
 
+    def study(self, id_: int) -> None:
+        """Judge an object by a fresh frame as well. The camera has been brought close to it, and nothing has moved."""
+
     def read(self, picture: Picture) -> tuple[SceneObject, ...]:
         """The objects that a picture shows, be it of a scene or of one object."""
 
     def find(self, query: Query, among: Sequence[int]) -> Answer:
         """Which of these objects fit. Raises `NotFound` for a word that it cannot judge.
 
-        A name that fits none may make it search the frame again. What it then finds shows in the next look.
+        A name may make it search the frame again. What it then finds shows in the next look: see `Answer.news`.
         """
 
     def match(self, wanted: Sequence[int], among: Sequence[int]) -> tuple[int, ...]:
@@ -87,6 +91,9 @@ class Arm(Protocol):
 
     def execute(self, skill: Skill, scene: Sequence[SceneObject], cancel: Event) -> Execution:
         """Do the skill and end above the objects. Raises `Infeasible` only before any motion."""
+
+    def carry_camera(self, shift: Pose, scene: Sequence[SceneObject], cancel: Event) -> Execution:
+        """Go where this shift, in the base frame, takes the tool's rest pose. Raises `Infeasible` before any motion."""
 
     def at_rest(self) -> bool:
         """Whether the arm is out of the camera's way and holds nothing."""

@@ -62,6 +62,7 @@ class Cell:
     retries: int | None = None  # the world's own cap on repeats of one skill
     places: Mapping[str, Vec3] = field(default_factory=dict)  # surfaces to set objects on, by name
     avoids_objects: bool = True  # False for a benchmark whose own primitives take no heed of what else is there
+    looks_closer: bool = False  # the arm carries the main camera, and may bring it close to an object
 
 
 @dataclass(frozen=True, eq=False)

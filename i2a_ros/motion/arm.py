@@ -12,6 +12,7 @@ import numpy as np
 from i2a_ros.core.errors import Cancelled, Fault, Infeasible
 from i2a_ros.core.geometry import Floats, planar_distance
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import Profile
 from i2a_ros.core.protocols import Driver
 from i2a_ros.core.settings.robot import RobotSettings
@@ -59,7 +60,10 @@ class SkillArm:
         self._followed: tuple[Trajectory, ...] = ()
 
     def cell(self) -> Cell:
-        return Cell(self._profile.workspace, self._profile.tool.kind, self._planner.name, places=self._profile.places)
+        profile, closer = self._profile, self._profile.camera.closer_looks
+        return Cell(
+            profile.workspace, profile.tool.kind, self._planner.name, places=profile.places, looks_closer=closer
+        )
 
     def check(self, skill: Skill, scene: Sequence[SceneObject]) -> None:
         with _explained(skill):
@@ -85,6 +89,16 @@ class SkillArm:
             miss = self._slide(plan, cancel) if isinstance(plan, SlidePlan) else self._push(plan, cancel)
         sensed = not isinstance(plan, PushPlan) and self._driver.holding() is not None
         return Execution(self._seconds, miss, held=sensed and not miss, trajectories=self._followed)
+
+    def carry_camera(self, shift: Pose, scene: Sequence[SceneObject], cancel: Event) -> Execution:
+        if self._holds():
+            raise Infeasible("The tool still holds something from a stopped run.")
+        goal, load = self._kinematics.reach(shift @ self._kinematics.home), Load(opening=self._opening)
+        way = self._moves.free(self._driver.positions(), goal, scene, load)
+        self._moves.free(goal, self._kinematics.rest, scene, load)  # there must be a way back
+        self._seconds, self._followed = 0.0, ()
+        self._follow(cancel, way)
+        return Execution(self._seconds, trajectories=self._followed)
 
     def at_rest(self) -> bool:
         return self._near_rest(self._driver.positions()) and not self._holds()

@@ -37,6 +37,7 @@ from i2a_ros.perception.recognition.naming import Naming
 from i2a_ros.perception.recognition.subject import subject_of
 from i2a_ros.perception.recognition.taught import named_files
 from i2a_ros.perception.recognition.text_matching import TextMatching
+from i2a_ros.perception.searching import Searching
 from i2a_ros.perception.segmentation import Segmentation, Segments
 from i2a_ros.perception.tracking.identity import identify
 from i2a_ros.perception.tracking.memory import Memory
@@ -44,6 +45,7 @@ from i2a_ros.perception.tracking.occlusion import around_riders, halves
 
 _NEAR_MISS = 0.01  # of the picture's width: a click this close to an object means it
 _SAME_ASPECT = 0.01
+_MOST_UNCLEAR, _BEHIND = 3, 3.0  # objects that are worth a closer look, and by how many logits they may trail
 _MOST_TAUGHT = 500
 _log = logging.getLogger(__name__)
 
@@ -59,6 +61,7 @@ class TablePerceiver:
         self._naming = Naming(self._encoders, settings.recognition)
         self._text_matching = TextMatching(self._naming, alone=settings.recognition.words == "clip")
         self._memory = Memory()
+        self._searching = Searching(self._memory, self._naming, workspace)
         self._survey: Survey | None = None
         self._last: Observation | None = None
         self._subjects: OrderedDict[bytes, Sighting] = OrderedDict()
@@ -77,13 +80,19 @@ class TablePerceiver:
         frame = self._camera.capture()
         segments = self._segmentation.segment(frame.main, self._workspace, reuse=True)
         self._survey = self._surveyed(segments, self._survey)
+        self._searching.join(self._survey)
         seen, labels = identify(self._survey, self._memory, expected)
         obstacles = (
             find_obstacles(segments.working, segments.table, labels, seen, self._arm) if frame.main.calibrated else ()
         )
+        seen = self._searching.with_hidden(seen, frame.views[1:])
         seen = self._naming.named(seen, self._survey.view, labels, self._memory, frame.views[1:])
         self._last = Observation(frame, tuple(sighting.obj for sighting in seen), labels, obstacles)
         return self._last
+
+    def study(self, id_: int) -> None:
+        objects = self._last.objects if self._last else ()
+        self._naming.look_closer(self._memory[id_], self._camera.capture().main, objects)
 
     def read(self, picture: Picture) -> tuple[SceneObject, ...]:
         view = self._placed(picture.views[0])
@@ -200,18 +209,48 @@ class TablePerceiver:
             raise NotFound(_unknown(wanted.unknown, {*self._taught, *files}, self._encoders.notices))
         among = [seen for seen in among if scores[seen.obj.id]]
         found = self._text_matching.answer(wanted, among, scores)
+        if wanted.unknown and not wanted.taught and (more := self._searched(wanted, among, found)):
+            return replace(found, doubtful=(*found.doubtful, *more))
+        unclear = self._unclear(wanted, among) if wanted.unknown and not wanted.taught else ()
         if self._settings.recognition.guess and (guess := self._text_matching.guess(wanted, among, found)) != found:
             self._guesses[text] = f"What {text!r} means was in doubt, and guessed (recognition.guess)."
-            return guess
+            return replace(guess, unclear=unclear)
         if wanted.unknown and not (wanted.taught or found.fitting or found.doubtful) and self._last:
             self._segmentation.second_look(self._last.frame.main.name, partial(self._fitting, wanted))
-        return found
+        return replace(found, unclear=unclear)
+
+    def _unclear(self, wanted: Description, among: Sequence[Sighting]) -> tuple[int, ...]:
+        """The likeliest objects, if the words fit none surely and the very likeliest is small in the picture."""
+        odds = self._text_matching.odds(wanted, among) if among else np.zeros(1)
+        ranked = [
+            among[at] for at in np.argsort(-odds)[:_MOST_UNCLEAR] if odds.max() - _BEHIND < odds[at] <= odds.max() < 0
+        ]
+        small = [one for one in ranked if not one.obj.picture and self._naming.is_small(one)]
+        return tuple(one.obj.id for one in small) if small and small[0] is ranked[0] else ()
+
+    def _searched(self, wanted: Description, among: Sequence[Sighting], found: Answer) -> list[int]:
+        """The ids of what the words mean, if that is no object yet."""
+        if self._last is None:
+            return []
+        about, odds = (*found.fitting, *found.doubtful), partial(self._text_matching.odds, wanted)
+        finds = list(self._searching.wholes(self._last, among, about, odds))
+        if {obj.id for obj in self._last.objects} <= {one.obj.id for one in among}:
+            finds += self._searching.hidden(self._last, among, not about, odds)
+        if not finds:
+            return []
+        pieces = {id_ for find in finds for id_ in find.pieces}
+        rivals = [*(one for one in among if one.obj.id not in pieces), *(find.seen for find in finds)]
+        meant = self._text_matching.answer(wanted, rivals, {one.obj.id: 1.0 for one in rivals})
+        meant = self._text_matching.guess(wanted, rivals, meant) if self._settings.recognition.guess else meant
+        return [
+            find.seen.obj.id for find in finds if find.seen.obj.id in meant.fitting and self._searching.accept(find)
+        ]
 
     def _fitting(self, wanted: Description, segments: Segments) -> list[int]:
         """The indices of the masks that the words mean."""
         seen = [one.having(id=self._memory.new_id()) for one in Survey(segments.view, segments.masks).sightings]
         for one, mask in zip(seen, segments.masks, strict=True):
-            self._naming.introduce(one, segments.view, mask)
+            self._naming.introduce(one, segments.view, mask * np.int32(one.obj.id))
         best = self._text_matching.answer(wanted, seen, {one.obj.id: 1.0 for one in seen}).best
         return [index for index, one in enumerate(seen) if one.obj.id in best]
 

@@ -30,9 +30,10 @@ class Still:
 
 
 def looking_for(text: str | None, perceiver: Perceiver, seen: Observation) -> Observation:
-    """The look, or a second one if the words fit nothing in it: they make the perceiver search again."""
+    """The look, or a second one if the words fit nothing in it, or mean something that it lacks."""
     with suppress(NotFound):  # the caller hears of that when it asks
-        if text and not perceiver.find(Query(text), [obj.id for obj in seen.objects]).fitting:
+        ids = [obj.id for obj in seen.objects]
+        if text and (not (found := perceiver.find(Query(text), ids)).fitting or found.news(ids)):
             return perceiver.look(seen.objects)
     return seen
 

@@ -10,13 +10,14 @@ from dataclasses import replace
 from threading import Event, Thread
 from typing import TypeVar
 
-from i2a_ros.core.errors import Ambiguous, BadInput, Cancelled, Infeasible, NotFound, ProgramError
+from i2a_ros.core.errors import Ambiguous, BadInput, Cancelled, Infeasible, NotFound, NotUnderstood, ProgramError
 from i2a_ros.core.geometry import wrapped
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.protocols import Arm, Perceiver, Planner
 from i2a_ros.core.runs import Brief, Progress, Rejection, Request, Stage
 from i2a_ros.core.settings.runtime import RuntimeSettings
 from i2a_ros.core.skills import Skill
+from i2a_ros.runtime.closer_looks import look_closer
 from i2a_ros.runtime.journal import Journal
 from i2a_ros.runtime.movers import Mover, Performance, Rehearsal, Rig, company
 from i2a_ros.runtime.places import PlaceMemory
@@ -31,6 +32,7 @@ from i2a_ros.skills.robot import Pass, Robot
 from i2a_ros.skills.table import Table
 
 _STALE = 5.0  # seconds after which the table is looked at again before the first move
+_MOST_LOOKS = 4  # before the first move; each name may bring something new to light
 _REHEARSAL_SECONDS = 10.0  # of one pass through a program, perception apart
 _POLL = 0.05  # seconds between looks at the cancel flag while a planner thinks
 _HELD = "The goal held already, so no move was needed."
@@ -64,6 +66,7 @@ class Run:
         self._sandbox: Sandbox | None = None
         self._planned: tuple[Skill, ...] = ()
         self._skills, self._conversation = skills, conversation
+        self._looked_closer = False
         self.last_pass: Pass | None = None
         self.question: Question | None = None  # if the run ended with one
 
@@ -94,7 +97,7 @@ class Run:
                     rig.perceiver.read(picture)
         first = rig.look(self._table)
         looked, searched = time.monotonic(), rig.perceiver.use().sam_calls
-        self._table = self._table.seeing(first)
+        remembered, self._table, looks = self._table, self._table.seeing(first), 1
         references = References(rig.perceiver, request, first, journal)
         tolerance = Tolerance.of(first.frame.main, cell.workspace.center)
 
@@ -108,8 +111,17 @@ class Run:
                     self._tell("plan", f"writing a program ({planner.name})")
                     with journal.timing("plan"):
                         journal.program = self._unless_cancelled(planner.write, brief)
-                rehearsal = self._rehearse(brief, references, tolerance)
-                break
+                try:
+                    rehearsal = self._rehearse(brief, references, tolerance)
+                except (Ambiguous, ProgramError, NotFound, NotUnderstood, Infeasible):
+                    if looks == _MOST_LOOKS or not self._learns_more(brief, references):
+                        raise
+                else:
+                    if looks == _MOST_LOOKS or not self._learns_more(brief, references):
+                        break
+                first, looks = rig.look(remembered), looks + 1
+                searched, self._table = rig.perceiver.use().sam_calls, remembered.seeing(first)
+                references = References(rig.perceiver, request, first, journal)
             except Chosen as reply:
                 asked, planner = reply.question, None
                 request = replace(asked.request, program=asked.program, dry_run=request.dry_run)
@@ -157,13 +169,29 @@ class Run:
             planner.remember(brief, journal.program)
         return f"{self._summary(self._performance)} {self._said()}".strip()
 
+    def _learns_more(self, brief: Brief, references: References) -> bool:
+        """Whether another look will show more than the first, if need be after closer ones. Those are taken once."""
+        unclear = [self._table.objects[key] for key in references.unclear if key in self._table.objects]
+        still = brief.request.dry_run or self._only_asks(self._journal.program)
+        if references.outdated or still or self._looked_closer or not (unclear and brief.cell.looks_closer):
+            return references.outdated
+        camera = self._journal.looks[-1].observation.frame.main.pose
+        assert camera is not None
+        self._ask_approval("The arm must first bring the camera closer, to tell what is meant.")
+        self._looked_closer = True
+        look_closer(self._rig, camera, unclear, self._table.for_arm())
+        return True
+
+    def _only_asks(self, program: str) -> bool:
+        called = self._skills.keys() & re.findall(r"\w+", program)
+        return "answer" in called and called <= STILL.keys() | {"it", "them"}
+
     def _come_to_rest(self, brief: Brief, planner: Planner | None) -> None:
         if brief.request.dry_run:
             raise BadInput("The arm is not at its rest pose, and a dry run does not move it. Send a real goal first.")
         # It costs nothing to hear the grammar's refusal before moving.
         program = planner.write(brief) if planner and planner.name == "grammar" else brief.request.program or ""
-        called = self._skills.keys() & re.findall(r"\w+", program)
-        if "answer" in called and called <= STILL.keys() | {"it", "them"}:
+        if self._only_asks(program):
             raise BadInput('The arm is in the camera\'s way, and a question does not move it. Say "go home" first.')
         self._ask_approval("The arm must first go to its rest pose, out of the camera's way.")
         self._tell("perceive", "moving the arm out of the view")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from i2a_ros.core.errors import Ambiguous, NotFound, suggest
@@ -36,6 +37,8 @@ class References:
     def __init__(self, perceiver: Perceiver, request: Request, first: Observation, journal: Log) -> None:
         self._perceiver, self._request, self._first, self._journal = perceiver, request, first, journal
         self._answers: dict[tuple[object, ...], Answer] = {}
+        self.outdated = False  # an answer told of something that the first look lacks
+        self.unclear: list[int] = []  # what answers wished a closer look at
         self._pictured: dict[str, tuple[SceneObject, ...]] = {}
         self._taught: dict[str, Picture | int] = {}
 
@@ -127,7 +130,10 @@ class References:
             return Answer((hit,), (hit,)) if hit in ids else Answer((), ())
         key = (asked, aspect, *ids)
         if key not in self._answers:
-            self._answers[key] = self._ask(lambda: self._perceiver.find(Query(asked, aspect), ids))
+            answer = self._ask(lambda: self._perceiver.find(Query(asked, aspect), ids))
+            self.outdated |= answer.news(ids)
+            self.unclear += [id_ for id_ in answer.unclear if id_ not in self.unclear]
+            self._answers[key] = replace(answer, doubtful=tuple(id_ for id_ in answer.doubtful if id_ in ids))
             self._journal.weighed(_said(what), self._answers[key])
         return self._answers[key]
 

@@ -18,16 +18,21 @@ import pytest
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.time import Time
 from sensor_msgs.msg import CompressedImage, RegionOfInterest
+from support.cameras import profile_file
 from support.ros import needs, repeating, running_ros
 
+from i2a_ros.calibration.files import Calibration
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.geometry import Workspace, planar_distance
-from i2a_ros.core.profile import CameraProfile
+from i2a_ros.core.profile import CameraProfile, load_profile
 from i2a_ros.core.settings import Settings
+from i2a_ros.core.settings.robot import RobotSettings
+from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.perception.perceiver import TablePerceiver
 from i2a_ros.ros.convert import images
 from i2a_ros.ros.convert.images import image_message
 from i2a_ros.ros.drivers.camera_feed import DriverCamera
+from i2a_ros.ros.drivers.several_cameras import connect_cameras
 from i2a_ros.ros.link import Link
 from i2a_ros.ros.sim_drivers.camera import camera_info
 from i2a_ros.sim.scene import Scene
@@ -177,6 +182,20 @@ def test_a_best_effort_camera_is_heard():
 def test_a_tilted_camera(form):
     with camera_on(rendered(25), plain(rendered(25), *form)) as camera:
         assert error_in_position(camera) < 0.005
+
+
+def test_each_camera_of_a_profile_gives_a_view_with_its_own_pose(tmp_path):
+    views = rendered(), rendered(25)
+    with camera_on(views[0], plain(views[0])) as main, camera_on(views[1], plain(views[1])) as side:
+        cameras = []
+        for number, (camera, view) in enumerate(zip((main, side), views, strict=True)):
+            file = tmp_path / f"{number}.yaml"
+            file.write_text(Calibration.of("base_link", view.pose.matrix).model_dump_json())
+            cameras.append({key: camera._name(key) for key in ("color", "info", "depth")} | {"calibration": file.name})
+        path = profile_file(tmp_path, camera=cameras[0], other_cameras=cameras[1:])
+        frame = connect_cameras(main._link, load_profile(RobotSettings(profile=str(path))), Timeouts(), False).capture()
+    for got, view in zip(frame.views, views, strict=True):
+        assert np.array_equal(got.rgb, view.rgb) and np.allclose(got.pose.matrix, view.pose.matrix, atol=1e-5)
 
 
 def test_depth_in_another_unit_is_scaled():

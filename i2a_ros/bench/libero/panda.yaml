@@ -29,6 +29,7 @@ camera:
   color: camera/color/image_raw
   info: camera/color/camera_info
   depth: camera/depth/image_raw
+  closer_looks: true
 
 workspace: {x: [0.25, 0.85], y: [-0.42, 0.42]}
 joint_speed: 1.0  # at 1.5 the last joint runs out of torque, and falls behind

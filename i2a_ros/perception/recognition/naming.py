@@ -13,8 +13,9 @@ import numpy as np
 from scipy.special import softmax
 
 from i2a_ros.core import vocabulary
-from i2a_ros.core.frames import Labels, Mask, Rgb, View
+from i2a_ros.core.frames import Labels, Rgb, View
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.settings.recognition import RecognitionSettings
 from i2a_ros.perception.geometry.sightings import Crop, Sighting
 from i2a_ros.perception.models.encoders import Encoder, Encoders, square
@@ -30,6 +31,7 @@ _SHAPE_VOTE, _FIGURE_VOTE = 3.0, 6.0  # in logits, for the nouns of the measured
 _HOLLOW_VOTE = 1.0  # the same for any container
 _CLEAR, _LIKELY, _CONCEIVABLE = 0.7, 0.5, 0.05  # shares of a noun
 _UNCOVERED = 1.6  # times the pixels that were studied: an object that shows so much more is studied again
+_SHARP = 130  # pixels along an object: with more, a closer look shows the model little that is new
 _TEXTS_KEPT = 2_000
 _COLORS = tuple(dict.fromkeys(vocabulary.COLORS.values()))
 
@@ -44,6 +46,7 @@ class _Study:
     source: tuple[View, Labels] | None  # where it was last seen, until it is embedded
     vector: Floats | None = None
     name: str | None = None
+    closer: bool = False  # a closer look has been added to the vector
     others: OtherViews | None = None  # of the same look as `source`
 
     def portraits(self, id_: int) -> list[tuple[Rgb, int]]:
@@ -97,9 +100,34 @@ class Naming:
             memory.keep(one)
         return named
 
-    def introduce(self, seen: Sighting, view: View, mask: Mask) -> None:
+    def introduce(self, seen: Sighting, view: View, labels: Labels, others: OtherViews | None = None) -> None:
         """Let a candidate that is no object yet be judged in its surroundings."""
-        self._follow(seen, view, mask * np.int32(seen.obj.id), int(mask.sum()))
+        self._follow(seen, view, labels, int((labels == seen.obj.id).sum()), others)
+
+    def is_small(self, seen: Sighting) -> bool:
+        """Whether the model has seen it in fewer pixels than it can use."""
+        study, (u0, v0, u1, v1) = self._studies.get(seen.obj.id), seen.obj.box
+        return bool(study and not study.closer and max(u1 - u0, v1 - v0) < _SHARP)
+
+    def look_closer(self, seen: Sighting, view: View, objects: Sequence[SceneObject]) -> None:
+        """Let a close view count as much as all others together."""
+        if model := self.model():
+            [known], study = self._vectors([seen]), self._studies[seen.obj.id]
+            for _, labels in OtherViews([view], objects).showing(seen.obj.id):
+                vector = known + self._encoders.of_images(model, [portrait(view.rgb, labels, seen.obj.id)])[0]
+                study.vector, study.name = vector / np.linalg.norm(vector), None
+                study.figure &= not (seen.paint.pattern == "plain" and has_print(view, labels == seen.obj.id))
+            study.closer = True
+
+    def forget(self, id_: int) -> None:
+        self._studies.pop(id_, None)
+
+    def stands_alone(self, seen: Sighting) -> bool:
+        """Whether it is clearly a thing of its own, and so no part of another."""
+        if seen.hollow or self.is_figure(seen):
+            return seen.hollow
+        shares = softmax(self.noun_logits([seen])[0])
+        return bool(shares.max() > _CLEAR and not self.nouns.marks("spare part")[shares.argmax()])
 
     def is_everyday(self, seen: Sighting) -> bool:
         """Whether the model judges even the words that can be measured. What pictures show is named on demand."""

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+import cv2
 import numpy as np
 import shapely
 
 from i2a_ros.core import resting
-from i2a_ros.core.frames import Labels, View
+from i2a_ros.core.frames import Labels, Mask, View
+from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.perception.geometry.outlines import grown
 
 _SLACK = 0.005  # metres by which two calibrated cameras may disagree
 _LEAST_PIXELS = 400  # fewer tell a model nothing
@@ -25,12 +28,25 @@ class OtherViews:
 
     def showing(self, id_: int) -> list[tuple[View, Labels]]:
         """Those that show the object, each with its ids by pixel."""
-        pairs = zip(self._views, self._labels, strict=True)
-        return [(view, labels) for view, labels in pairs if np.count_nonzero(labels == id_) >= _LEAST_PIXELS]
+        return [(view, labels) for view, labels in self.labelled if np.count_nonzero(labels == id_) >= _LEAST_PIXELS]
 
     @cached_property
-    def _labels(self) -> list[Labels]:
-        return [labels_in(view, self._objects) for view in self._views]
+    def labelled(self) -> list[tuple[View, Labels]]:
+        return [(view, labels_in(view, self._objects)) for view in self._views]
+
+
+def unexplained(view: View, labels: Labels, workspace: Workspace | None) -> list[Mask]:
+    """The patches of a view, the largest first, that stand on the table within the workspace and are of no object."""
+    assert view.depth is not None
+    count, patches, sizes, _ = cv2.connectedComponentsWithStats(grown(labels == _SOMETHING, -1).astype(np.uint8))
+    masks = []
+    for patch in sorted(range(1, count), key=lambda patch: -sizes[patch, cv2.CC_STAT_AREA]):
+        if sizes[patch, cv2.CC_STAT_AREA] >= _LEAST_PIXELS:
+            rows, columns = np.nonzero(mask := patches == patch)
+            points = view.to_points(np.column_stack([columns, rows]), view.depth[rows, columns])
+            if workspace is None or (workspace.contains(points.min(axis=0)) and workspace.contains(points.max(axis=0))):
+                masks.append(grown(mask, 1) & (labels == _SOMETHING))
+    return masks
 
 
 def labels_in(view: View, objects: Sequence[SceneObject]) -> Labels:

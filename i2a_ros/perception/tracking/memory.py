@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict
+from collections.abc import Iterable
 
 from i2a_ros.core.errors import NotFound
 from i2a_ros.core.limits import MAX_OBJECTS
@@ -28,6 +29,10 @@ class Memory:
         self._sightings.move_to_end(sighting.obj.id)
         if len(self._sightings) > _REMEMBERED:
             self._sightings.popitem(last=False)
+
+    def drop(self, ids: Iterable[int]) -> None:
+        for id_ in ids:
+            self._sightings.pop(id_, None)
 
     def next_run(self) -> None:
         self._run += 1

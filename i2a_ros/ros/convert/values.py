@@ -208,11 +208,12 @@ def answer_to_ros(answer: Answer) -> srv.Find.Response:
         best=ints(answer.best),
         scores=floats(answer.scores),
         doubtful=ints(answer.doubtful),
+        unclear=ints(answer.unclear),
     )
 
 
 def answer_from_ros(answer: srv.Find.Response) -> Answer:
-    return Answer(tuple(answer.fitting), tuple(answer.best), tuple(answer.scores), tuple(answer.doubtful))
+    return Answer(*map(tuple, (answer.fitting, answer.best, answer.scores, answer.doubtful, answer.unclear)))
 
 
 def use_to_ros(use: ModelUse) -> srv.ModelUse.Response:
@@ -251,6 +252,7 @@ def cell_to_ros(cell: Cell) -> msg.Cell:
         place_names=[text(name) for name in cell.places],
         places=[point_to_ros(place) for place in cell.places.values()],
         avoids_objects=cell.avoids_objects,
+        looks_closer=cell.looks_closer,
     )
 
 
@@ -262,4 +264,5 @@ def cell_from_ros(cell: msg.Cell) -> Cell:
         cell.retries[0] if cell.retries else None,
         dict(zip(cell.place_names, map(point_from_ros, cell.places), strict=True)),
         cell.avoids_objects,
+        cell.looks_closer,
     )

@@ -9,7 +9,7 @@ from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Frame
 from i2a_ros.core.protocols import Camera
 from i2a_ros.ros.convert.values import frame_to_ros
-from i2a_ros.ros.drivers.camera_feed import connect_camera
+from i2a_ros.ros.drivers.several_cameras import connect_cameras
 from i2a_ros.ros.nodes.glimpses import Glimpses
 from i2a_ros.ros.nodes.shell import Shell
 from i2a_ros.ros.proxies.camera import GLIMPSE
@@ -27,7 +27,7 @@ def start(shell: Shell) -> None:
     if shell.options.benchmark:
         camera = served(shell.options.world).camera(shell)
     else:
-        camera = connect_camera(shell.link("feed"), shell.profile(), shell.timeouts, shell.options.simulated)
+        camera = connect_cameras(shell.link("feed"), shell.profile(), shell.timeouts, shell.options.simulated)
     shell.insist(camera.capture)
 
     def capture(_: Capture.Request) -> Capture.Response:

@@ -132,6 +132,8 @@ class Executor:
             try:
                 if goal.skill:
                     return arm.execute(values.skill_from_ros(goal.skill[0]), scene, cancel)
+                if goal.shift:
+                    return arm.carry_camera(values.pose_from_ros(goal.shift[0]), scene, cancel)
                 return arm.clear_view(scene, cancel)
             except Cancelled as stopped:
                 if self._latched:

@@ -61,6 +61,12 @@ def offer(shell: Shell, perceiver: Perceiver) -> None:
 
         shell.serve(kind, SERVICES[kind], in_session, vouches=vouches)
 
+    def look(ask: srv.Look.Request) -> srv.Look.Response | None:
+        if ask.closer:
+            perceiver.study(ask.closer)
+            return None
+        return values.observation_to_ros(perceiver.look(values.objects_from_ros(ask.expected)))
+
     def read(ask: srv.Read.Request) -> srv.Read.Response:
         return srv.Read.Response(objects=values.objects_to_ros(perceiver.read(values.picture_from_ros(ask.picture))))
 
@@ -73,7 +79,7 @@ def offer(shell: Shell, perceiver: Perceiver) -> None:
         else:  # no example at all
             perceiver.forget()
 
-    serve(srv.Look, lambda ask: values.observation_to_ros(perceiver.look(values.objects_from_ros(ask.expected))))
+    serve(srv.Look, look)
     serve(srv.Read, read)
     serve(srv.Find, lambda ask: values.answer_to_ros(perceiver.find(values.query_from_ros(ask), list(ask.among))))
     serve(srv.Match, match)

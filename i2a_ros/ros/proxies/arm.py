@@ -8,6 +8,7 @@ from threading import Event
 from i2a_msgs import srv
 from i2a_msgs.action import Execute
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.settings.ros import Timeouts
 from i2a_ros.core.skills import Cell, Execution, Skill
 from i2a_ros.ros.convert import values
@@ -38,16 +39,20 @@ class RemoteArm:
     def execute(self, skill: Skill, scene: Sequence[SceneObject], cancel: Event) -> Execution:
         return self._move([skill], scene, cancel)
 
+    def carry_camera(self, shift: Pose, scene: Sequence[SceneObject], cancel: Event) -> Execution:
+        return self._move([], scene, cancel, shift)
+
     def at_rest(self) -> bool:
         return self.peer.call(self._at_rest, srv.AtRest.Request(), self._timeouts.answer).at_rest
 
     def clear_view(self, scene: Sequence[SceneObject], cancel: Event) -> Execution:
         return self._move([], scene, cancel)
 
-    def _move(self, skills: list[Skill], scene: Sequence[SceneObject], cancel: Event) -> Execution:
+    def _move(self, skills: list[Skill], scene: Sequence[SceneObject], cancel: Event, *shift: Pose) -> Execution:
         goal = Execute.Goal(
             caller=self._caller,
             skill=[values.skill_to_ros(skill) for skill in skills],
+            shift=[values.pose_to_ros(one) for one in shift],
             scene=values.objects_to_ros(scene),
         )
         result = self.peer.act(self._execute, goal, self._timeouts.skill, cancel)

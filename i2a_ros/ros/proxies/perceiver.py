@@ -40,6 +40,9 @@ class RemotePerceiver:
     def look(self, expected: Sequence[SceneObject] = ()) -> Observation:
         return values.observation_from_ros(self._ask(srv.Look.Request(expected=values.objects_to_ros(expected))))
 
+    def study(self, id_: int) -> None:
+        self._ask(srv.Look.Request(closer=int(id_)))
+
     def read(self, picture: Picture) -> tuple[SceneObject, ...]:
         return values.objects_from_ros(self._ask(srv.Read.Request(picture=values.picture_to_ros(picture))).objects)
 

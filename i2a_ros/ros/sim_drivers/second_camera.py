@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from i2a_ros.core.frames import Frame, View
+from i2a_ros.core.frames import View
 from i2a_ros.core.profile import CameraProfile
 from i2a_ros.core.protocols import Camera
 from i2a_ros.ros.drivers.camera_feed import DriverCamera, connect_camera
 from i2a_ros.ros.drivers.mount import SimulatedMount
+from i2a_ros.ros.drivers.several_cameras import SeveralCameras
 from i2a_ros.ros.nodes.shell import Shell
 from i2a_ros.ros.sim_drivers.camera import SimulatedCamera
 from i2a_ros.ros.sim_drivers.faults import Faults
@@ -29,19 +30,8 @@ class SecondCamera:
         link, timeouts = shell.link("feed"), shell.timeouts
         mount = SimulatedMount(link, timeouts, f"{self.prefix}/pose")
         second = DriverCamera(link, self._topics(), mount.pose, timeouts.camera)
-        return _Both(connect_camera(link, shell.profile(), timeouts, simulated=True), second, self.name)
+        return SeveralCameras(connect_camera(link, shell.profile(), timeouts, simulated=True), {self.name: second})
 
     def _topics(self) -> CameraProfile:
         color, depth = f"{self.prefix}/color", f"{self.prefix}/depth/image_raw" if self.depth else ""
         return CameraProfile(color=f"{color}/image_raw", info=f"{color}/camera_info", depth=depth)
-
-
-@dataclass(frozen=True)
-class _Both:
-    first: Camera
-    second: Camera
-    name: str
-
-    def capture(self) -> Frame:
-        frame = self.first.capture()
-        return replace(frame, views=(frame.main, replace(self.second.capture().main, name=self.name)))

@@ -10,10 +10,11 @@ from itertools import zip_longest
 from pathlib import Path
 from threading import Event
 
-from i2a_ros.core.errors import BadInput, EpisodeOver
+from i2a_ros.core.errors import BadInput, EpisodeOver, Infeasible
 from i2a_ros.core.frames import Frame
 from i2a_ros.core.geometry import planar_distance, wrapped
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.protocols import Arm, Camera
 from i2a_ros.core.runs import Result
 from i2a_ros.core.skills import Cell, Execution, PickPlace, Skill
@@ -57,6 +58,9 @@ class _Playback:
         self._motions += 1
         recorded = self._record.motions[self._motions - 1 : self._motions]
         return recorded[0].execution.read() if recorded and recorded[0].execution else Execution(0.0)
+
+    def carry_camera(self, shift: Pose, scene: Sequence[SceneObject], cancel: Event) -> Execution:
+        raise Infeasible("A record has no closer looks.")
 
     def at_rest(self) -> bool:
         return True

@@ -2,17 +2,15 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
-import trimesh
-from PIL import Image, ImageDraw
+from support.labelled import carton
 from support.looking import Watcher, item
 
 from i2a_ros import assembly
 from i2a_ros.core.frames import Frame
 from i2a_ros.core.geometry import Workspace, planar_distance
 from i2a_ros.core.resources import share
-from i2a_ros.sim.scene import SceneItem, demo_scene, load_scene
+from i2a_ros.sim.scene import demo_scene, load_scene
 
 AUTO = {"words": "auto"}
 BLOCK = item("green block", 0.3, 0.33)
@@ -116,20 +114,6 @@ def test_clip_alone_judges_figures_too():
     assert table.best("yellow star") == table.ids_of(star)
     assert table.best("blue star") == set()
     assert table.perceiver.use().clip_calls > 0
-
-
-def carton(word, y, folder):
-    """Plain grey from above, with a word on the wall that faces away from the arm."""
-    label = Image.new("RGB", (256, 256), "gray")
-    ImageDraw.Draw(label).rectangle((20, 20, 236, 236), "navy")
-    ImageDraw.Draw(label).text((128, 128), word, "yellow", anchor="mm", font_size=60, stroke_width=2)
-    box = trimesh.creation.box((0.05, 0.09, 0.09))
-    box.unmerge_vertices()
-    front = np.repeat(box.face_normals[:, 0] > 0.5, 3)
-    uv = np.where(front[:, None], box.vertices[:, 1:] / 0.09 + 0.5, 0.02)
-    box.visual = trimesh.visual.TextureVisuals(uv, trimesh.visual.material.PBRMaterial(baseColorTexture=label))
-    box.export(folder / f"{word}.glb")
-    return SceneItem(name=word, mesh=folder / f"{word}.glb", up="z", at=(0.5, y))
 
 
 @pytest.mark.slow

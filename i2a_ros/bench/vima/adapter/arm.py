@@ -12,6 +12,7 @@ import numpy as np
 from i2a_ros.core.errors import Cancelled, Infeasible
 from i2a_ros.core.geometry import Floats, Vec2, Workspace
 from i2a_ros.core.objects import SceneObject
+from i2a_ros.core.pose import Pose
 from i2a_ros.core.skills import Cell, Execution, PickPlace, Push, Skill, Tool
 
 WORKSPACE = Workspace((0.25, 0.75), (-0.5, 0.5))
@@ -44,6 +45,9 @@ class VimaArm:
         if cancel.is_set():
             raise Cancelled("Stopped on request.")
         return Execution(self._step(action))
+
+    def carry_camera(self, shift: Pose, scene: Sequence[SceneObject], cancel: Event) -> Execution:
+        raise Infeasible("The arm carries no camera.")
 
     def at_rest(self) -> bool:
         return True  # the cameras do not show the arm
