@@ -8,10 +8,10 @@ from support.labelled import built, carton
 from support.looking import Watcher, item
 from trimesh.creation import box, cylinder, icosphere
 
-from i2a_ros.assembly import Simulation
 from i2a_ros.core.frames import Frame
 from i2a_ros.core.geometry import planar_distance
 from i2a_ros.core.runs import Request
+from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.rendering import Lens
 from i2a_ros.sim.scene import Scene
 
@@ -20,7 +20,7 @@ NAMES = {"words": "auto"}
 
 
 def cell_with(*things, **settings):
-    return Simulation(Scene(objects=(*things, TRAY)), Watcher.settings_with(**settings))
+    return SimulatedSession(Scene(objects=(*things, TRAY)), Watcher.settings_with(**settings), record=False)
 
 
 def in_tray(cell):
@@ -39,10 +39,10 @@ def test_places_pick_out_one_of_a_kind_for_a_steep_camera():
     }
     with cell_with(central, aside, *ends, sim={"camera_tilt": 55}) as cell:
         for words, block in meant.items():
-            result = cell.run(Request(f"put the red block {words} in the tray", dry_run=True), record=False)
+            result = cell.submit(Request(f"put the red block {words} in the tray", dry_run=True))
             chosen = [obj for obj in cell.runner.journal.choices.values() if obj.color == "red"]
             assert result.status == "succeeded" and planar_distance(chosen[-1].position, block.at) < 0.01, words
-        assert cell.run(Request("put the red block at the centre of the table in the tray"), record=False).motions == 1
+        assert cell.submit(Request("put the red block at the centre of the table in the tray")).motions == 1
         assert in_tray(cell) == {central.name}
 
 
@@ -50,7 +50,7 @@ def test_places_pick_out_one_of_a_kind_for_a_steep_camera():
 def test_of_two_that_are_near_only_a_clearly_nearer_one_is_next_to(far, status):
     near = item("red block", 0.5, 0.07)
     with cell_with(near, item("red block", 0.5, -far), item("blue star")) as cell:
-        assert cell.run(Request("put the red block next to the star in the tray"), record=False).status == status
+        assert cell.submit(Request("put the red block next to the star in the tray")).status == status
         assert in_tray(cell) == ({near.name} if status == "succeeded" else set())
 
 
@@ -60,8 +60,8 @@ def test_a_cabinet_is_one_thing_and_a_wide_bowl_is_taken_from_its_top_by_the_rim
     bowl, other = item("blue bowl", 0.54, 0.15, size=0.11, on="cabinet"), item("blue bowl", 0.62, -0.12, size=0.11)
     block = item("red block", 0.675, 0.225, size=0.03)  # it stands by the cabinet, as close as the handles
     with cell_with(cabinet, bowl, other, block, sim={"camera_tilt": 40}, robot={"profile": "fr3"}) as cell:
-        assert len(cell.perceiver.look().objects) == 5
-        result = cell.run(Request("take the bowl on top of the brown object and put it in the tray"), record=False)
+        assert len(cell.look().objects) == 5
+        result = cell.submit(Request("take the bowl on top of the brown object and put it in the tray"))
         assert (result.status, in_tray(cell)) == ("succeeded", {bowl.name}), result.message
 
 
@@ -92,7 +92,7 @@ def test_a_second_camera_shows_what_a_bowl_stands_on(tmp_path, monkeypatch):
             return Frame((above().main, replace(table.renderer.view(table.physics.snapshot(), side), name="side")))
 
         monkeypatch.setattr(table.camera, "capture", both)
-        result = cell.run(Request("take the bowl on the sugar box and put it in the tray"), record=False)
+        result = cell.submit(Request("take the bowl on the sugar box and put it in the tray"))
         assert (result.status, in_tray(cell)) == ("succeeded", {bowls[1].name}), result.message
 
 
@@ -103,7 +103,7 @@ def test_a_wrist_camera_looks_closer_at_what_a_name_leaves_in_doubt(tmp_path, mo
     with cell_with(*cartons, recognition=NAMES, robot={"profile": str(profile)}) as cell:
         camera = WristCamera(cell.tabletop)
         monkeypatch.setattr(cell.tabletop.camera, "capture", lambda: Frame((camera.true_view(),)))
-        dry = cell.run(Request("put the sugar in the tray", dry_run=True), record=False)
+        dry = cell.submit(Request("put the sugar in the tray", dry_run=True))
         assert dry.status != "succeeded" and not cell.runner.journal.trajectories
-        result = cell.run(Request("put the sugar in the tray"), record=False)
+        result = cell.submit(Request("put the sugar in the tray"))
         assert (result.status, in_tray(cell)) == ("succeeded", {"SUGAR"}), (result.message, result.notices)
