@@ -32,10 +32,10 @@ def test_places_pick_out_one_of_a_kind_for_a_steep_camera():
     central, aside, star = item("red block", 0.5, 0.0), item("red block", 0.4, 0.25), item("blue star", 0.53, 0.17)
     ends = star, item("yellow cylinder", 0.47, -0.11)
     meant = {
-        "between the star and the cylinder": central,
-        "not between the star and the cylinder": aside,
+        "between the star and the yellow cylinder": central,
+        "not between the star and the yellow cylinder": aside,
         "at the centre of the table": central,
-        "next to the cylinder": central,
+        "next to the yellow cylinder": central,
     }
     with cell_with(central, aside, *ends, sim={"camera_tilt": 55}) as cell:
         for words, block in meant.items():
