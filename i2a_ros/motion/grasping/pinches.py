@@ -25,6 +25,7 @@ _PALM_ROOM = 0.004  # metres between the palm and the object
 _ABOVE_SUPPORT = 0.004  # metres between the fingertips and what the object lies on
 _LEAST_BITE = 0.0008  # metres by which the object must stand above the fingertips
 _SHALLOW = 0.012  # metres down the sides of a flat top, which may hide a like object beneath
+_UPPER = 0.4  # of its height, if that is less: it may be two tiles
 _LEVEL, _FLAT = 0.002, 0.7  # a top is flat if, to within these metres, this share of it is level
 _STEP = 0.003  # metres between the columns that stand for the object
 _DIRECTIONS = 12  # evenly spaced, beside those of the longest sides
@@ -112,7 +113,8 @@ def _levels(body: _Body, top: float, tool: ToolProfile) -> list[float]:
 
 def _wanted(body: _Body, top: float, tool: ToolProfile) -> float:
     """How far to reach down a part. What is round is widest halfway down, and the middle of the pads belongs there."""
-    depth = _SHALLOW if body.flat else (top - body.bottom + tool.finger_width) / 2
+    upper = float(np.clip(_UPPER * (top - body.bottom), _SHALLOW / 2, _SHALLOW))
+    depth = upper if body.flat else (top - body.bottom + tool.finger_width) / 2
     return min(depth, tool.finger_length - _PALM_ROOM, top - body.lowest)
 
 
