@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import trimesh
 import yaml
+from support.cameras import profile_file
 from support.cli import i2a_json
 from support.graph import WITHOUT_MODELS
 
@@ -45,6 +46,16 @@ def test_an_episode_is_seeded_unambiguous_and_within_its_tool_s_reach(kind, fold
         elif kind != "click":
             said = goal.instruction.removeprefix("Put the ").rsplit(" ", 3)[0]
             assert [name for name in names if said in name] == wanted
+
+
+def test_another_profile_gets_tables_in_its_workspace_and_objects_for_its_tool(folder, tmp_path):
+    path = str(profile_file(tmp_path, "fr3", workspace={"y": [-0.5, 0.1]}, tool={"max_opening": 0.11}))
+    trials = [draw(Job("click", seed), folder, [path]) for seed in range(2)]
+    assert all(
+        trial.arm == path and item.footprint.bounds[3] <= 0.1 for trial in trials for item in trial.scene.objects
+    )
+    crate = read_scans(folder)["008_crate"].item()
+    assert can_hold(path, crate) and not can_hold("fr3", crate)
 
 
 def test_the_rule_on_real_scans(scans):

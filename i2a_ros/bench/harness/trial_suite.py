@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from i2a_ros.bench.harness.benchmark import Benchmark, Line
 from i2a_ros.bench.harness.rates import Rate
-from i2a_ros.bench.harness.trials import Episode, Job, Trial, run_trial
+from i2a_ros.bench.harness.trials import Draw, Episode, Job, arms_of, run_trial
 from i2a_ros.core.settings import Settings
 
 
@@ -48,7 +48,7 @@ class Trials(Benchmark[Episode]):
     """A suite of trials on the simulated table."""
 
     name: str
-    draw: Callable[[Job], Trial]
+    draw: Draw
     source: Mapping[str, object]  # what `draw` reads, beside the job
     kind = Episode
 
@@ -56,7 +56,7 @@ class Trials(Benchmark[Episode]):
         return run_trial(job, self.draw, settings, folder)
 
     def setup(self, settings: Settings) -> dict[str, object]:
-        return {**super().setup(settings), "suite": self.name, **self.source}
+        return {**super().setup(settings), "suite": self.name, "arms": list(arms_of(settings)), **self.source}
 
     def lines(self, episodes: Sequence[Episode]) -> list[Line]:
         return [

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -15,8 +17,10 @@ from i2a_ros.bench.harness.failures import record_failure
 from i2a_ros.bench.harness.judging import Judge, Verdict, Want
 from i2a_ros.core.frames import Click
 from i2a_ros.core.geometry import Vec2
+from i2a_ros.core.profile import Profile, load_profile
 from i2a_ros.core.runs import Progress, Request, Result, Timings
 from i2a_ros.core.settings import Settings
+from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.session import SimulatedSession
 from i2a_ros.sim.scene import Scene
 from i2a_ros.sim.tabletop import Tabletop
@@ -74,6 +78,20 @@ class Episode(Outcome, Job):
         return tuple(filter(None, (self.arm, *self.unmet, *moved, *touched)))
 
 
+class Draw(Protocol):
+    def __call__(self, job: Job, *, arms: Sequence[str]) -> Trial: ...
+
+
+def arms_of(settings: Settings) -> tuple[str, ...]:
+    """The profile that the settings name, or else both shipped arms."""
+    return (settings.robot.profile,) if "profile" in settings.robot.model_fields_set else ARMS
+
+
+@cache
+def profile_of(arm: str) -> Profile:
+    return load_profile(RobotSettings(profile=arm))
+
+
 def click_on(name: str, tabletop: Tabletop) -> Click:
     """The pixel that lies deepest within what the camera shows of the object."""
     mask = tabletop.true_labels() == [item.name for item in tabletop.scene.objects].index(name) + 1
@@ -82,9 +100,9 @@ def click_on(name: str, tabletop: Tabletop) -> Click:
     return Click(float(u), float(v))
 
 
-def run_trial(job: Job, draw: Callable[[Job], Trial], settings: Settings, folder: Path | None = None) -> Episode:
+def run_trial(job: Job, draw: Draw, settings: Settings, folder: Path | None = None) -> Episode:
     """A failure leaves its record in `folder`, with the scene and settings files that repeat it."""
-    trial = draw(job)
+    trial = draw(job, arms=arms_of(settings))
     robot = settings.robot.model_copy(update={"profile": trial.arm})
     settings = settings.model_copy(update={"robot": robot, "sim": settings.sim.model_copy(update=trial.sim)})
     with SimulatedSession(trial.scene, settings, job.seed, record=False) as simulation:
@@ -136,7 +154,7 @@ def _attempt(
         result.status,
         result.message,
         cause=cause,
-        arm=trial.arm,
+        arm=Path(trial.arm).stem,
         instruction=goal.instruction,
         possible=trial.possible,
         false_success=claimed and not done and not said_so,

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from i2a_ros.bench.harness.trials import profile_of
 from i2a_ros.sim.scene import SceneItem
 
 _CUP_MASS, _CUP_GIRTH = 0.3, 0.03  # kilograms, half of what the cup holds; metres, three times its width
-_GRIPPER_MASS, _GRIPPER_GIRTH, _GRIPPER_HEIGHT = 1.0, 0.07, 0.01  # the FR3's fingers part by 0.08
+_GRIPPER_MASS, _GRIPPER_PLAY, _GRIPPER_HEIGHT = 1.0, 0.01, 0.01  # kilograms; metres within the open fingers; metres
 _PINHOLE = 0.004  # metres: the radius of a hole that does not count, such as a toy cup's drain
 _ROOM = 0.85  # the share of a container's length and width that an object may take
 _LOAD = 0.4  # and of its area that several may
@@ -24,9 +25,11 @@ def girth(item: SceneItem) -> float:
 
 
 def can_hold(arm: str, item: SceneItem) -> bool:
-    if arm == "ur5e":
+    tool = profile_of(arm).tool
+    if tool.kind == "suction":
         return item.weight <= _CUP_MASS and girth(item) >= _CUP_GIRTH
-    return item.weight <= _GRIPPER_MASS and girth(item) <= _GRIPPER_GIRTH and item.form.height >= _GRIPPER_HEIGHT
+    fits = girth(item) + _GRIPPER_PLAY <= tool.max_opening
+    return item.weight <= _GRIPPER_MASS and fits and item.form.height >= _GRIPPER_HEIGHT
 
 
 def has_room(container: SceneItem, items: Sequence[SceneItem]) -> bool:

@@ -49,9 +49,11 @@ def movable(scans: dict[str, Scan]) -> list[Scan]:
     return [scan for scan in scans.values() if not words(scan.name) & set(DESTINATIONS)]
 
 
-def scatter(items: Sequence[SceneItem], random: np.random.Generator, gap: float = _GAP) -> list[SceneItem] | None:
+def scatter(
+    items: Sequence[SceneItem], random: np.random.Generator, area: Workspace, gap: float = _GAP
+) -> list[SceneItem] | None:
     """The items at random places and yaws, wholly in the workspace. None if they found no room."""
-    area, placed = Workspace(), {}
+    placed = {}
     inside, taken = shapely.box(area.x[0], area.y[0], area.x[1], area.y[1]), shapely.Polygon()
     for item in sorted(items, key=lambda item: -item.form.footprint.convex_hull.area):
         hull = item.form.footprint.convex_hull
@@ -67,7 +69,9 @@ def scatter(items: Sequence[SceneItem], random: np.random.Generator, gap: float 
     return [placed[item.name] for item in items]
 
 
-def lay(into: SceneItem, needed: Sequence[Scan], others: Sequence[Scan], random: np.random.Generator) -> Scene | None:
+def lay(
+    into: SceneItem, needed: Sequence[Scan], others: Sequence[Scan], random: np.random.Generator, area: Workspace
+) -> Scene | None:
     """The destination, the `needed` scans, and some of the `others`, no two of one name. None if they do not fit."""
     chosen, count = list(needed), random.integers(COUNTS[0], COUNTS[1] + 1)
     for index in random.permutation(len(others)):
@@ -75,7 +79,7 @@ def lay(into: SceneItem, needed: Sequence[Scan], others: Sequence[Scan], random:
             fits(others[index].name, scan) or fits(scan.name, others[index]) for scan in chosen
         ):
             chosen.append(others[index])
-    items = scatter([into, *(scan.item() for scan in chosen)], random)
+    items = scatter([into, *(scan.item() for scan in chosen)], random, area)
     table = random.choice(["wood", "plain", "cloth"])
     return Scene.model_validate({"table": str(table), "objects": items}) if items else None
 
@@ -84,6 +88,6 @@ def household_table(folder: Path | str, seed: int) -> Scene:
     """Its first object is the destination. The others are named by their keys in `read_scans(folder)`."""
     scans, random = read_scans(Path(folder)), np.random.default_rng([seed, 10])
     for _ in range(50):
-        if scene := lay(destination(scans, DESTINATIONS[seed % 3], random), [], movable(scans), random):
+        if scene := lay(destination(scans, DESTINATIONS[seed % 3], random), [], movable(scans), random, Workspace()):
             return scene
     raise BadInput(f"The scans of {folder} are too large to share a table. Are they in metres?")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from i2a_ros.bench.harness.judging import Want
-from i2a_ros.bench.harness.trials import ARMS, Goal, Job, Trial
+from i2a_ros.bench.harness.trials import ARMS, Goal, Job, Trial, profile_of
 from i2a_ros.bench.household.holding import can_hold, has_room
 from i2a_ros.bench.household.scans import Scan, read_scans
 from i2a_ros.bench.household.tables import DESTINATIONS, destination, fits, lay, movable, words
@@ -17,18 +18,19 @@ KINDS = ("name", "click", "absent", "group")
 _TRIES = 100
 
 
-def draw(job: Job, folder: Path) -> Trial:
+def draw(job: Job, folder: Path, arms: Sequence[str] = ARMS) -> Trial:
     scans, random = read_scans(folder), np.random.default_rng([job.seed, KINDS.index(job.kind)])
     pool = movable(scans)
     for attempt in range(2 * _TRIES if pool else 0):
-        arm = ARMS[(job.seed + attempt // _TRIES) % 2]  # the other, if nothing in the folder suits this one
+        arm = arms[(job.seed + attempt // _TRIES) % len(arms)]  # the other, if nothing in the folder suits this one
         said, chosen, others = (_group if job.kind == "group" else _single)(pool, arm, random)
         items = [scan.item() for scan in chosen]
         if not items or not all(can_hold(arm, item) for item in items):
             continue
         turns = (destination(scans, DESTINATIONS[(job.seed // 2 + turn) % 3], random) for turn in range(3))
         into = next((container for container in turns if has_room(container, items)), None)
-        if into is None or not (scene := lay(into, [] if job.kind == "absent" else chosen, others, random)):
+        shown = [] if job.kind == "absent" else chosen
+        if into is None or not (scene := lay(into, shown, others, random, profile_of(arm).workspace)):
             continue
         where = "on" if into.name == "plate" else "in"
         wants = () if job.kind == "absent" else (Want(tuple(scan.key for scan in chosen), into.name),)
@@ -38,7 +40,10 @@ def draw(job: Job, folder: Path) -> Trial:
             goal = Goal(f"Put {said} {where} the {into.name}.", wants)
         return Trial(scene, arm, (goal,))
     lack = "two objects with one of the `groups` of index.json" if job.kind == "group" else "object"
-    raise BadInput(f"{folder} has no {lack} that a tool can hold and a container can take. Choose another --kind.")
+    raise BadInput(
+        f"{folder} has no {lack} that a tool can hold and a container can take, or the workspace has no room for "
+        "a table of them. Choose another --kind, or a larger arm."
+    )
 
 
 def _single(pool: list[Scan], arm: str, random: np.random.Generator) -> tuple[str, list[Scan], list[Scan]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,15 +10,14 @@ import numpy as np
 import shapely
 from pydantic import ValidationError
 
-from i2a_ros.bench.harness.trials import ARMS, Goal, Job, Trial
+from i2a_ros.bench.harness.trials import ARMS, Goal, Job, Trial, profile_of
 from i2a_ros.bench.household import tasks as household
 from i2a_ros.bench.stress.tasks import TASKS, Crowded, Table
-from i2a_ros.core.errors import Fault
-from i2a_ros.core.geometry import Workspace
+from i2a_ros.core.errors import BadInput
+from i2a_ros.core.geometry import Vec2
 from i2a_ros.sim.scene import Scene
 
 KINDS = (*TASKS, "scans")
-_OUTBOX = (0.1, 0.6)  # of both shipped profiles
 _ELBOW_ROOM = 0.11  # metres between an obstacle and all else: half the FR3's hand, so that the task stays possible
 _OBSTACLES = {  # the ranges of width and height, in metres
     "column": ((0.05, 0.08), (0.25, 0.45)),
@@ -36,37 +36,40 @@ _FAULTS: tuple[dict[str, object], ...] = (
 )
 
 
-def draw(job: Job, scans: Path | None = None) -> Trial:
+def draw(job: Job, scans: Path | None = None, arms: Sequence[str] = ARMS) -> Trial:
     """Half of the episodes have a fault, and half an obstacle; all of `plain` have one."""
     random = np.random.default_rng([job.seed, KINDS.index(job.kind), 11])
     fault = _FAULTS[random.integers(len(_FAULTS))] if random.random() < 0.5 else {}
     obstacle = str(random.choice(list(_OBSTACLES))) if job.kind == "plain" or random.random() < 0.5 else ""
+    profile = profile_of(arms[job.seed % len(arms)])
+    if "outbox" not in profile.places:
+        raise BadInput(f"The stress suite needs a place named outbox in the profile {profile.name!r}.")
     for attempt in range(500):
         with suppress(Crowded, ValidationError):
-            table, arm = Table(random), ARMS[job.seed % 2]
+            table, arm = Table(random, profile.workspace), arms[job.seed % len(arms)]
             if job.kind == "scans" and scans:
                 trial = household.draw(
-                    Job("click" if attempt % 2 else "name", job.seed * 500 + attempt * 2 + job.seed % 2), scans
+                    Job("click" if attempt % 2 else "name", job.seed * 500 + attempt * 2 + job.seed % 2), scans, arms
                 )
                 table.items, arm, goals = list(trial.scene.objects), trial.arm, list(trial.goals)
             else:
                 goals = TASKS[job.kind](table)
-            if not all(Workspace().contains(item.at, 0.02) for item in table.items):
+            if not all(table.area.contains(item.at, 0.02) for item in table.items):
                 continue
             if obstacle:
-                _obstruct(table, obstacle, goals[0])
+                _obstruct(table, obstacle, goals[0], profile.places["outbox"][:2])
             scene = Scene.model_validate(
                 {"table": str(random.choice(["plain", "wood", "cloth"])), "objects": table.items}
             )
             return Trial(scene, arm, tuple(goals), fault, table.possible)
-    raise Fault(f"No table could be laid for {job}.")
+    raise BadInput(f"The workspace of {profile.name!r} has no room for the table of {job}. Choose another --kind.")
 
 
-def _obstruct(table: Table, kind: str, goal: Goal) -> None:
+def _obstruct(table: Table, kind: str, goal: Goal, outbox: Vec2) -> None:
     """On the straight way from the first object to its destination, or as near to that as there is room."""
     want, spots = goal.wants[0], {item.name: item.at for item in table.items}
-    end = spots.get(want.into, _OUTBOX) if isinstance(want.into, str) else want.into
-    way, area = shapely.LineString([spots[want.names[0]], end]), Workspace()
+    end = spots.get(want.into, outbox) if isinstance(want.into, str) else want.into
+    way, area = shapely.LineString([spots[want.names[0]], end]), table.area
     places = table.random.uniform((area.x[0], area.y[0]), (area.x[1], area.y[1]), (200, 2))
     if kind == "outsider":  # just outside the workspace, on the outbox's side
         places[:, 1] = table.random.uniform(area.y[1] + 0.04, area.y[1] + 0.12, len(places))

@@ -13,7 +13,7 @@ import shapely
 from i2a_ros.bench.harness.judging import Want
 from i2a_ros.bench.harness.trials import Goal
 from i2a_ros.bench.household.tables import scatter
-from i2a_ros.core.geometry import rotated
+from i2a_ros.core.geometry import Workspace, rotated
 from i2a_ros.sim.scene import SceneItem
 
 _COLORS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan")
@@ -29,6 +29,7 @@ class Table:
     """A scene in the making."""
 
     random: np.random.Generator
+    area: Workspace
     items: list[SceneItem] = field(default_factory=list)
     possible: bool = True
 
@@ -43,7 +44,7 @@ class Table:
         return SceneItem(name=name, shape=shape, color=color or self.colors.pop(), at=(0.5, 0), **more)
 
     def lay(self, *things: SceneItem) -> list[SceneItem]:
-        if not (placed := scatter(things, self.random, _GAP)):
+        if not (placed := scatter(things, self.random, self.area, _GAP)):
             raise Crowded
         self.items += placed
         return placed

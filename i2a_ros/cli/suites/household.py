@@ -22,7 +22,7 @@ def command(
     out: episodes.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Everyday objects, asked for by name, click, absent name or group, on both arms."""
+    """Everyday objects, asked for by name, click, absent name or group, on both arms or the settings' own."""
     from i2a_ros.bench.harness.trial_suite import Trials
     from i2a_ros.bench.harness.trials import Job
     from i2a_ros.bench.household.scans import read_scans

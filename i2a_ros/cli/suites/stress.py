@@ -23,7 +23,7 @@ def command(
     out: episodes.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Hard scenes on both arms, judged by the simulator's truth and its contacts."""
+    """Hard scenes on both arms or the settings' own, judged by the simulator's truth and its contacts."""
     from i2a_ros.bench.harness.trial_suite import Trials
     from i2a_ros.bench.harness.trials import Job
     from i2a_ros.bench.household.scans import read_scans
