@@ -12,8 +12,8 @@ from rcl_interfaces.msg import Log
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
-from support.graph import SCENE, WITHOUT_MODELS, real_graph
-from support.ros import SECONDS
+from support.graph import PATIENT, SCENE, WITHOUT_MODELS, real_graph
+from support.ros import SECONDS, until
 from visualization_msgs.msg import MarkerArray
 
 from i2a_msgs.msg import SceneObjects
@@ -46,8 +46,7 @@ def topics(section):
 
 @pytest.fixture(scope="module")
 def graph(tmp_path_factory):
-    patient = {"heartbeat": 20, "joint_states": 10, "camera": 60}
-    settings = {**WITHOUT_MODELS, "runtime": {"animation": False}, "ros": {"timeouts": patient}}
+    settings = {**WITHOUT_MODELS, "runtime": {"animation": False}, "ros": {"timeouts": PATIENT}}
     with real_graph(tmp_path_factory.mktemp("graph"), settings) as graph:
         yield graph
 
@@ -89,8 +88,7 @@ def test_a_click_of_the_tool_settles_an_ambiguous_goal_and_the_plan_is_drawn(gra
     click.header.frame_id = RVIZ["Global Options"]["Fixed Frame"]
     click.point.x, click.point.y, click.point.z = graph.where("blue")
     clicks.publish(click)
-    graph.link.wait(lambda: False, 0.5)
-    assert graph.send("Put {this} into the green bowl.", dry_run=True).status == "succeeded"
+    until(lambda: graph.send("Put {this} into the green bowl.", dry_run=True).status == "succeeded", "the click")
     assert says(graph, shown, "succeeded") and graph.link.wait(lambda: markers(shown, "plan", "moves"), SECONDS)
     way = markers(shown, "plan", "moves")
     assert math.dist(point_from_ros(way[0].points[0])[:2], graph.where("blue")[:2]) < 0.005

@@ -29,7 +29,7 @@ from i2a_ros.ros.link import LATCHED
 from i2a_ros.ros.nodes.goals import Goals
 from i2a_ros.ros.nodes.shell import Shell
 from i2a_ros.ros.nodes.watchdog import Watchdog, WatchedDriver
-from i2a_ros.ros.proxies.arm import STOPPED, STOPPED_TOPIC, RemoteArm
+from i2a_ros.ros.proxies.arm import IS_STOPPED, STOPPED, STOPPED_TOPIC, RemoteArm
 
 
 def start(shell: Shell) -> None:
@@ -82,6 +82,7 @@ class Executor:
         self._stopped = node.create_publisher(Bool, STOPPED_TOPIC, LATCHED)
         node.create_service(Trigger, "stop", self._stop, callback_group=shell.anytime)
         node.create_service(Trigger, "reset", self._reset, callback_group=shell.anytime)
+        node.create_service(Trigger, IS_STOPPED, self._is_stopped, callback_group=shell.anytime)
         shell.serve(srv.DescribeCell, "executor/cell", self._cell, vouches=False)
         shell.serve(srv.AtRest, "executor/at_rest", self._at_rest, vouches=False)
         shell.serve(srv.Check, "executor/check", self._check, vouches=False)
@@ -160,6 +161,9 @@ class Executor:
         self._latched, self._unstopped = False, ""
         self._tell_of_latch()
         return Trigger.Response(success=True, message="The arm may move again, on the next goal.")
+
+    def _is_stopped(self, _: Trigger.Request, __: Trigger.Response) -> Trigger.Response:
+        return Trigger.Response(success=self._latched)
 
     def _tell_of_latch(self) -> None:
         self._stopped.publish(Bool(data=self._latched))

@@ -8,6 +8,7 @@ from threading import Event, Lock
 
 from rclpy.action.server import ServerGoalHandle
 from std_msgs.msg import Bool
+from std_srvs.srv import Trigger
 
 from i2a_msgs import srv
 from i2a_msgs.action import Instruct
@@ -25,7 +26,7 @@ from i2a_ros.ros.nodes.environment_cache import EnvironmentCache
 from i2a_ros.ros.nodes.goals import Goals
 from i2a_ros.ros.nodes.health import one_line
 from i2a_ros.ros.nodes.shell import Shell, give_memory_back
-from i2a_ros.ros.proxies.arm import STOPPED, STOPPED_TOPIC, RemoteArm
+from i2a_ros.ros.proxies.arm import IS_STOPPED, STOPPED, STOPPED_TOPIC, RemoteArm
 from i2a_ros.ros.proxies.camera import RemoteCamera
 from i2a_ros.ros.proxies.footage import RemoteFootage
 from i2a_ros.ros.proxies.watch import LAST_LOOK, NEW_LOOK
@@ -56,6 +57,7 @@ class PlannerNode:
         self._displays, self._looking = Displays(shell), Lock()
         self._perceiver = ShownPerceiver(shell.peer("perception"), timeouts, self._displays)
         arm = RemoteArm(shell.peer("executor"), timeouts, shell.session)
+        self._ask_if_stopped = partial(arm.peer.call, arm.peer.client(Trigger, IS_STOPPED), Trigger.Request())
         camera = RemoteCamera(shell.peer("camera"), timeouts)
         footage = RemoteFootage(shell.peer("bridge"), timeouts) if simulated else None
         places = place_memory(shell, footage.peer if footage else None)
@@ -113,7 +115,8 @@ class PlannerNode:
         def approve(progress: Progress) -> bool:
             return self._approval.ask(bytes(goal.goal_id.uuid), partial(tell, progress), cancel)
 
-        if self._stopped and not goal.request.dry_run:
+        # A goal can overtake the news of the reset that came before it.
+        if self._stopped and not goal.request.dry_run and self._ask_if_stopped(self._shell.timeouts.answer).success:
             return Result("refused", STOPPED)
         request = self._cache.fill(runs.request_from_ros(goal.request))
         self._renew()

@@ -15,7 +15,7 @@ from i2a_ros.ros.convert import values
 from i2a_ros.ros.convert.trajectories import trajectory_from_ros
 from i2a_ros.ros.link import Peer
 
-STOPPED_TOPIC = "stopped"
+STOPPED_TOPIC, IS_STOPPED = "stopped", "executor/is_stopped"
 STOPPED = "The arm is stopped, and stays so until `i2a reset` or the reset service."
 
 
