@@ -52,6 +52,8 @@ def object_markers(seen: Observation, chosen: Collection[int]) -> Iterator[Marke
         yield _text(
             "labels", f"{thing.id} {thing.label}", _YELLOW if thing.id in chosen else _WHITE, _LABEL_HEIGHT, above
         )
+    for thing in seen.obstacles:
+        yield from _body("obstacles", thing, _OBSTACLE)
 
 
 def plan_markers(planned: Sequence[Skill], step: int) -> Iterator[Marker]:
