@@ -9,6 +9,7 @@ from typing import Literal, cast
 import numpy as np
 
 from i2a_ros import assembly
+from i2a_ros.calibration.plausibility import ASKEW, SAMPLES, table_samples
 from i2a_ros.core.description import description_of
 from i2a_ros.core.errors import BadInput, Fault, I2AError, Infeasible
 from i2a_ros.core.frames import View
@@ -30,8 +31,7 @@ _RANGE = (0.15, 3.0)  # metres at which a camera may be from a table
 _SCALES = (0.001, 0.01, 0.1, 0.25, 4.0, 10.0, 100.0, 1000.0)  # by which drivers' depth units are off
 _WRONG_UNIT = 1.8  # a depth that is off by this factor is no error of calibration
 _FEW_READINGS = 0.5  # of the workspace
-_LEVEL, _ASKEW = 0.005, 0.025  # metres between the seen table and z = 0: what grasps absorb; what no camera explains
-_SAMPLES = 40  # along each side of the workspace
+_LEVEL = 0.005  # metres between the seen table and z = 0 that grasps absorb
 
 
 class Doubt(I2AError):
@@ -79,7 +79,7 @@ def check_depth(view: View, workspace: Workspace, scale: float) -> str:
     if view.depth is None:
         return "The profile names no depth topic. Heights are estimated from the picture alone."
     readings, expected = view.depth.ravel().astype(float), None
-    if view.pose and len((samples := _samples(view, workspace))[1]):
+    if view.pose and len((samples := table_samples(view, workspace))[1]):
         _, readings, expected = samples
     if not (heard := readings > 0).any():
         raise Fault("The depth image has no readings. Is the camera covered, or nearer than its least range?")
@@ -98,16 +98,16 @@ def check_depth(view: View, workspace: Workspace, scale: float) -> str:
 
 def check_calibration(view: View, workspace: Workspace) -> str:
     assert view.pose
-    pixels, readings, _ = _samples(view, workspace)
-    where, seen = "The camera is at ({:.3f}, {:.3f}, {:.3f})".format(*view.pose.translation), len(pixels) / _SAMPLES**2
+    pixels, readings, _ = table_samples(view, workspace)
+    where, seen = "The camera is at ({:.3f}, {:.3f}, {:.3f})".format(*view.pose.translation), len(pixels) / SAMPLES**2
     if not seen:
         raise Fault(f"{where}, and the workspace is not in its view. Aim it, and run `i2a calibrate`.")
     level = "without depth, the table's height cannot be checked"
-    if (readings > 0).sum() > _SAMPLES:
+    if (readings > 0).sum() > SAMPLES:
         gap = _gap_to_table(view.to_points(pixels[readings > 0], readings[readings > 0]), workspace)
         level = f"it sees the table within {gap * 1000:.0f} mm of z = 0"
         if gap > _LEVEL:
-            raise (Fault if gap > _ASKEW else Doubt)(
+            raise (Fault if gap > ASKEW else Doubt)(
                 f"{where}, but sees the table up to {gap * 1000:.0f} mm from z = 0. If it was moved, run "
                 "`i2a calibrate`. If the arm stands on a plate, give the URDF a root link on the table top."
             )
@@ -166,19 +166,6 @@ def _check_tool(profile: Profile) -> None:
             f"The tool ends {abs(reach) * 1000:.0f} mm {how.format(profile.tool.link)}. Give the description a link at "
             "the very end of the tool, with z pointing out of it."
         )
-
-
-def _samples(view: View, workspace: Workspace) -> tuple[Floats, Floats, Floats]:
-    """Of the workspace's points that are in view: their pixels, their depths (0: none) and the table's there."""
-    assert view.pose
-    x, y = np.meshgrid(np.linspace(*workspace.x, _SAMPLES), np.linspace(*workspace.y, _SAMPLES))
-    points = np.column_stack([x.ravel(), y.ravel(), np.zeros(x.size)])
-    expected = (points - view.pose.translation) @ view.pose.rotation[:, 2]
-    points, expected = points[expected > 0], expected[expected > 0]
-    pixels = view.to_pixels(points).round()
-    inside = ((pixels >= 0) & (pixels < view.rgb.shape[1::-1])).all(axis=1)
-    u, v = pixels[inside].astype(int).T
-    return pixels[inside], np.zeros(len(u)) if view.depth is None else view.depth[v, u].astype(float), expected[inside]
 
 
 def _gap_to_table(points: Floats, workspace: Workspace) -> float:

@@ -32,6 +32,7 @@ class CellFiles:
         self._profile = profile
         self.places = folder / "places.yaml"
         self.left = folder / "left.json"  # what the arm has left at the places
+        self.landmarks = folder / "landmarks.npz"  # what the camera showed when it was calibrated
         self.calibration = profile.camera.calibration or folder / "calibration.yaml"
 
     def profile(self) -> Profile:

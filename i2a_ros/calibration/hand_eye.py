@@ -23,6 +23,7 @@ from i2a_ros.core.pose import Pose
 
 FEWEST_VIEWS = 8
 _FEWEST_CORNERS = 8  # of 16; more than a row's 4, so never in one line
+_LEAST_TURN = 0.05  # radians, RMS, by which the poses swing even the steadiest direction of the tool
 _OUTLIER = 0.002  # metres of miss past which a corner counts less
 
 
@@ -68,6 +69,12 @@ def _refined(view: View, pixels: np.ndarray) -> Floats:
 def solve(tools: Sequence[Floats], sightings: Sequence[Corners], carried: bool) -> Solution:
     """OpenCV's closed form, then least squares over every corner. The print's scale is fitted too."""
     motions = np.linalg.inv(np.array(tools)) if carried else np.array(tools)
+    swings = motions[:, :3, :3] - motions[:, :3, :3].mean(axis=0)
+    if np.linalg.norm(swings.reshape(-1, 3), -2) < _LEAST_TURN * np.sqrt(len(motions)):
+        raise Fault(
+            "The marker was found only in poses that turn about one axis, which leave the camera's place along it "
+            "unknown. It must also be seen while it is tilted."
+        )
     seen, undone = np.array([one.in_camera for one in sightings]), np.linalg.inv(motions)
     parts = [list(np.ascontiguousarray(part)) for both in (undone, seen) for part in (both[:, :3, :3], both[:, :3, 3])]
     turn, shift = cv2.calibrateHandEye(parts[0], parts[1], parts[2], parts[3], method=cv2.CALIB_HAND_EYE_PARK)

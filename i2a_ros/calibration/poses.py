@@ -32,6 +32,7 @@ _SPREAD = 0.24  # of the workspace's sides, from its middle to the marker's
 _ORBIT, _NEARER = math.radians(15), 0.1  # of a carried camera round the marker, and the metres that it comes closer
 _ASIDE = 0.25  # of the tip's height: how far a carried camera steps aside, so that the marker crosses its picture
 _NEAREST = 0.33  # metres from the base's axis to the tip; closer in, an arm cannot tilt its tool
+_FULL_SIZE = 0.45  # metres from the base to the workspace's middle; for less, that and the heights shrink
 _SLACK = 0.04  # metres by which the sheet may be fixed otherwise than it says
 
 
@@ -89,15 +90,18 @@ class CalibrationPoses:
         """Twice round the middle of the workspace, low and then high."""
         workspace, kinematics = self._profile.workspace, self.kinematics
         radii = _SPREAD * np.array([np.ptp(workspace.x), np.ptp(workspace.y)])
+        size = min(1.0, math.hypot(*workspace.center) / _FULL_SIZE)
         for index, (tilt, twist) in enumerate(_turns(_TILT)):
             angle = 2 * math.tau * (index + 0.5 * (index >= _POSES / 2)) / _POSES
             marker = workspace.center + radii * (math.sin(angle), math.cos(angle))
             radius = float(np.linalg.norm(marker))
-            x, y = marker * max(radius - STANDOFF, _NEAREST) / radius
-            tip = (float(x), float(y), _HEIGHTS[index >= _POSES / 2])
+            x, y = marker * max(radius - STANDOFF, size * _NEAREST) / radius
+            tip = (float(x), float(y), size * _HEIGHTS[index >= _POSES / 2])
             upright = Pose.downward(tip, math.atan2(y, x) - outwards + twist)
             with suppress(Infeasible):
-                yield from self._turned(kinematics.reach(upright), upright.matrix, tilt, np.array(tip))
+                seed = kinematics.reach(upright := kinematics.eased(upright))
+                tilted = self._turned(seed, upright.matrix, tilt, np.array(tip))
+                yield tilted[0] if len(tilted) else seed
 
     def _round_the_marker(self) -> Iterator[Floats]:
         """About the point of the table under the resting tool, so that the camera keeps facing it."""
@@ -111,8 +115,19 @@ class CalibrationPoses:
 
     def _turned(self, seed: Floats, tip: Floats, turn: Rotation, pivot: Floats) -> Floats:
         """The joint positions (1, joints) with the tip turned about the pivot, or none (0, joints)."""
-        solved = self.kinematics.solve((Pose.of(pivot - turn.apply(pivot), turn).matrix @ tip)[None], seed[None])
+        target = Pose.of(pivot - turn.apply(pivot), turn).matrix @ tip
+        if self.kinematics.five_axes:
+            target[:3, :3] = self._into_the_plane(seed, target).as_matrix() @ target[:3, :3]
+        solved = self.kinematics.solve(target[None], seed[None])
         return np.empty((0, len(seed))) if solved is None else solved
+
+    def _into_the_plane(self, seed: Floats, target: Floats) -> Rotation:
+        """Five joints lean the tool only in the plane in which the arm bends. Its twist gives the second axis."""
+        here, bent = self.kinematics.tips(np.array([seed, seed + np.eye(5)[3]]))
+        swing = math.atan2(target[1, 3], target[0, 3]) - math.atan2(here[1, 3], here[0, 3])
+        normal = Rotation.from_euler("z", swing).apply(Rotation.from_matrix(bent[:3, :3] @ here[:3, :3].T).as_rotvec())
+        axis = target[:3, 2]
+        return Rotation.align_vectors(axis - (axis @ normal) * normal, axis)[0]
 
 
 def _sheet(outwards: float) -> Solid:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 
 import numpy as np
@@ -31,6 +31,7 @@ class Report:
     miss: float  # metres, RMS, of each view's corners as the other views predict them
     table_error: float  # metres: the standard error of a position, at the worst corner of the workspace
     print_scale: float
+    view: View  # after the last move, placed by the new calibration
 
     @property
     def warning(self) -> str:
@@ -83,7 +84,9 @@ class Calibrator:
         calibration = Calibration.of(
             self._profile.tool.link if self._wrist else self._profile.base_link, solution.camera
         )
-        return Report(calibration, len(sightings), len(self.poses), solution.miss, error, solution.print_scale)
+        placed = (self.poses.tool() if self._wrist else np.eye(4)) @ calibration.matrix
+        view = replace(self._camera.capture().main, pose=Pose(placed[:3, :3], placed[:3, 3]))
+        return Report(calibration, len(sightings), len(self.poses), solution.miss, error, solution.print_scale, view)
 
 
 def _table_error(view: View, camera: Floats, others: Floats, workspace: Workspace) -> float:

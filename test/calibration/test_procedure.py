@@ -7,8 +7,10 @@ from threading import Event
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
+from support.arms import desk_arm, edited
 from support.cameras import MovedCamera, WristCamera, error_on_table, looking_pose, matrix_of, profile_file
 
+from i2a_ros.calibration.hand_eye import solve
 from i2a_ros.calibration.procedure import Calibrator
 from i2a_ros.core.errors import Cancelled, Fault, Infeasible
 from i2a_ros.core.frames import Frame
@@ -64,6 +66,27 @@ def test_a_wrist_camera_is_found_even_with_a_marker_that_was_printed_too_small(t
         report = (chosen := calibrator(tabletop, camera, wrist=True)).run(Event())
         assert report.calibration.frame == "tool_tip" and report.print_scale == pytest.approx(0.94, abs=0.005)
         assert error_on_table(camera.true_view(), chosen.poses.tool() @ report.calibration.matrix) < 0.003
+
+
+def test_a_small_arm_of_five_axes_finds_its_camera_too(tmp_path):
+    with bare_table(desk_arm(tmp_path)) as tabletop:
+        report = calibrator(tabletop, tabletop.camera).run(Event())
+        assert report.calibration.matrix == pytest.approx(tabletop.renderer.lens.pose.matrix, abs=0.002)
+
+
+def test_and_five_axes_find_a_camera_on_the_wrist(tmp_path):
+    *bending, held, twist = looking_pose()
+    joints = ["shoulder_pan_joint", "shoulder_lift_joint", "elbow_joint", "wrist_1_joint", "wrist_3_joint"]
+    five = edited(tmp_path, "ur5e", joints=joints, rest=[*bending, twist], locked={"wrist_2_joint": held})
+    with bare_table(five, marker=False) as tabletop:
+        camera = OverMarker(tabletop, lambda _: lying())
+        report = calibrator(tabletop, camera, wrist=True).run(Event())
+        assert error_on_table(camera.true_view(), report.view.pose.matrix) < 0.003
+
+
+def test_poses_that_turn_about_one_axis_give_no_calibration():
+    with pytest.raises(Fault, match="one axis"):
+        solve([Pose.downward((0.5, 0.1 * turn, 0.2), turn).matrix for turn in range(8)], [], carried=False)
 
 
 def test_a_marker_that_slips_gives_no_calibration(tmp_path):

@@ -1,12 +1,14 @@
 """`i2a doctor`, `teach` and `calibrate`, as commands, against the simulator posing as the drivers."""
 
+import json
+
 import numpy as np
 import pytest
 from support.cameras import profile_file
-from support.cli import i2a_json
+from support.cli import i2a, i2a_json
 from support.drivers import simulated_drivers, true_calibration
-from support.graph import PATIENT, WITHOUT_MODELS, written
-from support.ros import own_domain
+from support.graph import PATIENT, WITHOUT_MODELS, started, written
+from support.ros import SECONDS, own_domain, until
 
 from i2a_ros.calibration.cell_files import CellFiles
 from i2a_ros.calibration.files import load_calibration
@@ -42,7 +44,12 @@ def test_a_moved_camera_is_noticed_and_calibrated_and_a_place_is_taught(tmp_path
         assert code == 0 and said["views"] >= 8 and 0 < said["miss"] < 0.001
         assert np.abs(load_calibration(stale).matrix - truth.matrix).max() < 0.001
         code, said = i2a_json("doctor", *cell, "--skip", "arm", "--skip", "models")
-        assert code == 0 and statuses(said)["calibration"] == "ok"
+        assert code == 0 and "too plain to show a knock" in str(said)
+
+        slowly = written(tmp_path / "slowly.yaml", settings | {"robot": {"speed_scale": 0.02}})
+        with started("calibrate", *cell[:3], slowly, "--yes", "--json") as moving:
+            until(lambda: "calibration is stopped" in i2a("stop", *cell[2:]).stdout, "the stop to be heard")
+            assert "stopped on request" in json.loads(moving.communicate(timeout=SECONDS)[0])["message"]
 
         assert i2a_json("teach", "left  shelf", *cell)[0] == 0
     taught = CellFiles(load_profile(RobotSettings(profile=str(profile))), "").profile()

@@ -3,23 +3,33 @@
 import math
 import shutil
 import time
+from dataclasses import replace
 from importlib.util import find_spec
 from threading import Event
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
-from support.cameras import profile_file
+from support.cameras import MovedCamera, profile_file
 from support.drivers import simulated_drivers, true_calibration
 from support.graph import PATIENT, WITHOUT_MODELS, watching, written
 from support.launched import launched, result_of
-from support.ros import needs, own_domain
+from support.ros import SECONDS, needs, own_domain
 
+from i2a_ros.calibration.cell_files import CellFiles
+from i2a_ros.calibration.landmarks import Landmarks
+from i2a_ros.core.errors import Fault
 from i2a_ros.core.profile import load_profile
+from i2a_ros.core.settings import Settings
 from i2a_ros.core.settings.robot import RobotSettings
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.ros import client
 from i2a_ros.ros.graph import Options
+from i2a_ros.ros.link import Peer
+from i2a_ros.ros.proxies.camera import RemoteCamera
+from i2a_ros.sim.scene import demo_scene
+from i2a_ros.sim.tabletop import Tabletop
 
 pytestmark = pytest.mark.slow
 SETTINGS = WITHOUT_MODELS | {"ros": {"timeouts": PATIENT}}
@@ -75,6 +85,22 @@ def test_a_real_arm_asks_first_and_moves_at_a_tenth_of_its_speed(tmp_path):
         cancel.set()
         assert approved.result(120).status == "cancelled"
         assert 0.03 < max(speeds) < 0.11
+
+
+def test_a_camera_that_slid_since_the_last_run_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    calibration = str(true_calibration(tmp_path / "camera.yaml", "base_link"))
+    profile, scene = profile_file(tmp_path, camera={"calibration": calibration}), demo_scene(3)
+    with Tabletop(scene, Settings()) as tabletop:
+        before = MovedCamera(tabletop, (0, 0.02, 0), Rotation.identity()).true_view()
+        believed = replace(before, pose=tabletop.renderer.lens.pose)
+        Landmarks(CellFiles(tabletop.profile, "").landmarks).keep(believed)
+    options = Options(profile=str(profile), config=written(tmp_path / "config.yaml", SETTINGS), nodes="camera")
+    table = scene.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    with own_domain(), simulated_drivers(tmp_path, profile, table), client.new_graph(options, Event()) as (cell, _):
+        camera = RemoteCamera(Peer(cell.link, "camera", SECONDS), options.settings().ros.timeouts)
+        with pytest.raises(Fault, match=r"camera has moved.* 2\d mm"):
+            camera.capture()
 
 
 @needs("ur_msgs")

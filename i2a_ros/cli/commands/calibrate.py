@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from i2a_ros.cli import cell_options, graph_options, options, output
-from i2a_ros.core.errors import Cancelled, Fault
+from i2a_ros.core.errors import Cancelled
 from i2a_ros.core.runs import Progress
 
 if TYPE_CHECKING:
@@ -29,8 +29,9 @@ def command(
     config: options.Config = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find the camera's pose, by moving the arm with a printed marker. Ctrl-C stops the arm."""
+    """Find the camera's pose, by moving the arm with a printed marker. Ctrl-C and `i2a stop` stop the arm."""
     from i2a_ros.calibration.cell_files import save_calibration
+    from i2a_ros.calibration.landmarks import Landmarks
     from i2a_ros.calibration.marker import save_sheet
 
     if marker:
@@ -45,6 +46,8 @@ def command(
         path = out or (None if drivers.simulated else drivers.files.calibration)
     if path:
         save_calibration(path, report.calibration, f"Measured on {datetime.now():%Y-%m-%d at %H:%M}.\n{report}")
+        if path.resolve() == drivers.files.calibration.resolve():
+            Landmarks(drivers.files.landmarks).keep(report.view)
     if as_json:
         figures = {name: getattr(report, name) for name in ("views", "poses", "miss", "table_error", "print_scale")}
         found = report.calibration.model_dump(mode="json")
@@ -59,11 +62,11 @@ def command(
 def _measure(drivers: Drivers, wrist: bool, approved: bool) -> Report:
     from i2a_ros.calibration.procedure import Calibrator
     from i2a_ros.ros.client import interruption
+    from i2a_ros.ros.commissioning.stopping import stoppable
     from i2a_ros.ros.drivers.camera_feed import DriverCamera
 
     profile = drivers.profile
-    if drivers.publishers("executor/heartbeat"):
-        raise Fault("The graph is running, and two must not command one arm. End it, and leave the drivers running.")
+    drivers.require_no_graph()
     arm = drivers.arm()
     colour_only = profile.camera.model_copy(update={"depth": ""})
     camera = DriverCamera(drivers.link("camera"), colour_only, lambda _: None, drivers.timeouts.camera)
@@ -83,5 +86,6 @@ def _measure(drivers: Drivers, wrist: bool, approved: bool) -> Report:
     def tell(number: int, found: bool) -> None:
         output.say(f"pose {number} of {poses}: marker {'found' if found else 'not found'}", "dim", output.errors)
 
-    with interruption() as cancel:
+    drivers.require_no_graph()  # one may have started while the question waited
+    with interruption() as cancel, stoppable(drivers.link("stop"), cancel):
         return calibrator.run(cancel, tell)

@@ -8,7 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from i2a_ros.calibration.landmarks import Landmarks
+from i2a_ros.calibration.plausibility import require_foot, require_table
 from i2a_ros.core.errors import Fault, I2AError
+from i2a_ros.core.frames import View
 from i2a_ros.findings import Doubt, Finding, check_calibration, check_depth, examine
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.ros.commissioning.drivers import Drivers
@@ -59,7 +62,22 @@ def examine_camera(drivers: Drivers) -> Iterator[Finding]:
         yield Finding("calibration", "failed", unplaced)
     else:
         usable = replace(view, depth=None) if units.status == "failed" else view
-        yield examine("calibration", lambda: check_calibration(usable, profile.workspace))
+        yield examine("calibration", lambda: _calibration(usable, drivers, simulated))
+
+
+def _calibration(view: View, drivers: Drivers, simulated: bool) -> str:
+    """What the camera node would refuse comes before any doubt."""
+    profile = drivers.profile
+    require_table(view, profile.workspace)
+    require_foot(view, profile)
+    watched = simulated or Landmarks(drivers.files.landmarks).suffice(view)
+    found = check_calibration(view, profile.workspace)
+    if not watched:
+        raise Doubt(
+            f"{found} But its view is too plain to show a knock to the camera. Tape a scrap of print near each "
+            "corner of its picture."
+        )
+    return found
 
 
 def _joints(drivers: Drivers) -> str:

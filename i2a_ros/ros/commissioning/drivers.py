@@ -61,6 +61,13 @@ class Drivers:
         """Whether the drivers are the bridge's."""
         return bool(self.publishers("bridge/heartbeat"))
 
+    def require_no_graph(self) -> None:
+        if self.publishers("executor/heartbeat"):
+            raise Fault(
+                "The graph is running, or a calibration, and two must not command one arm. End it, and leave the "
+                "drivers running."
+            )
+
     def joints(self) -> Joints:
         seconds = self.timeouts.heartbeat  # longer than in a move: the subscription is new
         return Joints(self.link("joints"), self.profile, seconds)

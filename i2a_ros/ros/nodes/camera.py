@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from i2a_msgs.srv import Capture
+from i2a_ros.calibration.landmarks import Landmarks
+from i2a_ros.calibration.plausibility import require_foot, require_table
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import Frame
 from i2a_ros.core.protocols import Camera
@@ -24,14 +26,20 @@ _STRIDE = 8  # pixels between the readings that are judged
 
 def start(shell: Shell) -> None:
     camera: Camera
+    profile, landmarks = shell.profile(), Landmarks(shell.files().landmarks)
     if shell.options.benchmark:
         camera = served(shell.options.world).camera(shell)
     else:
-        camera = connect_cameras(shell.link("feed"), shell.profile(), shell.timeouts, shell.options.simulated)
+        camera = connect_cameras(shell.link("feed"), profile, shell.timeouts, shell.options.simulated)
     shell.insist(camera.capture)
 
     def capture(_: Capture.Request) -> Capture.Response:
-        return Capture.Response(frame=frame_to_ros(to_scale(uncovered(camera.capture()))))
+        frame = to_scale(uncovered(camera.capture()))
+        if not shell.options.simulated:  # a simulator says where its camera is
+            require_table(frame.main, profile.workspace)
+            require_foot(frame.main, profile)
+            landmarks.watch(frame.main)
+        return Capture.Response(frame=frame_to_ros(frame))
 
     shell.serve(Capture, "camera/capture", capture)
     if shell.options.benchmark:

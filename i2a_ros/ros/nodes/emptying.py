@@ -8,7 +8,6 @@ from threading import Lock
 
 from std_srvs.srv import Trigger
 
-from i2a_ros.calibration.cell_files import CellFiles
 from i2a_ros.core.errors import I2AError
 from i2a_ros.core.resources import data_folder
 from i2a_ros.ros.link import Peer
@@ -21,7 +20,7 @@ def place_memory(shell: Shell, bridge: Peer | None) -> PlaceMemory:
     """A simulated table lasts as long as its bridge does."""
     node = shell.node
     if bridge is None:
-        return PlaceMemory(CellFiles(shell.profile(), node.get_namespace()).left)
+        return PlaceMemory(shell.files().left)
     cell = f"{node.context.get_domain_id()}{node.get_namespace().replace('/', '-')}"
     path = data_folder() / "simulated" / f"{cell}-left.json"
     shell.afterwards.callback(path.unlink, missing_ok=True)

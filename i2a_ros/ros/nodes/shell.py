@@ -63,8 +63,11 @@ class Shell:
         self.health = Health(self.node)
         self.repeat(self.health.publish)
 
+    def files(self) -> CellFiles:
+        return CellFiles(load_profile(self.settings.robot), self.node.get_namespace())
+
     def profile(self) -> Profile:
-        profile = CellFiles(load_profile(self.settings.robot), self.node.get_namespace()).profile()
+        profile = self.files().profile()
         if self.options.benchmark:
             return served(self.options.world).profile(profile)
         if self.options.simulated and not self.settings.sim.depth:
