@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -13,6 +13,7 @@ import numpy as np
 from i2a_ros.core.errors import Fault
 from i2a_ros.core.frames import View
 from i2a_ros.core.geometry import Floats
+from i2a_ros.core.pose import Pose
 
 _SLIP = 0.005  # metres on the table: what a grasp absorbs
 _WIDTH = 640  # pixels, at which a picture is searched
@@ -21,14 +22,18 @@ _CONTRAST = 0.02  # SIFT's threshold: half its usual, for the grain of a table
 _DISTINCT = 0.75  # a match's distance, as a share of the second best's
 _ALIKE = 1.5  # pixels by which a landmark may miss the motion of the others
 _WIDELY = 0.2  # of the picture: what spreads over less may be one thing that was moved
-_SAME = 0.001  # metres, radians and pixels, within which two calibrations are one
+_NEAR = 0.01  # metres, radians and pixels between calibrations whose views are compared, as of a wrist camera at rest
 
 
 @dataclass(frozen=True, eq=False)
 class _Marks:
-    calibration: Floats  # under which they were seen
+    calibration: Floats  # under which they were seen: the pose's matrix, then the intrinsics
     pixels: Floats  # (n, 2)
     looks: Floats  # (n, 128)
+
+    @property
+    def pose(self) -> Pose:
+        return Pose.of_matrix(self.calibration[:16].reshape(4, 4))
 
 
 class Landmarks:
@@ -52,12 +57,14 @@ class Landmarks:
     def _recognises(self, view: View, now: _Marks) -> bool:
         assert view.pose and view.intrinsics
         kept = self._kept()
-        if not kept or not np.allclose(kept.calibration, now.calibration, rtol=0, atol=_SAME):
+        if not kept or not np.allclose(kept.calibration, now.calibration, rtol=0, atol=_NEAR):
             return False
         before, after = _matched(kept, now)
         # To the table, along the optical axis; and so the metres that a pixel covers there.
         scale = view.pose.translation[2] / abs(view.pose.rotation[2, 2]) / view.intrinsics.fx
-        shifts = scale * np.linalg.norm(after - before, axis=1)
+        expected = view.to_pixels(replace(view, pose=kept.pose).to_plane(before))
+        # If the picture is as it was, it is the calibration that has been bettered.
+        shifts = scale * np.linalg.norm(after - np.array([expected, before]), axis=2).min(axis=0)
         still = shifts < _SLIP
         moved = np.flatnonzero(~still)
         if len(moved) >= _FEWEST:

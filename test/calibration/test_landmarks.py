@@ -23,6 +23,10 @@ def seen(layout=3, shift=(0, 0, 0), degrees=0):
         return replace(knocked.true_view(), pose=tabletop.renderer.lens.pose, depth=None)
 
 
+def believed(view, shift):
+    return replace(view, pose=view.pose.at(view.pose.translation + shift))
+
+
 @pytest.mark.parametrize(
     ("knock", "words"), [({"shift": (0, 0.008, 0)}, "8 mm"), ({"shift": (0.03, 0, 0)}, "3. mm"), ({"degrees": 3}, "mm")]
 )
@@ -33,7 +37,15 @@ def test_a_knock_is_a_fault_until_the_camera_is_back_or_calibrated_again(tmp_pat
         with pytest.raises(Fault, match=f"camera has moved.*{words}"):
             landmarks.watch(knocked)
     landmarks.watch(seen())
-    landmarks.watch(replace(knocked, pose=knocked.pose.at(knocked.pose.translation + 0.002)))
+    landmarks.watch(believed(knocked, (0, 0.1, 0)))
+
+
+def test_a_wrist_camera_is_watched_though_the_arm_rests_a_little_off(tmp_path):
+    (landmarks := Landmarks(tmp_path / "marks.npz")).keep(seen())
+    landmarks.watch(believed(seen(shift=(0, 0.008, 0)), (0, 0.008, 0)))
+    landmarks.watch(believed(seen(), (0, 0.008, 0)))  # nor is a better calibration a knock
+    with pytest.raises(Fault, match="camera has moved"):
+        landmarks.watch(believed(seen(shift=(0.03, 0, 0)), (0, 0.008, 0)))
 
 
 def test_a_new_table_is_no_knock_and_is_watched_in_its_turn(tmp_path):
