@@ -57,7 +57,7 @@ def shown(graph):
     last = {}
     for kind, name, qos in topics("Displays"):
         graph.link.node.create_subscription(kind, name, lambda message, name=name: last.update({name: message}), qos)
-    graph.link.wait(lambda: len(last) == len(RVIZ["Displays"]), SECONDS)
+    graph.link.wait(lambda: len(last) == len(list(topics("Displays"))), SECONDS)
     return last
 
 
@@ -70,7 +70,9 @@ def says(graph, shown, words):
 
 
 def test_every_display_gets_a_message_before_the_first_goal(graph, shown):
-    assert set(shown) == {name for _, name, _ in topics("Displays")} and len(shown) == len(RVIZ["Displays"])
+    assert (
+        set(shown) == {name for _, name, _ in topics("Displays")} and len(shown) == len(RVIZ["Displays"]) - 1
+    )  # but TF
     fixed = RVIZ["Global Options"]["Fixed Frame"]
     assert ElementTree.fromstring(shown["robot_description"].data).find("link").get("name") == fixed
     assert {one.header.frame_id for array in shown.values() for one in getattr(array, "markers", ())} == {fixed}

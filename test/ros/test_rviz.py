@@ -21,8 +21,10 @@ pytestmark = [
 PUBLISH_POINT = (170, 38)  # the tool's button
 # Parts of the window, as left, top, right and bottom.
 CAMERA, ROBOT, TABLE = (0, 85, 480, 440), (505, 65, 1380, 340), (505, 420, 1380, 630)
-MID_TABLE, STATUS = (880, 420, 930, 520), (505, 640, 1380, 815)
-HUES = {"red": 0, "yellow": 53, "green": 128}
+MID_TABLE, BESIDE_TABLE, STATUS = (880, 420, 930, 520), (1130, 340, 1380, 630), (505, 640, 1380, 815)
+POST = {"name": "post", "shape": "cylinder", "color": "gray", "at": [0.6, 0.46], "size": 0.03, "height": 0.12}
+WITH_POST = SCENE | {"objects": [*SCENE["objects"], POST]}  # the picture cuts it, so it may be of any height
+HUES = {"red": 0, "orange": 28, "yellow": 53, "green": 128}
 
 
 @pytest.fixture
@@ -59,7 +61,9 @@ def click(u, v):
 
 @pytest.mark.timeout(1200)
 def test_a_click_settles_an_ambiguous_goal_and_every_display_is_alive_in_mid_run(screen, tmp_path):
-    with launched(tmp_path, SCENE, {**QUICK, "robot": {"speed_scale": 0.3}}, rviz="true", namespace="cell") as graph:
+    with launched(
+        tmp_path, WITH_POST, {**QUICK, "robot": {"speed_scale": 0.3}}, rviz="true", namespace="cell"
+    ) as graph:
         assert graph.send("Put the block into the green bowl.").status == "ambiguous"
         until(lambda: time.sleep(1) or len(pixels(shot(), "red", TABLE)) > 200, "RViz to draw the red block")
         before = shot()
@@ -76,5 +80,6 @@ def test_a_click_settles_an_ambiguous_goal_and_every_display_is_alive_in_mid_run
         assert math.dist(truth["red"].position[:2], truth["bowl"].position[:2]) < 0.04
         assert len(pixels(during, "green", CAMERA)) > 2000 and len(pixels(during, "white", STATUS)) > 500
         assert len(pixels(during, "yellow", MID_TABLE)) > 40 > len(pixels(before, "yellow", MID_TABLE)), "no arrow"
+        assert len(pixels(during, "orange", BESIDE_TABLE)) > 200, "no obstacle"
         assert math.dist(*(pixels(one, "white", ROBOT).mean(axis=0) for one in (before, during))) > 50, "no motion"
         assert graph.interrupt() == 0

@@ -24,7 +24,7 @@ from i2a_ros.ros.convert.values import point_to_ros
 Color = tuple[float, float, float, float]
 
 _WHITE, _YELLOW, _RED, _GREEN = (1, 1, 1, 1), (1, 0.88, 0, 1), (1, 0.45, 0.4, 1), (0.5, 1, 0.55, 1)
-_TABLE, _OBSTACLE, _PLANNED = (0.36, 0.38, 0.42, 1), (0.7, 0.45, 0.3, 0.7), (0.35, 0.8, 1, 1)
+_TABLE, _OBSTACLE, _PLANNED = (0.36, 0.38, 0.42, 1), (1, 0.6, 0.25, 0.6), (0.35, 0.8, 1, 1)
 _LABEL_HEIGHT, _STATUS_HEIGHT = 0.02, 0.028  # metres
 _ARCH, _ARCH_POINTS, _HEAD = 0.14, 24, 0.03  # metres, a count, metres
 _COLUMNS, _ROWS = 64, 3  # of each paragraph of the status
@@ -52,8 +52,9 @@ def object_markers(seen: Observation, chosen: Collection[int]) -> Iterator[Marke
         yield _text(
             "labels", f"{thing.id} {thing.label}", _YELLOW if thing.id in chosen else _WHITE, _LABEL_HEIGHT, above
         )
-    for thing in seen.obstacles:
-        yield from _body("obstacles", thing, _OBSTACLE)
+    for marker in (marker for thing in seen.obstacles for marker in _body("obstacles", thing, _OBSTACLE)):
+        marker.colors = [marker.color] * len(marker.points)  # so that it is not lit, which leaves a wall nearly black
+        yield marker
 
 
 def plan_markers(planned: Sequence[Skill], step: int) -> Iterator[Marker]:
