@@ -12,13 +12,13 @@ _SAME_HEIGHT = 0.005  # metres
 _WHOLE = 0.1  # of an area: how far it may be from that of a whole number of parts
 _MOST_CUBES = 3  # a longer bar is a bar, unless the table has blocks of its width
 _HIDDEN = 0.1  # of a footprint
-_LEGIBLE = 12  # pixels across: in fewer, one compact shape passes for another
+_LEGIBLE = 160  # pixels: in fewer, one compact shape passes for another
 _COMPACT = ("block", "cylinder", "pentagon", "hexagon")
 _SOLID = 0.83  # of its hull: no letter but B fills as much
 
 
 def may_be(shape: str, seen: Sighting, among: Sequence[Sighting]) -> bool:
-    if seen.obj.length < _LEGIBLE * seen.footprint.resolution and seen.obj.shape in (*_COMPACT, ""):
+    if seen.crop.mask.sum() < _LEGIBLE and seen.obj.shape in (*_COMPACT, ""):
         return shape in _COMPACT
     if seen.hollow or not seen.footprint.flat or not seen.paint.pattern:
         return False

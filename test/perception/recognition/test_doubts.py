@@ -35,3 +35,10 @@ def test_no_cube_is_left_out_under_noisy_depth(size):
     table = Watcher(*cubes, ground="cloth", sim={"depth_noise": 0.004})
     answer = table.find("blocks")
     assert len({*answer.fitting, *answer.doubtful}) == len(cubes)
+
+
+def test_a_figure_of_a_few_pixels_may_have_any_compact_shape():
+    tiny, large = item("red hexagon", 0.45, -0.1, size=0.015, height=0.01), item("red hexagon", 0.45, 0.1)
+    table = Watcher(tiny, large, ground="plain")
+    answer = table.find("blocks")
+    assert {*answer.fitting, *answer.doubtful} == table.ids_of(tiny)
