@@ -63,7 +63,8 @@ def measure(region: Region) -> Footprint:
     hollow = hollow_of(region, top)
     if flat and not hollow:
         higher, room = _higher(region, top)
-        painted = painted_top(region.rgb, region.mask, region.mask & (np.abs(heights - top) < max(LEVEL, region.noise)))
+        level = region.mask & (np.abs(heights - top) < max(LEVEL, region.noise))
+        painted = None if (higher & hull_of(region.mask)).any() else painted_top(region.rgb, region.mask, level)
         grid, relief = _relief(region, *_faces(region, heights, top, painted), resolution, room)
         material = _tidied(relief > -np.inf, grid, resolution)
         flat = _stands_within(region, grid, material, top, resolution * (1.2 if painted is None else WANDER))

@@ -25,6 +25,7 @@ _SMALLEST = 0.016  # metres, the side of a square
 _FAINTEST = 0.045  # the share of the light that a mark takes away, at least
 _DEVIATIONS = 4.0  # of the floor's own noise, likewise
 _EVEN = 0.45  # the least share of a floor that has no mark
+_BOXY = 0.9  # of its tightest box, a tray fills
 _SIDES = 0.3  # of its outline
 _ROUND = 0.045  # of the radius: how far an arc's pixels stray from its circle
 
@@ -44,6 +45,8 @@ def is_divided(part: Mask, blob: Blob, colors: Palette) -> bool:
     """Whether it is a tray with dividers. SAM would take the floor of each pocket for a thing."""
     floor = part & (regions.thickness(regions.hull(part)) * blob.pixel > _CONTAINER / 2)
     if colors.busy or count(floor) * blob.pixel**2 < _CONTAINER**2:
+        return False
+    if count(regions.hull(part)) < _BOXY * np.prod(cv2.minAreaRect(cv2.findNonZero(regions.as_bytes(part)))[1]):
         return False
     light = blob.rgb.sum(axis=-1, dtype=np.float32)
     dark = light < (1 - _FAINTEST) * np.quantile(light[floor], 0.7)

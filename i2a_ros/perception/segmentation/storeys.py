@@ -14,6 +14,7 @@ from i2a_ros.perception.segmentation.surfaces import STEP, Surface
 _SAME_HUE = 0.1  # between two colours that are scaled to sum to 1
 _BAND = 12  # pixels: fewer show no wall
 _MOST_STOREYS = 8
+_FLUSH = 0.8  # of its width, the top storey has. A cap, or the rim of a cup, has less
 _PLAIN = 0.8  # of a tower's pixels; the others are blends along its edges
 _IN_ORDER = 0.8  # of a storey's pixels lie below the next one's
 
@@ -44,6 +45,8 @@ def _storeys(mask: Mask, hues: np.ndarray, surface: Surface) -> list[Mask]:
         highest = max(pieces, key=lambda piece: float(np.median(height[piece.window][piece.mask])), default=None)
         seed = highest.within(regions.whole(mask.shape)) if highest else np.zeros_like(mask)
     if len(bands) < 2 or count(left) > (1 - _PLAIN) * count(mask) or bands[0][top].mean() < _PLAIN:
+        return []
+    if regions.thickness(bands[0]).max() < _FLUSH * regions.thickness(mask).max():
         return []
     floors = [float(np.quantile(height[band & ~top], 0.15)) if (band & ~top).any() else np.inf for band in bands]
     for floor, lower in zip(floors, bands[1:], strict=False):
