@@ -106,10 +106,12 @@ def inner_profile(thing: SceneObject) -> tuple[Floats, Floats]:
 def lining_of(thing: SceneObject) -> tuple[Solid, ...]:
     """The steps of a container's sloping inside, which its wall and floor leave out."""
     opening, (insets, heights) = region_of(thing.opening), inner_profile(thing)
+    raised = heights > thing.floor + _ROUGH
+    if not raised[insets > _BAND].any():  # the first band is the wall itself, if that is upright
+        return ()
     return tuple(
         Solid(f"the {thing.label}", opening - opening.buffer(-inset - _BAND / 2), thing.floor, height)
-        for inset, height in zip(insets.tolist(), heights.tolist(), strict=True)
-        if height > thing.floor + _ROUGH and inset > _BAND  # the first band is the wall itself, if that is upright
+        for inset, height in zip(insets[raised].tolist(), heights[raised].tolist(), strict=True)
     )
 
 

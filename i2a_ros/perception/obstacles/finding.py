@@ -31,6 +31,7 @@ _RIPPLE = 10.0  # standard deviations: a lower wave of the table's own colour is
 _RANGE = 2.0  # metres from the base, beyond the reach of any arm that works at a table
 _PROUD = 0.01  # metres above an object's top, from which a point is not of it
 _BESIDE = 0.006  # metres outside an outline, within which a point is of that object's wall
+_DEEPEST = 0.1  # metres behind a wall that are taken to be solid, at most
 _UNDERSIDE = 0.03  # metres that what hangs over the arm is taken to reach below its seen surface
 _THINNEST_HOLE = 0.004  # metres, half a width: narrower gaps in depth line every edge
 _MEASURED = 0.5  # of an object's pixels: with depth for fewer, its top may be among the others
@@ -96,6 +97,8 @@ def _raised(
     spacing = 1.5 * float(np.median(depth[sound])) / view.intrinsics.fx
     if _rises_out_of_view(view, pixels, points[:, 2], spacing):
         points[:, 2] = np.where(points[:, 2] > points[:, 2].max() / 2, np.maximum(points[:, 2], TALLEST), points[:, 2])
+        tall = points[points[:, 2] >= TALLEST]
+        points = np.vstack([points, *(tall + step for step in _behind(view, tall[:, :2], spacing))])
     above = arm.is_under(points) if arm else np.zeros(len(points), bool)
     if above.any():
         yield from prisms.around(points[above], spacing, float(points[above, 2].min()) - _UNDERSIDE)
@@ -110,6 +113,14 @@ def _rises_out_of_view(view: View, pixels: NDArray[np.intp], heights: Floats, sp
         return False
     within = heights[inset > 2]
     return bool(heights[inset == 0].max() > (within.max() + spacing if len(within) else 0))
+
+
+def _behind(view: View, wall: Floats, spacing: float) -> Floats:
+    """Steps (n, 3) away from the camera. What shows only its near wall (m, 2) is taken to be as deep as it is wide."""
+    assert view.pose is not None
+    away = wall.mean(axis=0) - view.pose.translation[:2]
+    depth = min(float(np.ptp(wall, axis=0).max()), _DEEPEST)
+    return np.linspace(0, depth, 2 + int(depth / spacing / 2))[:, None] * (*away / (np.linalg.norm(away) + 1e-9), 0)
 
 
 def _holes(view: View, table: Table, missing: Mask, raised: Mask) -> Iterator[SceneObject]:
@@ -146,7 +157,7 @@ def _unmeasured(view: View, piece: Region) -> SceneObject:
 def _tallest(view: View, labels: Labels, sighting: Sighting, zoom: float) -> Iterator[SceneObject]:
     """A prism as high as the object may be, if that is higher than it was measured."""
     obj, footprint = sighting.obj, sighting.footprint
-    top = obj.top + footprint.headroom
+    top, corners = obj.top + footprint.headroom, np.array(obj.outline)
     if footprint.measured and view.depth is not None and view.intrinsics is not None:
         u0, v0, u1, v1 = np.multiply(obj.box, zoom).round().astype(int)
         own = Region(window := (slice(v0, v1), slice(u0, u1)), labels[window] == obj.id)
@@ -159,10 +170,11 @@ def _tallest(view: View, labels: Labels, sighting: Sighting, zoom: float) -> Ite
             view, pixels, view.to_points(pixels, depths)[:, 2], footprint.resolution
         ):
             top = TALLEST
+            corners = np.vstack([corners, corners + _behind(view, corners, footprint.resolution)[-1, :2]])
     elif not sighting.hollow and (labels[regions.rim(labels.shape)] == obj.id).any():
         top = TALLEST  # it may rise out of the picture
     if top > obj.top + _PROUD:
-        outline = shapely.multipoints(obj.outline).convex_hull.simplify(footprint.resolution / 2)
+        outline = shapely.multipoints(corners).convex_hull.simplify(footprint.resolution / 2)
         yield replace(prisms.prism(outline, obj.bottom, top), name=obj.label, support=obj.id)
 
 

@@ -101,3 +101,11 @@ def test_without_depth_what_is_straight_under_the_camera_may_be_tall():
 def test_without_depth_a_tall_thing_is_never_taken_to_be_lower(ground, thing):
     table = Watcher(thing, ground=ground, sim={"depth": False})
     assert height_over([*table.objects, *table.obstacles], thing.at) > thing.height - 0.01
+
+
+@pytest.mark.parametrize("at", [(0.262, 0.448), (0.45, 0.47)])
+def test_the_far_side_of_a_column_that_leaves_the_picture_is_in_the_way_too(at):
+    column = item("brown cylinder", *at, size=0.066, height=0.286)
+    table = Watcher(column, ground="cloth")
+    rim = column.footprint.buffer(-0.006).exterior.coords[::4]
+    assert min(height_over([*table.objects, *table.obstacles], spot) for spot in rim) > column.height
