@@ -7,10 +7,12 @@ from threading import Event
 import numpy as np
 import pytest
 from support.everyday import everyday, lean, seen_cell, watched
+from support.looking import Watcher, item
 from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.skills import PickPlace
+from i2a_ros.motion.grasping.relief import inner_profile, lining_of
 
 both_arms = pytest.mark.parametrize("robot", ["ur5e", "fr3"])
 
@@ -141,3 +143,11 @@ def test_the_tool_leans_away_from_something_tall(robot):
         grips, _ = watched(cell)
         assert not cell.do(cell.to("a", 0.4, 0.28))[1] and lean(grips[0]) > 10
         assert cell.error("a", (0.4, 0.28))[0] < 0.003 and cell.error("wall", wall["at"])[0] < 0.001
+
+
+def test_a_bowls_slope_is_in_the_way_up_to_its_rim_and_a_tray_has_none():
+    bowl, tray = item("green bowl", 0.45, 0.11), item("white tray", 0.5, -0.2)
+    table = Watcher(bowl, tray)
+    highest, second, *_ = inner_profile(table.of(bowl))[1]
+    assert max(step.top for step in lining_of(table.of(bowl))) == highest > second
+    assert lining_of(table.of(tray)) == ()
