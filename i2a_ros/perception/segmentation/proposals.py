@@ -24,7 +24,8 @@ MARGIN = 8  # pixels of surroundings that a blob keeps
 _SPECK = 6  # pixels; fewer are sensor noise at any setting
 _MOTIFS = 6  # separate patches or holes in one place, from which on they are a pattern
 _FRINGE = 4  # pixels by which a depth camera's outlines are too fat or too thin
-_PAINTED = 0.6  # of a body: with so much in colours unlike the table's, its tips have them too
+_PAINTED = 0.7  # of a body: with so much in one colour, its tips have that too
+_STRONG = 0.25  # between the channels of a colour of length 1
 _SHARP_EDGE = 35.0  # grey levels across an object's outline. Glare, stains and tinted shadows fade out
 _THINNEST_FLAT = 0.003  # metres, half a width; thinner marks on a table are cracks, seams and cords
 _THINNEST_FLOOR = 0.0015  # metres by which a container's floor stands above the table
@@ -146,12 +147,22 @@ def _by_depth(
             bridged = regions.closed(body, bridge) & (colored[here] | missing[here])
             body |= bridged & (missing[here] & colored[here] | lifted)
             body |= _floors(body, bridged, unlike[here], missing[here], lifted) & ~foreign[here]
-            body |= _thin(body, piece.mask & colored[here], unlike[here], view.rgb[place])
-            fat = _fat(body, unlike[here], shaded[here])
+            if vivid := _is_vivid(view.rgb[place][body & unlike[here]], count(body)):
+                body |= _thin(body, piece.mask & colored[here], unlike[here], view.rgb[place])
+            fat = _fat(body, unlike[here], shaded[here], vivid)
             front[here] &= ~fat
             body &= ~fat
         front[here] |= body | flat
     return front
+
+
+def _is_vivid(pixels: Rgb, area: int) -> bool:
+    """Whether a body has one strong colour. Print, white and grey are too like shadows and glare to draw an outline."""
+    if len(pixels) < _PAINTED * area:
+        return False
+    hues = shades(pixels)[:, :3]
+    usual = np.median(hues, axis=0)
+    return bool(np.ptp(usual) > _STRONG and np.mean(np.linalg.norm(hues - usual, axis=1) < SAME_COLOR) > _PAINTED)
 
 
 def _thin(body: Mask, colored: Mask, unlike: Mask, rgb: Rgb) -> Mask:
@@ -164,12 +175,12 @@ def _thin(body: Mask, colored: Mask, unlike: Mask, rgb: Rgb) -> Mask:
     return regions.touching(body | beyond & same, body)
 
 
-def _fat(body: Mask, unlike: Mask, shaded: Mask) -> Mask:
+def _fat(body: Mask, unlike: Mask, shaded: Mask, vivid: bool) -> Mask:
     """The table that a depth camera adds round a thing whose outline colour shows more sharply."""
     if (unlike | shaded)[body & ~shrunk(body)].mean() > 0.9:  # this camera adds nothing
         return np.zeros_like(body)
     inner = shrunk(body, _FRINGE)
-    painted = regions.opened(body & unlike) if unlike[body].mean() > _PAINTED else inner & unlike
+    painted = regions.opened(body & unlike) if vivid else inner & unlike
     shown = grown(painted, _FRINGE + 1) & ~grown(regions.opened(inner & ~unlike), _FRINGE + 1)
     return body & shown & ~inner & ~unlike
 
