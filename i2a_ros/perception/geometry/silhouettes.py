@@ -114,8 +114,8 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
 def _pockets(region: Region, grid: Grid, tray: Footprint) -> tuple[Cavity, ...]:
     level, room = (tray.top + tray.floor) / 2, grid.draw(tray.material.buffer(-tray.wall, join_style="mitre"))
     shown = room & seen_on(grid, region, grown(region.mask, -1), level)
-    if not shown.any():
-        return ()
+    if not shown.any() or paint_of(region.rgb, region.mask, region.mask).pattern not in ("plain", ""):
+        return ()  # stripes are no dividers
     brightness = sampled(_brightness(region), region.to_pixels(grid.centres(), level))
     dark = grown(brightness < np.percentile(brightness[shown], 70) - _HOLLOW_SHADING, 1)
     free = grid.trace(room & ~grown(lines_across(dark, shown, grid.cell), 1))

@@ -69,7 +69,8 @@ def measured(
         bottom = min(size.bottom, 0.0) if floating else min(max(rests, default=0.0), size.top - FLAT)
         region = Region.of(main, piece.shape)
         build = Build(bottom, max(size.top - bottom, FLAT), size.hollow)
-        found = sight(Region.of(main, piece.shown), estimate(region, np.zeros_like(region.mask), build), bottom)
+        footprint = replace(estimate(region, np.zeros_like(region.mask), build), cavities=())  # its lines are prints
+        found = sight(Region.of(main, piece.shown), footprint, bottom)
         found = _with_room(found, main, piece.shape, size.top)
         imprint = Imprint.of(main.rgb, piece.shape, piece.shown, pixel_size(main, size.top))
         seen[index] = Imprinted(**{field.name: getattr(found, field.name) for field in fields(found)}, imprint=imprint)
