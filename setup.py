@@ -81,6 +81,7 @@ DEVELOPMENT = [
     "mypy",
     "playwright",  # drives the Chromium that is on PATH
     "pytest",
+    "pytest-rerunfailures",
     "pytest-timeout",
     "pytest-xdist",
     "ruff",

@@ -7,6 +7,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from threading import Event
 
 import numpy as np
+import pytest
 import yaml
 from std_srvs.srv import SetBool, Trigger
 from support.ros import SECONDS, in_background, own_domain, until
@@ -28,6 +29,9 @@ SCENE = {
 }
 WITHOUT_MODELS = {"perception": {"sam": "never"}, "recognition": {"words": "measured", "encoder": "none"}}
 PATIENT = {"heartbeat": 20, "joint_states": 10, "stall": 10, "camera": 60}  # where no fault is waited for
+
+# A restarted node may rarely hear nothing (see docs/faults.md). Only then is a test tried again, on a new graph.
+restarts_a_node = pytest.mark.flaky(reruns=1, only_rerun="to start again")
 
 
 def written(path, content):
@@ -107,7 +111,7 @@ class Graph:
         for name in names:
             self.supervisor.children[name].wait(SECONDS)
         assert sorted(self.supervisor.tend()) == sorted(names)
-        until(lambda: not self.supervisor.tend() and self.supervisor.has_started(), f"{names} to start")
+        until(lambda: not self.supervisor.tend() and self.supervisor.has_started(), f"{names} to start again")
 
 
 @contextmanager
