@@ -143,10 +143,7 @@ class SkillArm:
         if self._driver.holding() is False:
             self._release(opening)
             return f"The {label} fell from the tool on the way."
-        self._follow(cancel, plan.place.down)
-        lost = self._driver.holding() is False
-        self._release(plan.parting)
-        self._follow(cancel, plan.place.up)
+        lost = self._set_down(plan.place, plan.parting, cancel)
         return f"The {label} came off the tool while it was being lowered." if lost else ""
 
     def _slide(self, plan: SlidePlan, cancel: Event) -> str:
@@ -191,18 +188,30 @@ class SkillArm:
             visit = plan_put_back(self._moves, rise[-1].positions[-1] if rise else start, hold, others, not scene)
         except Infeasible as reason:
             raise Fault(f"Cannot put back the {thing.label}, which the tool still holds. {reason}") from reason
-        self._follow(cancel, *rise, visit.over, visit.down)
-        self._release(hold.grasp.width)
-        self._follow(cancel, visit.up)
+        self._follow(cancel, *rise, visit.over)
+        self._set_down(visit, hold.grasp.width, cancel)
         return [*others, thing]
 
-    def _follow(self, cancel: Event, *trajectories: Trajectory) -> None:
+    def _set_down(self, visit: Visit, opening: float, cancel: Event) -> bool:
+        """Says whether the load was lost before its release.
+
+        One that has slipped or tilted between the fingers lands early, and holds a compliant arm up until it is let go.
+        """
+        tool = self._profile.tool
+        self._follow(cancel, visit.down, short=tool.finger_length if tool.kind == "gripper" else 0.0)
+        lost = self._driver.holding() is False
+        self._release(opening)
+        self._guards.check_end(visit.down, self._driver.positions)
+        self._follow(cancel, visit.up)
+        return lost
+
+    def _follow(self, cancel: Event, *trajectories: Trajectory, short: float = 0.0) -> None:
         for trajectory in trajectories:
             _heed(cancel)
             self._guards.check_start(trajectory, self._driver.positions())
             self._seconds += self._driver.follow(trajectory, cancel)
             self._followed += (trajectory,)
-            self._guards.check_end(trajectory, self._driver.positions)
+            self._guards.check_end(trajectory, self._driver.positions, short)
 
     def _part_fingers(self, opening: float, cancel: Event) -> None:
         _heed(cancel)

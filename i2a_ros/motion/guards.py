@@ -99,11 +99,14 @@ class Guards:
                 f"{math.degrees(gaps.max()):.1f} degrees off. Is something else moving it?"
             )
 
-    def check_end(self, trajectory: Trajectory, positions: Callable[[], Floats]) -> None:
+    def check_end(self, trajectory: Trajectory, positions: Callable[[], Floats], short: float = 0.0) -> None:
+        """The tip may have stopped up to `short` metres from the end."""
         goal, deadline = trajectory.positions[-1], time.monotonic() + _END_PATIENCE
         while not self.at_end(reached := positions(), goal):
             if time.monotonic() > deadline:
                 gap = math.dist(self._kinematics.tool_pose(reached).position, self._kinematics.tool_pose(goal).position)
+                if gap < short:
+                    return
                 raise Fault(f"The arm stopped {gap * 1000:.0f} mm from the end of its move. Is something in its way?")
             time.sleep(0.02)
 

@@ -8,6 +8,7 @@ from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Cancelled, Fault, Infeasible
 from i2a_ros.core.skills import PickPlace, Push
+from i2a_ros.motion.kinematics import Kinematics
 
 both_arms = pytest.mark.parametrize("robot", ["ur5e", "fr3"])
 BLOCK, BOWL = thing("a", "block", 0.45, -0.2, yaw=20), thing("bowl", "bowl", 0.55, 0.2, "green")
@@ -123,6 +124,50 @@ def test_a_missed_or_lost_grasp_is_reported_with_the_tool_off(robot, fault):
         assert "red block" in cell.do(cell.onto("a", "bowl"))[1]
         assert cell.arm.at_rest() and cell.error("a", (0.55, 0.2))[0] > 0.1
         assert cell.tabletop.truth()["a"].position[2] == pytest.approx(0.02, abs=0.001)
+
+
+class HeldUp:
+    """A driver whose last way down with a load ends early. Once the fingers part, it `springs` on to the end."""
+
+    def __init__(self, cell, metres, springs):
+        self.driver, self.kinematics = cell.tabletop.driver, Kinematics(cell.tabletop.profile)
+        self.metres, self.springs, self.rest = metres, springs, None
+
+    def __getattr__(self, name):
+        return getattr(self.driver, name)
+
+    def follow(self, way, cancel):
+        heights = self.kinematics.tips(way.positions)[:, 2, 3]
+        if not self.driver.holding() or heights[-1] > 0.05:
+            return self.driver.follow(way, cancel)
+        at = np.flatnonzero(heights > heights[-1] + self.metres)[-1]
+        first, self.rest = (
+            replace(way, times=np.array([0.0, 1.0]), positions=way.positions[ends], velocities=0 * way.positions[ends])
+            for ends in ([0, at], [at, -1])
+        )
+        return self.driver.follow(first, cancel)
+
+    def release(self, opening):
+        seconds = self.driver.release(opening)
+        return seconds + (self.driver.follow(self.rest, Event()) if self.rest and self.springs else 0)
+
+
+def test_a_load_that_lands_early_is_let_go():
+    with cell_with(BLOCK, robot="fr3") as cell:
+        cell.arm = cell.new_arm(driver=HeldUp(cell, 0.015, springs=True))
+        assert not cell.do(cell.to("a", 0.4, 0.2))[1]
+        assert cell.arm.at_rest() and cell.error("a", (0.4, 0.2, 0.02))[0] < 0.005
+
+
+@pytest.mark.parametrize(
+    ("robot", "metres", "still_holds"), [("fr3", 0.015, False), ("fr3", 0.05, True), ("ur5e", 0.015, True)]
+)
+def test_an_arm_that_is_held_up_by_anything_else_has_a_fault(robot, metres, still_holds):
+    with cell_with(BLOCK, robot=robot) as cell:
+        cell.arm = cell.new_arm(driver=HeldUp(cell, metres, springs=False))
+        with pytest.raises(Fault, match="from the end of its move"):
+            cell.do(cell.to("a", 0.4, 0.2))
+        assert cell.tabletop.driver.holding() == still_holds
 
 
 def test_without_a_signal_a_miss_goes_unreported():

@@ -1,3 +1,5 @@
+from bisect import bisect
+
 import numpy as np
 import pytest
 import shapely
@@ -6,6 +8,7 @@ from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.pose import Pose
 from i2a_ros.core.profile import load_profile
 from i2a_ros.core.settings.robot import RobotSettings
+from i2a_ros.motion.builtin.collision import CollisionWorld
 from i2a_ros.motion.builtin.planner import BuiltinPlanner
 from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.solids import Load, Solid, fixed_solids
@@ -68,3 +71,20 @@ def test_a_wall_with_no_way_round_is_named():
     wall = Solid("the wall", shapely.box(0.24, -0.005, 1.5, 0.005), 0, 1.5)
     with pytest.raises(Infeasible, match="would hit the wall, and no way round"):
         planner_among(wall).free(KINEMATICS.rest, at(0.3, -0.5, 0.1))
+
+
+def test_on_a_straight_move_too_the_arm_keeps_room_for_the_error_of_an_outline():
+    start, goal, world = at(0.5, 0, 0.1), pose(0.5, 0, 0.09), CollisionWorld(PROFILE, KINEMATICS)
+
+    def beam(z):
+        return Solid("the beam", shapely.box(-0.3, -0.3, 0.7, 0.3), z, 1.0)
+
+    def is_clear(z):
+        world.set_scene([beam(z)], Load())
+        return not world.first_hit(start[None], 0.02)
+
+    heights = np.arange(0.3, 0.9, 0.0005)
+    elbow = heights[bisect(heights, False, key=is_clear)] - 0.02
+    assert planner_among(beam(elbow + 0.005)).straight(start, goal).times[-1] > 0
+    with pytest.raises(Infeasible, match="The arm would hit the beam"):
+        planner_among(beam(elbow + 0.0015)).straight(start, goal)

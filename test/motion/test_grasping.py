@@ -12,7 +12,9 @@ from support.truth import cell_with, thing
 
 from i2a_ros.core.errors import Infeasible
 from i2a_ros.core.skills import PickPlace
-from i2a_ros.motion.grasping.relief import inner_profile, lining_of
+from i2a_ros.motion.grasping.pinches import pinches
+from i2a_ros.motion.grasping.relief import Relief, slope_of
+from i2a_ros.motion.solids import solids_of
 
 both_arms = pytest.mark.parametrize("robot", ["ur5e", "fr3"])
 
@@ -102,11 +104,17 @@ def test_a_can_is_taken_by_its_body_and_not_by_the_rim_of_its_lid():
         assert grips[0].position[2] < 0.07 and cell.error("can", (0.5, 0.2))[0] < 0.005
 
 
-def test_the_fingers_leave_a_like_tile_that_hides_beneath_a_flat_top():
+def test_the_fingers_take_a_tile_of_4_mm_from_the_table():
+    with seen_cell(thing("a", "block", 0.5, 0, size=0.05, height=0.004), robot="fr3") as cell:
+        assert not cell.do(cell.to("a", 0.5, 0.2))[1] and cell.error("a", (0.5, 0.2))[0] < 0.003
+
+
+def test_the_fingers_leave_a_like_tile_that_hides_beneath_a_flat_top_at_every_try():
     tiles = thing("low", "block", 0.5, 0, height=0.015), thing("top", "block", 0.5, 0, height=0.015, on="low")
     with seen_cell(*tiles, robot="fr3") as cell:
         both = replace(cell["top"], center=(0.5, 0, 0.015), height=0.03)
-        cell.arm.execute(PickPlace(both, (0.5, 0.2, 0.015)), [both], Event())
+        assert min(grasp.pose.position[2] for grasp in pinches(both, cell.tabletop.profile)) > 0.017
+        cell.arm.execute(PickPlace(both, (0.5, 0.2, 0.015), attempt=3), [both], Event())
         assert cell.error("top", (0.5, 0.2))[0] < 0.005 and cell.error("low", (0.5, 0))[0] < 0.001
 
 
@@ -148,6 +156,9 @@ def test_the_tool_leans_away_from_something_tall(robot):
 def test_a_bowls_slope_is_in_the_way_up_to_its_rim_and_a_tray_has_none():
     bowl, tray = item("green bowl", 0.45, 0.11), item("white tray", 0.5, -0.2)
     table = Watcher(bowl, tray)
-    highest, second, *_ = inner_profile(table.of(bowl))[1]
-    assert max(step.top for step in lining_of(table.of(bowl))) == highest > second
-    assert lining_of(table.of(tray)) == ()
+    seen, angles = table.of(bowl), np.arange(0, math.tau, 0.1)
+    relief = Relief([*solids_of(seen), *slope_of(seen)], bowl.at, 0.1)
+    for radius, z in np.linspace((0.065, 0.004), (0.073, 0.039), 9):  # its true inside, from the floor to the rim
+        tips = bowl.at + (radius - 0.0015) * np.column_stack([np.cos(angles), np.sin(angles)])  # as a tool is sampled
+        assert relief.at(tips).min() > z
+    assert slope_of(table.of(tray)) == []

@@ -39,6 +39,7 @@ _LIMITS = {
     6: (-0.0175, 3.7525),
     7: (-2.8973, 2.8973),
 }
+_WRIST_SPEED = 0.7  # rad/s: at 1, while others turn too, the last joint runs out of torque and falls behind
 _OFFSETS = {
     "panda_joint8": 0.1065,
     "panda_finger_joint1": 0.0524,
@@ -73,6 +74,8 @@ def _urdf(room: Room) -> str:
     for number, (lower, upper) in _LIMITS.items():
         [limit] = robot.findall(f"joint[@name='panda_joint{number}']/limit")
         limit.attrib.update(lower=str(lower), upper=str(upper))
+    [wrist] = robot.findall("joint[@name='panda_joint7']/limit")
+    wrist.set("velocity", str(_WRIST_SPEED))
     for name, z in _OFFSETS.items():
         [origin] = robot.findall(f"joint[@name='{name}']/origin")
         origin.set("xyz", f"0 0 {z}")

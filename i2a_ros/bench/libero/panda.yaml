@@ -32,6 +32,6 @@ camera:
   closer_looks: true
 
 workspace: {x: [0.25, 0.85], y: [-0.42, 0.42]}
-joint_speed: 1.0  # at 1.5 the last joint runs out of torque, and falls behind
+joint_speed: 1.0
 joint_acceleration: 4.0
 tool_speed: 0.25

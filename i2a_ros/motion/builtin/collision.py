@@ -18,6 +18,7 @@ from i2a_ros.motion.kinematics import Kinematics
 from i2a_ros.motion.solids import EMPTY, Load, Solid
 
 _HULL_MARGIN = 0.001  # metres that Bullet adds round a convex hull
+_ARM_ROOM = 0.003  # metres for an outline's error, even where the tool must come closer
 _MOST_SHAPES = 2000  # PyBullet frees shapes only with their world, which is made anew past this many
 _SELF_EVERY = 5  # the links are thick, so fewer poses need checking against one another
 
@@ -45,13 +46,14 @@ class CollisionWorld:
         held = _moved(carried[:, None], self._held_boxes[0], self._held_boxes[1][:, None] * np.eye(3))
         self._posed = -1
 
-        near = _overlap(links, self._obstacle_boxes, clearance) & (self._depths > 0)[:, None]
+        near = _overlap(links, self._obstacle_boxes, max(clearance, _ARM_ROOM)) & (self._depths > 0)[:, None]
         for pose, link, index in np.argwhere(near).tolist():
             obstacle, box = self._obstacles[index], (links[0][pose, link], links[1][pose, link])
-            for shape in self._pieces_near(obstacle, box, clearance):
-                if self._near(path, pose, link, clearance, collisionShapeB=shape):
-                    part = "tool" if self._depths[link] == path.shape[1] else "arm"
-                    return f"the {part} would hit {obstacle.label}"
+            tool = self._depths[link] == path.shape[1]
+            room = clearance if tool else max(clearance, _ARM_ROOM)
+            for shape in self._pieces_near(obstacle, box, room):
+                if self._near(path, pose, link, room, collisionShapeB=shape):
+                    return f"the {'tool' if tool else 'arm'} would hit {obstacle.label}"
 
         for pose, own, index in np.argwhere(_overlap(held, self._obstacle_boxes, clearance)).tolist():
             obstacle, box = self._obstacles[index], (held[0][pose, own], held[1][pose, own])

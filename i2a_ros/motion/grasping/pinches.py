@@ -23,6 +23,7 @@ from i2a_ros.motion.solids import region_of, solids_of
 _ROOM, _LEAST_ROOM = 0.005, 0.0015  # metres between each open finger and the object
 _PALM_ROOM = 0.004  # metres between the palm and the object
 _ABOVE_SUPPORT = 0.004  # metres between the fingertips and what the object lies on
+_ABOVE_TABLE = 0.003  # the same for what is too thin for that, on the table, whose height is known best
 _LEAST_BITE = 0.0008  # metres by which the object must stand above the fingertips
 _SHALLOW = 0.012  # metres down the sides of a flat top, which may hide a like object beneath
 _UPPER = 0.4  # of its height, if that is less: it may be two tiles
@@ -87,7 +88,8 @@ def _lowest(thing: SceneObject, profile: Profile) -> float:
     # The lid of a can has a rim too. No finger need go into that, if they can span the can.
     lidded = thing.floor > thing.center[2] and thing.width < profile.tool.max_opening
     support = max(thing.bottom, thing.floor) if thing.opening and not lidded else thing.bottom
-    return max(support + _ABOVE_SUPPORT, profile.lowest_height)
+    thin = support < _LEAST_BITE and thing.top < _ABOVE_SUPPORT + 2 * _LEAST_BITE
+    return max(_ABOVE_TABLE if thin else support + _ABOVE_SUPPORT, profile.lowest_height)
 
 
 def _has_flat_top(thing: SceneObject) -> bool:
@@ -102,10 +104,10 @@ def _has_flat_top(thing: SceneObject) -> bool:
 
 def _levels(body: _Body, top: float, tool: ToolProfile) -> list[float]:
     """Heights for the fingertips: down the highest part, and down a lower one, such as a handle."""
-    reach, levels = tool.finger_length - _PALM_ROOM, list[float]()
     best, low = top - _wanted(body, top, tool), float(np.quantile(body.tops, 0.3))
-    deep = max(top - reach, body.lowest) if body.flat else best
-    for z in (best, top - _SHALLOW, (deep + top - _SHALLOW) / 2, low - _wanted(body, low, tool)):
+    shallower = () if body.flat else (top - _SHALLOW, (best + top - _SHALLOW) / 2)
+    levels: list[float] = []
+    for z in (best, *shallower, low - _wanted(body, low, tool)):
         if all(abs(max(z, body.lowest) - other) > _ABOVE_SUPPORT for other in levels):
             levels.append(max(z, body.lowest))
     return levels
@@ -178,10 +180,10 @@ def _biting(body: _Body, part: Floats, z: float, tool: ToolProfile) -> float:
     rise = min(_SHALLOW, bite) / 2
     above = part[part[:, 2] > z + rise, 1]
     slope = (width - above[-1] + above[0]) / 2 / max(rise, _STEP)
-    if slope > _GRIP or bite > reach + _LEAST_BITE:
-        return math.inf
     wanted = _wanted(body, top, tool)
-    return float(1.5 * slope + 2 * max(1 - bite / wanted, 0) + (40 if body.flat else 5) * max(bite - wanted, 0))
+    if slope > _GRIP or bite > reach + _LEAST_BITE or (body.flat and bite > wanted + _LEVEL):
+        return math.inf
+    return float(1.5 * slope + 2 * max(1 - bite / wanted, 0) + 5 * max(bite - wanted, 0))
 
 
 def swung(grasp: Grasp, tool: ToolProfile) -> Iterator[Grasp]:

@@ -18,7 +18,7 @@ from i2a_ros.core.profile import Profile
 from i2a_ros.core.skills import PickPlace
 from i2a_ros.motion.grasping.grasp import STEEPEST, Grasp
 from i2a_ros.motion.grasping.pinches import for_linkage, pinches, swung
-from i2a_ros.motion.grasping.relief import Relief, lining_of, lining_under, relief_of
+from i2a_ros.motion.grasping.relief import Relief, lining_under, relief_of, slope_of
 from i2a_ros.motion.grasping.seals import bent, seals
 from i2a_ros.motion.grasping.tool_shape import ToolShape
 from i2a_ros.motion.kinematics import Kinematics
@@ -147,8 +147,7 @@ def headroom(placed: SceneObject, scene: Sequence[SceneObject]) -> float:
 def _surroundings(thing: SceneObject, scene: Sequence[SceneObject]) -> Relief:
     radius = float(np.abs(np.subtract(thing.outline, thing.position)).max()) + _AROUND
     near = [other for other in scene if region_of(other.outline).distance(region_of(thing.outline)) < _AROUND]
-    # A step stands for the middle of its band, and the slope rises above that.
-    slopes = [replace(step, region=step.region.buffer(_BERTH)) for other in near for step in lining_of(other)]
+    slopes = [step for other in near for step in slope_of(other)]
     return Relief([*(solid for other in near for solid in solids_of(other)), *slopes], thing.position, radius)
 
 

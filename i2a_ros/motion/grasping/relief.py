@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import replace
 from functools import lru_cache
 
 import cv2
@@ -113,6 +114,16 @@ def lining_of(thing: SceneObject) -> tuple[Solid, ...]:
         Solid(f"the {thing.label}", opening - opening.buffer(-inset - _BAND / 2), thing.floor, height)
         for inset, height in zip(insets[raised].tolist(), heights[raised].tolist(), strict=True)
     )
+
+
+def slope_of(thing: SceneObject) -> list[Solid]:
+    """Steps that a container's sloping inside stays under, which the tool must keep off.
+
+    One of its lining stands for the middle of a band. The slope rises above that: in the first, up to the rim.
+    """
+    opening, steps = region_of(thing.opening), lining_of(thing)
+    lip = [replace(step, region=opening.boundary, top=thing.top) for step in steps[:1]]
+    return [replace(step, region=step.region.buffer(_BAND)) for step in (*lip, *steps)]
 
 
 def lining_under(footprint: shapely.Geometry, container: SceneObject) -> float:
