@@ -48,6 +48,16 @@ class View:
     def calibrated(self) -> bool:
         return self.intrinsics is not None and self.pose is not None
 
+    def is_from_camera_of(self, other: View, within: float) -> bool:
+        """Whether both have one lens and one pose, to so many metres and radians."""
+        if (self.rgb.shape, self.intrinsics) != (other.rgb.shape, other.intrinsics):
+            return False
+        if self.pose is None or other.pose is None:
+            return self.pose is other.pose
+        return np.allclose(self.pose.rotation, other.pose.rotation, atol=within) and np.allclose(
+            self.pose.translation, other.pose.translation, atol=within
+        )
+
     def to_pixels(self, points: ArrayLike) -> Floats:
         """Pixels (..., 2) at which base-frame points (..., 3) appear."""
         lens, pose = self._calibration()

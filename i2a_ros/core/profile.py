@@ -176,8 +176,8 @@ class Profile(Section):
         for low, high in (self.workspace.x, self.workspace.y):
             if not -_LONGEST_REACH <= low < high <= _LONGEST_REACH:
                 raise ValueError(f"workspace takes [lowest, highest] in metres, not [{low:g}, {high:g}]")
-        if any(not camera.depth or camera.closer_looks for camera in self.other_cameras):
-            raise ValueError("each of other_cameras needs `depth`, and only the main camera takes closer_looks")
+        if any((self.camera.depth and not camera.depth) or camera.closer_looks for camera in self.other_cameras):
+            raise ValueError("other_cameras need `depth` if the main camera has it, and only that takes closer_looks")
         if not self.urdf.is_file():
             raise ValueError(f"the URDF {self.urdf} does not exist")
         return self

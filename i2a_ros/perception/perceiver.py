@@ -22,6 +22,7 @@ from i2a_ros.core.objects import Answer, Aspect, ModelUse, Observation, Query, S
 from i2a_ros.core.pictures import read_picture
 from i2a_ros.core.protocols import Camera
 from i2a_ros.core.settings import Settings
+from i2a_ros.perception.geometry.parallax import side_view
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.geometry.survey import Survey, supported
 from i2a_ros.perception.geometry.turning import turn_between
@@ -37,11 +38,13 @@ from i2a_ros.perception.recognition.naming import Naming
 from i2a_ros.perception.recognition.subject import subject_of
 from i2a_ros.perception.recognition.taught import named_files
 from i2a_ros.perception.recognition.text_matching import TextMatching
+from i2a_ros.perception.recognition.textures import with_textures
 from i2a_ros.perception.searching import Searching
 from i2a_ros.perception.segmentation import Segmentation, Segments
 from i2a_ros.perception.tracking.identity import identify
 from i2a_ros.perception.tracking.memory import Memory
 from i2a_ros.perception.tracking.occlusion import around_riders, halves
+from i2a_ros.perception.tracking.tracing import Tracing
 
 _NEAR_MISS = 0.01  # of the picture's width: a click this close to an object means it
 _SAME_ASPECT = 0.01
@@ -60,7 +63,7 @@ class TablePerceiver:
         self._encoders = Encoders(settings.recognition, settings.perception.device)
         self._naming = Naming(self._encoders, settings.recognition)
         self._text_matching = TextMatching(self._naming, alone=settings.recognition.words == "clip")
-        self._memory = Memory()
+        self._memory, self._tracing = Memory(), Tracing()
         self._searching = Searching(self._memory, self._naming, workspace)
         self._survey: Survey | None = None
         self._last: Observation | None = None
@@ -78,10 +81,13 @@ class TablePerceiver:
 
     def look(self, expected: Sequence[SceneObject] = ()) -> Observation:
         frame = self._camera.capture()
-        segments = self._segmentation.segment(frame.main, self._workspace, reuse=True)
+        segments = self._segmentation.segment(frame.main, self._workspace, reuse=True, others=frame.views[1:])
+        if segments.parallax:
+            segments = replace(segments, masks=tuple(self._tracing.mended(segments.view, segments.masks, expected)))
         self._survey = self._surveyed(segments, self._survey)
         self._searching.join(self._survey)
         seen, labels = identify(self._survey, self._memory, expected)
+        self._tracing.note(segments.view, seen, labels)
         obstacles = (
             find_obstacles(segments.working, segments.table, labels, seen, self._arm) if frame.main.calibrated else ()
         )
@@ -96,12 +102,15 @@ class TablePerceiver:
 
     def read(self, picture: Picture) -> tuple[SceneObject, ...]:
         view = self._placed(picture.views[0])
-        survey = self._surveyed(self._segmentation.segment(view, self._workspace))
-        survey.join(around_riders(survey.sightings))
-        survey.join(halves(survey.sightings, survey.as_one))
-        known = self._memory.on_table()
-        survey.rebuild([lenders(seen, known) for seen in survey.sightings])
+        segments = self._segmentation.segment(view, self._workspace, others=picture.views[1:])
+        survey, known = self._surveyed(segments), self._memory.on_table()
+        if segments.parallax is None:  # colour may have cut things up, and heights are borrowed
+            survey.join(around_riders(survey.sightings))
+            survey.join(halves(survey.sightings, survey.as_one))
+        survey.rebuild([[] if segments.parallax else lenders(seen, known) for seen in survey.sightings])
         found = with_lookalikes(survey.sightings, known, view) or ([] if view.calibrated else [self._subject(picture)])
+        if len(found) == 1:
+            self._tracing.show(found[0])
         found = supported([seen.having(id=self._memory.new_id(), picture=picture.name or "picture") for seen in found])
         for seen in found:
             self._memory.keep(seen)
@@ -133,6 +142,7 @@ class TablePerceiver:
     def forget(self) -> None:
         self._taught.clear()
         self._guesses.clear()
+        self._tracing.forget()
         self._memory.next_run()
         self._naming.next_run()
 
@@ -146,7 +156,7 @@ class TablePerceiver:
         masks = segments.masks
         if self._arm and segments.view.calibrated:
             masks = self._arm.left_out(masks, segments.working)
-        return Survey(segments.view, masks, earlier)
+        return Survey(segments.view, masks, earlier, segments.parallax)
 
     def _placed(self, view: View) -> View:
         """A picture of the live camera's proportions, and no calibration of its own, is taken to be from it."""
@@ -172,11 +182,18 @@ class TablePerceiver:
     def _subject(self, picture: Picture) -> Sighting:
         view = picture.views[0]
         key = hashlib.blake2b(view.rgb.tobytes() + repr(view.rgb.shape).encode()).digest()
-        self._subjects[key] = self._subjects.get(key) or subject_of(view, self._segmenter)
+        self._subjects[key] = self._subjects.get(key) or self._posed(picture) or subject_of(view, self._segmenter)
         self._subjects.move_to_end(key)
         if len(self._subjects) > MAX_PICTURES:
             self._subjects.popitem(last=False)
         return self._subjects[key]
+
+    def _posed(self, picture: Picture) -> Sighting | None:
+        """The largest object in a picture from two calibrated cameras, which is measured as those on the table are."""
+        if side_view(picture.views) is None:
+            return None
+        found = self._surveyed(self._segmentation.segment(picture.views[0], self._workspace, others=picture.views[1:]))
+        return max(found.sightings, key=lambda seen: seen.footprint.material.area, default=None)
 
     def _like(self, example: Sighting, aspect: Aspect, among: Sequence[Sighting]) -> dict[int, float]:
         scores = likeness([example], among, aspect, self._encoders)[0]
@@ -211,6 +228,7 @@ class TablePerceiver:
         found = self._text_matching.answer(wanted, among, scores)
         if wanted.unknown and not wanted.taught and (more := self._searched(wanted, among, found)):
             return replace(found, doubtful=(*found.doubtful, *more))
+        found = with_textures(wanted, among, self._naming, found)
         unclear = self._unclear(wanted, among) if wanted.unknown and not wanted.taught else ()
         if self._settings.recognition.guess and (guess := self._text_matching.guess(wanted, among, found)) != found:
             self._guesses[text] = f"What {text!r} means was in doubt, and guessed (recognition.guess)."

@@ -88,6 +88,7 @@ class Searching:
         self._wholes = [id_ for id_ in self._wholes if id_ in self._memory]
         known = [one for one in self._memory.on_table() if one.obj.id in self._wholes]
         survey.join(wholes.furniture(survey.sightings))
+        survey.join(wholes.capped(survey.sightings))
         survey.join(wholes.parts_of(known, survey.sightings))
 
     def with_hidden(self, seen: Sequence[Sighting], views: Sequence[View]) -> list[Sighting]:

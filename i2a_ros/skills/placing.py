@@ -32,6 +32,8 @@ def skill_for(goal: Goal, table: Table, cell: Cell, company: Sequence[SceneObjec
     if (riders := table.riders(source)) and not (goal.pushed and (source.opening or not cell.avoids_objects)):
         where = "in" if source.opening else "on"
         raise Infeasible(f"The {riders[0].label} is {where} the {source.label}. Move that one first.")
+    if cell.avoids_objects and not len(source.points):
+        _check_standing(source, table)
     if goal.pushed and isinstance(goal.target, tuple):
         if cell.avoids_objects:
             _check_push(source, table)
@@ -113,6 +115,16 @@ def _check_push(source: SceneObject, table: Table) -> None:
         )
 
 
+def _check_standing(source: SceneObject, table: Table) -> None:
+    if any(
+        thing.top > source.top and space.share_within(source, space.footprint(thing)) > _CARRIED
+        for thing in table.things
+    ):
+        raise Infeasible(
+            f"The {source.label} may be a part of a stack. Without depth, the tool could ram it or take two."
+        )
+
+
 def _check_single(block: SceneObject) -> None:
     if block.height > _CUBIC * block.width:
         raise Infeasible(
@@ -189,7 +201,8 @@ def _bearer(
     surfaces += [(obj.id, _floor_under(placed, obj)) for obj in others if _inside(placed, obj)]
     surfaces += [(obj.id, obj.top) for obj in others if obj.top <= FLAT and space.overlap(placed, obj) > _CARRIED]
     heaped = len(surfaces) > 1 and len(meant) > 1  # among a container's contents, it comes down on whatever it meets
-    touched = sorted(in_the_way(placed, others), key=lambda obj: -obj.top)
+    floor = max(z for _, z in surfaces)  # what its container stands on is in nothing's way
+    touched = sorted((obj for obj in in_the_way(placed, others) if obj.top >= floor), key=lambda obj: -obj.top)
     if touched and touched[0].id not in meant and (touched[0].id < 0 or space.overlap(placed, touched[0]) < _CARRIED):
         raise Infeasible(f"The {touched[0].label} is in the way of the {placed.label}. Move that one first.")
     grazed = [obj for obj in others if obj.id in meant and not obj.opening and space.overlap(placed, obj) > 0]

@@ -18,6 +18,17 @@ def test_an_episode_of_each_family_succeeds(family):
     assert episode.success, str(episode)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("family", "seed"),
+    [("tower", 7155), ("restore", 7070)],
+    ids=["a top block is no cap", "a ragged star keeps its turn"],
+)
+def test_an_episode_with_a_poor_outline_succeeds_without_a_retry(family, seed):
+    episode = run_episode(family, seed, *draw(family, seed), Settings())
+    assert episode.success and "retr" not in episode.message, str(episode)
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_claiming_success_without_a_move_is_a_false_success(family):
     scene, task = draw(family, 1)

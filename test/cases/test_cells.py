@@ -6,7 +6,7 @@ import pytest
 from support.cameras import WristCamera, looking_pose, profile_file
 from support.labelled import built, carton
 from support.looking import Watcher, item
-from trimesh.creation import box, cylinder, icosphere
+from trimesh.creation import annulus, box, cylinder, icosphere, revolve
 
 from i2a_ros.core.frames import Frame
 from i2a_ros.core.geometry import planar_distance
@@ -63,6 +63,48 @@ def test_a_cabinet_is_one_thing_and_a_wide_bowl_is_taken_from_its_top_by_the_rim
         assert len(cell.look().objects) == 5
         result = cell.submit(Request("take the bowl on top of the brown object and put it in the tray"))
         assert (result.status, in_tray(cell)) == ("succeeded", {bowl.name}), result.message
+
+
+def test_a_refusal_quotes_the_place_that_nothing_has():
+    with cell_with(item("red block", 0.5, 0.25), item("blue star", 0.5, -0.1)) as cell:
+        result = cell.submit(Request("put the red block next to the star into the tray"))
+        assert (result.status, result.message) == ("refused", "I see no red block next to the star.")
+
+
+@pytest.mark.parametrize("tilt", [0, 45])
+def test_a_bottle_has_its_cap_but_a_can_not_the_block_on_it(tmp_path, tilt):
+    body = revolve([(0, 0), (0.028, 0), (0.028, 0.07), (0.009, 0.12), (0, 0.12)]), "green", (0, 0, 0)
+    bottle = built("bottle", (0.5, 0.1), tmp_path, body, (cylinder(0.012, 0.015), "red", (0, 0, 0.1275)))
+    can = item("blue cylinder", 0.5, -0.1, size=0.056, height=0.12)
+    table = Watcher(bottle, can, item("red block", *can.at, size=0.024, on=can.name), sim={"camera_tilt": tilt})
+    assert sorted(round(obj.height, 3) for obj in table.objects) == pytest.approx([0.024, 0.12, 0.135], abs=0.004)
+
+
+def test_the_lid_of_a_can_is_no_basin(tmp_path):
+    parts = (cylinder(0.034, 0.07), "silver", (0, 0, 0.035)), (annulus(0.03, 0.034, 0.008), "silver", (0, 0, 0.074))
+    (can,) = Watcher(built("can", (0.5, 0.25), tmp_path, *parts)).objects
+    assert not can.opening
+
+
+def test_a_bowl_ends_at_its_rim_though_its_saucer_has_its_colour(tmp_path):
+    bowl = (
+        revolve([(0, 0), (0.025, 0), (0.052, 0.05), (0.048, 0.05), (0.023, 0.004), (0, 0.004)]),
+        "teal",
+        (0, 0, 0.008),
+    )
+    saucer = revolve([(0, 0), (0.04, 0), (0.07, 0.013), (0.069, 0.016), (0.04, 0.008), (0, 0.008)]), "teal", (0, 0, 0)
+    foot = cylinder(0.035, 0.008), "teal", (0, 0, 0.004)
+    lower, upper = sorted(Watcher(built("two", (0.5, 0.1), tmp_path, bowl, saucer)).objects, key=lambda obj: obj.top)
+    assert (upper.support, upper.width) == (lower.id, pytest.approx(0.104, abs=0.005))
+    assert len(Watcher(built("one", (0.5, 0.1), tmp_path, bowl, foot), sim={"camera_tilt": 55}).objects) == 1
+
+
+@pytest.mark.slow
+def test_furniture_is_no_plain_figure(tmp_path):
+    handle = box((0.02, 0.08, 0.012)), "black", (0.1, 0, 0.1)
+    chest = built("chest", (0.55, 0.1), tmp_path, (box((0.18, 0.2, 0.15)), "black", (0, 0, 0.075)), handle)
+    table = Watcher(chest, recognition=NAMES, sim={"camera_tilt": 40})
+    assert len(table.objects) == 1 and table.perceiver.use().clip_calls
 
 
 @pytest.mark.slow

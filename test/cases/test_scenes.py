@@ -236,7 +236,7 @@ def test_without_depth_a_faint_line_in_a_tray_is_not_passed_over_in_silence():
         assert table.near("bowl") == {"a", "b"} or any("may not be empty" in text for text in result.notices)
 
 
-def test_without_depth_the_fingers_leave_the_lower_tile():
+def test_without_depth_a_tile_on_another_is_left_alone():
     tiles = [
         {"name": "lower", "shape": "block", "color": "red", "at": [0.67, 0.3], "yaw": 160, "height": 0.017},
         {"name": "upper", "shape": "block", "color": "green", "at": [0.67, 0.3], "yaw": 160, "height": 0.017},
@@ -245,4 +245,13 @@ def test_without_depth_the_fingers_leave_the_lower_tile():
     tiles[1]["on"] = "lower"
     with case(Scene(objects=tiles), robot={"profile": "fr3"}, sim={"depth": False}) as table:
         result = table.tell("Put the green block in the bowl.")
-        assert (result.status, table.moved()) == ("succeeded", {"upper"}), result.message
+        assert (result.status, table.moved()) == ("refused", set()) and "a part of a stack" in result.message
+
+
+def test_without_depth_a_stack_that_the_arm_has_built_is_taken_down():
+    spots = {"red": [0.4, 0.25], "green": [0.6, -0.1], "blue": [0.45, -0.2]}
+    blocks = [{"name": color, "shape": "block", "color": color, "at": at} for color, at in spots.items()]
+    with case(Scene(objects=blocks), robot={"profile": "fr3"}, sim={"depth": False}) as table:
+        for upper, to in (("green", "on the red block"), ("blue", "on the green block"), ("blue", "in the outbox")):
+            result = table.tell(f"Put the {upper} block {to}.")
+            assert result.status == "succeeded", result.message

@@ -184,14 +184,15 @@ def test_a_tilted_camera(form):
         assert error_in_position(camera) < 0.005
 
 
-def test_each_camera_of_a_profile_gives_a_view_with_its_own_pose(tmp_path):
+@pytest.mark.parametrize("topics", [("color", "info", "depth"), ("color", "info")])
+def test_each_camera_of_a_profile_gives_a_view_with_its_own_pose(tmp_path, topics):
     views = rendered(), rendered(25)
     with camera_on(views[0], plain(views[0])) as main, camera_on(views[1], plain(views[1])) as side:
         cameras = []
         for number, (camera, view) in enumerate(zip((main, side), views, strict=True)):
             file = tmp_path / f"{number}.yaml"
             file.write_text(Calibration.of("base_link", view.pose.matrix).model_dump_json())
-            cameras.append({key: camera._name(key) for key in ("color", "info", "depth")} | {"calibration": file.name})
+            cameras.append({"depth": None} | {key: camera._name(key) for key in topics} | {"calibration": file.name})
         path = profile_file(tmp_path, camera=cameras[0], other_cameras=cameras[1:])
         frame = connect_cameras(main._link, load_profile(RobotSettings(profile=str(path))), Timeouts(), False).capture()
     for got, view in zip(frame.views, views, strict=True):

@@ -84,6 +84,13 @@ def test_a_position_that_grazes_another_object_is_refused():
     assert "blue block is in the way" in three().run('pick_place(find("red"), (0.6, 0.03))').message
 
 
+def test_what_a_container_stands_on_is_not_in_the_way_of_its_load():
+    raised = replace(tray(2, "green", 0.6, 0).moved((0.6, 0, 0.03)), support=3)
+    toy = Toy(block(1, "red", 0.4, 0), raised, block(3, "blue", 0.6, 0.09, 0.16, 0.02))
+    assert toy.run('pick_place(find("red"), find("tray"))').status == "succeeded"
+    assert toy.objects[1].center == pytest.approx((0.6, 0, 0.045))
+
+
 def test_objects_pile_up_at_a_low_place_and_fall_from_a_high_one():
     for name, undersides in (("shelf", [0, 0.03, 0.07]), ("bin", [0.15] * 3)):
         toy = Toy(*map(flat, three().objects.values()))

@@ -30,9 +30,23 @@ def surface_of(region: Region) -> tuple[Mask, Floats]:
     # A gap may be in a level face or in a wall. The wrong guess would put it in the air before the object.
     upright = region.view.to_points(region.pixels() + region.corner, depth)[..., 2]
     heights = np.where(good, region.heights, np.maximum(np.minimum(level, upright), 0))
+    # A wall that is seen at a grazing angle passes for flying pixels. But its own depth puts it under the edge.
+    doubted = region.mask & ~good & np.isfinite(region.heights)
+    top, pixels = hull_under(region.points), np.argwhere(doubted)[:, ::-1]
+    guessed, own = heights[doubted], region.heights[doubted]
+    strays = [shapely.distance(top, shapely.points(region.to_table(pixels, z))) for z in (guessed, own)]
+    heights[doubted] = np.where(strays[1] < strays[0], own, guessed)
     with np.errstate(invalid="ignore"):
         table = ~good & (region.heights < LEVEL + region.noise)
     return region.mask & ~(table & (gaps <= _FRINGE) & (level > _LOW)), np.where(table, 0.0, heights)
+
+
+def hull_under(points: Floats) -> shapely.Polygon:
+    """The convex hull of points (n, 2 or 3), from above."""
+    if len(points) < 3:
+        return shapely.Polygon()
+    corners = cv2.convexHull((points[:, :2] * 1e3).astype(np.float32), returnPoints=False)[:, 0]
+    return largest(shapely.multipoints(points[corners, :2]).convex_hull)
 
 
 def far_side(region: Region, grid: Grid, relief: Floats, material: Mask, resolution: float) -> Mask:

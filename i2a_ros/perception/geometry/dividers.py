@@ -4,12 +4,31 @@ from __future__ import annotations
 
 import cv2
 import numpy as np
+import shapely
 from scipy import ndimage
 
 from i2a_ros.core.frames import Mask
+from i2a_ros.perception.geometry.outlines import Shades, box_fill, grown
 
+_BOXY = 0.9  # of its tightest box: a tray fills more
+_FAINTEST = 0.04  # the share of the light that a divider's side or shadow takes away, at least
+_MARKED = 0.25  # of the floor between the lines: with more in the dark, they are of its grain
 _THROUGH = 0.6  # of a line's length: a load's edge is shorter
 _WIDEST = 0.02  # metres; a wider band is the shadow of something beside the tray
+
+
+def is_boxy(mask: Mask) -> bool:
+    """Whether its hull has a tray's outline."""
+    corners = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))[:, 0]
+    return box_fill(shapely.multipoints(corners).convex_hull.buffer(0.5, quad_segs=1)) > _BOXY
+
+
+def dividers_in(light: Shades, shown: Mask, pixel: float) -> Mask:
+    """`light` is the sum of the channels, and `shown` the part of a tray's floor that is in sight."""
+    dark = light < (1 - _FAINTEST) * np.quantile(light[shown], 0.7)
+    lines = lines_across(grown(dark, 1), shown, pixel)
+    between = shown & ~lines
+    return lines & ((dark & between).sum() < _MARKED * between.sum())
 
 
 def lines_across(dark: Mask, shown: Mask, pixel: float) -> Mask:

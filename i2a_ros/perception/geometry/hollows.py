@@ -11,6 +11,7 @@ import shapely
 from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats, as_polygon, rotated
 from i2a_ros.core.objects import Cavity
+from i2a_ros.perception.geometry.bodies import hull_under
 from i2a_ros.perception.geometry.outlines import Grid, box_fill, grown, hull_of, largest, sampled
 from i2a_ros.perception.geometry.regions import LEVEL, Region
 
@@ -18,6 +19,7 @@ FLOOR = 0.004  # metres: the thickness of a floor that is out of sight
 _SHALLOWEST = 0.005  # metres below the rim, of half of a basin: a depth camera's waves are less
 _NARROWEST = 0.012  # metres across a pocket
 _OPEN = 0.3  # of a container's footprint: less is a recess in something solid
+_LID = 0.15  # of its height: a shallower basin is the lid of a can
 _OWN_RIM = 0.45  # of what encloses a basin; the rest may return no depth, or be hidden by a load
 _TRIED = (0.0, 0.12, 0.25, 0.4, 0.55)  # of the height, below the top: a rim may be uneven, or under a handle
 _DIVIDER = 0.018  # metres: longer than a wall is thick
@@ -35,17 +37,18 @@ def hollow_of(region: Region, top: float) -> Hollow | None:
     points = region.points
     if len(points) < 30 or top - (low := float(np.percentile(points[:, 2], 2))) < _SHALLOWEST:
         return None
-    ground = _hull(points[:, :2])
+    ground = hull_under(points)
     for share in _TRIED:
         rim = top - share * (top - low)
         basins = _basins(region, rim, ground)
         if not basins.any():
             continue
-        basin = _hull(region.to_table(_edge(grown(basins, 1)), rim))
+        basin = hull_under(region.to_table(_edge(grown(basins, 1)), rim))
         own = basins & region.sound
         inside = region.to_table(np.argwhere(own)[:, ::-1], region.heights[own])
         floor = float(np.percentile(region.heights[own], 8))
-        if basin.area > _OPEN * ground.area and rim - np.median(region.heights[own]) > _SHALLOWEST + region.noise:
+        deep = rim - np.median(region.heights[own]) > max(_SHALLOWEST + region.noise, _LID * (top - low))
+        if basin.area > _OPEN * ground.area and deep:
             lowest = shapely.Point(np.median(inside[region.heights[own] <= floor + LEVEL / 2], axis=0))
             level = np.mean(np.abs(region.heights[own] - floor) < LEVEL) > 0.25
             # From the side only the far wall shows. The floor is where things stand, or in the middle.
@@ -150,8 +153,3 @@ def _cavity(region: Region, hollow: Hollow, part: shapely.Polygon, resolution: f
 
 def _edge(mask: Mask) -> Floats:
     return cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))[:, 0].astype(float)
-
-
-def _hull(points: Floats) -> shapely.Polygon:
-    corners = cv2.convexHull((points * 1e3).astype(np.float32), returnPoints=False)[:, 0]
-    return largest(shapely.multipoints(points[corners]).convex_hull)

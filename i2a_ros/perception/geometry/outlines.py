@@ -170,7 +170,7 @@ def aligned(shape: shapely.Polygon, edge: Floats) -> tuple[Floats, float, float]
     rings = [edge_points(shapely.Polygon(ring), 400) - centre for ring in shapely.get_rings(shape)]
     model = np.concatenate(rings)
     tangents = np.concatenate([np.roll(ring, -3, axis=0) - np.roll(ring, 3, axis=0) for ring in rings])
-    normals = tangents[:, ::-1] * (1, -1) / np.linalg.norm(tangents, axis=1, keepdims=True)
+    normals = tangents[:, ::-1] * (1, -1) / (np.linalg.norm(tangents, axis=1, keepdims=True) + 1e-12)
     tree, shift, turn = KDTree(model), np.zeros(2), 0.0
     for _ in range(8):
         local = rotated(edge - centre - shift, -turn)

@@ -18,6 +18,7 @@ from i2a_ros.core.geometry import Floats, Vec3, as_polygon, rotated
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.perception.geometry.clouds import thinned
 from i2a_ros.perception.geometry.footprints import Footprint
+from i2a_ros.perception.geometry.imprints import Imprint
 from i2a_ros.perception.geometry.outlines import (
     SPOKES,
     Shades,
@@ -31,9 +32,9 @@ from i2a_ros.perception.geometry.outlines import (
     polar_points,
     sampled,
 )
+from i2a_ros.perception.geometry.parallax import FLAT
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.shapes import Form, form_of
-from i2a_ros.perception.geometry.undersides import foreign_share
 from i2a_ros.perception.recognition.colors import Paint, paint_of, tints
 
 _CROP_SIDE = 224  # pixels: all that an encoder sees
@@ -70,6 +71,8 @@ class Sighting:
     paint: Paint
     marks: Shades | None  # (3, rings, spokes): the pattern as polar maps of unit energy; None if plain
     crop: Crop
+    imprint: Imprint | None = None  # where a view from above has no depth, and a second one gives its scale
+    turned: float = 0.0  # radians, since the imprint was taken
 
     @property
     def hollow(self) -> bool:
@@ -106,7 +109,7 @@ class Sighting:
         )
         form = replace(self.form, polar=_rolled(self.form.polar, steps), yaw=obj.yaw)
         marks = None if self.marks is None else _rolled(self.marks, steps)
-        return replace(self, obj=obj, footprint=footprint, form=form, marks=marks)
+        return replace(self, obj=obj, footprint=footprint, form=form, marks=marks, turned=self.turned + turn)
 
 
 def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting:
@@ -125,8 +128,6 @@ def sight(region: Region, footprint: Footprint, bottom: float = 0.0) -> Sighting
     paint = paint_of(region.rgb, region.mask, face)
     if face.sum() < 0.5 * region.mask.sum() and paint.histogram @ paint.whole < _SAME_SIDES:
         paint = paint_of(region.rgb, region.mask, region.mask)  # a can is called by its label, not by its lid
-    if metric and not (footprint.measured or footprint.wall or bottom) and form.name and paint.pattern == "plain":
-        bottom = top * foreign_share(region.rgb, region.mask, face)
     marks = None if paint.pattern == "plain" else _marks(region, footprint, face)
     opening = _opening(footprint, form)
     x, y = centroid(filled(shape)).tolist()
@@ -206,7 +207,8 @@ def _opening(footprint: Footprint, form: Form) -> shapely.Polygon:
         return largest(footprint.material.buffer(-footprint.wall, join_style="mitre"))
     holes = shapely.MultiPolygon([shapely.Polygon(ring) for ring in footprint.material.interiors])
     hole = largest(holes)
-    return hole if form.name in ("ring", "frame") or hole.area > footprint.material.area else shapely.Polygon()
+    least = footprint.material.area / (2 if 0 < footprint.top <= FLAT else 1)  # a marked border may be broad
+    return hole if form.name in ("ring", "frame") or hole.area > least else shapely.Polygon()
 
 
 def _container(form: Form, shape: shapely.Polygon, height: float) -> str:

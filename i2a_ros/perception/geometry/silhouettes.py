@@ -19,7 +19,7 @@ from i2a_ros.core.frames import Mask
 from i2a_ros.core.geometry import Floats, as_polygon, rotated
 from i2a_ros.core.objects import Cavity
 from i2a_ros.perception.geometry.completion import completed
-from i2a_ros.perception.geometry.dividers import lines_across
+from i2a_ros.perception.geometry.dividers import dividers_in, is_boxy
 from i2a_ros.perception.geometry.footprints import Footprint, grasp_cell, seen_on
 from i2a_ros.perception.geometry.hollows import FLOOR
 from i2a_ros.perception.geometry.outlines import Grid, Shades, grown, hull_of, inset, largest, sampled, without_holes
@@ -30,7 +30,6 @@ TALLEST = 0.45  # metres: a lamp or a vase. What has no known height is taken to
 SLENDER = 4.0  # widths: the most that a thing is tall, if it stands without being fixed
 _LEANING = 1.5  # widths: a mask that is longer, and points away from the camera, may be of a wall
 _ROUND = 1.1  # widths: a rounded mask that is longer in that direction is no bowl
-_BOXY = 0.92  # of its tightest box: a tray fills more
 _DEEPEST = 0.12  # metres, of a container
 _NARROWEST_CONTAINER = 0.075  # metres
 _NARROWEST_POCKET = 0.02  # metres; a narrower strip is the top of a wall, or its lit side
@@ -59,11 +58,23 @@ class Build:
     headroom: float = 0.0  # how much more than `height` is plausible
 
 
+def with_hidden(mask: Mask, hidden: Mask) -> Mask:
+    return mask | hidden & without_holes(mask | hidden) & hull_of(mask)
+
+
+def may_hold(region: Region, whole: Mask, level: float) -> bool:
+    """Whether it is wide and convex enough for a container."""
+    narrow = region.view.calibrated and _width(whole) * region.pixel_size(level) < _NARROWEST_CONTAINER
+    return not narrow and bool(whole.sum() >= 0.93 * hull_of(whole).sum())
+
+
 def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
     """`hidden` marks the pixels of the window that show something lying on or in the object."""
-    whole = region.mask | hidden & without_holes(region.mask | hidden) & hull_of(region.mask)
+    whole = with_hidden(region.mask, hidden)
     width = _width(whole) * region.pixel_size(build.bottom)
-    hollow = _looks_hollow(region, whole, width) if build.hollow is None else build.hollow
+    hollow = (
+        may_hold(region, whole, build.bottom) and _looks_hollow(region, whole) if build.hollow is None else build.hollow
+    )
     round_ = _roundness(whole) > 0.9
     top, headroom, sweep = 0.0, build.headroom, np.zeros(2)
     if region.view.calibrated:
@@ -114,11 +125,10 @@ def estimate(region: Region, hidden: Mask, build: Build) -> Footprint:
 def _pockets(region: Region, grid: Grid, tray: Footprint) -> tuple[Cavity, ...]:
     level, room = (tray.top + tray.floor) / 2, grid.draw(tray.material.buffer(-tray.wall, join_style="mitre"))
     shown = room & seen_on(grid, region, grown(region.mask, -1), level)
-    if not shown.any() or paint_of(region.rgb, region.mask, region.mask).pattern not in ("plain", ""):
+    if not shown.any() or paint_of(region.rgb, region.mask, region.mask).pattern != "plain":
         return ()  # stripes are no dividers
-    brightness = sampled(_brightness(region), region.to_pixels(grid.centres(), level))
-    dark = grown(brightness < np.percentile(brightness[shown], 70) - _HOLLOW_SHADING, 1)
-    free = grid.trace(room & ~grown(lines_across(dark, shown, grid.cell), 1))
+    light = sampled(region.rgb.sum(axis=-1), region.to_pixels(grid.centres(), level))
+    free = grid.trace(room & ~grown(dividers_in(light, shown, grid.cell), 1))
     parts = [part.convex_hull for part in shapely.get_parts(free) if not part.buffer(-_NARROWEST_POCKET / 2).is_empty]
     edges = (shapely.orient_polygons(part.simplify(tray.resolution)).exterior.coords[:-1] for part in parts)
     return tuple(Cavity(as_polygon(edge), tray.floor) for edge in edges) if len(parts) > 1 else ()
@@ -162,14 +172,12 @@ def _brightness(region: Region) -> Shades:
     return np.log(region.rgb.max(axis=-1).astype(np.float32) + 10)
 
 
-def _looks_hollow(region: Region, whole: Mask, width: float) -> bool:
+def _looks_hollow(region: Region, whole: Mask) -> bool:
     """Whether a wide, convex thing is shaded like a floor with a wall around it."""
-    if (region.view.calibrated and width < _NARROWEST_CONTAINER) or whole.sum() < 0.93 * hull_of(whole).sum():
-        return False
     box = np.prod(cv2.minAreaRect(cv2.findNonZero(whole.astype(np.uint8)))[1])
     if whole.sum() < 0.85 * box and _roundness(whole) < 0.92:
         return False
-    if region.view.calibrated and whole.sum() < _BOXY * box and np.divide(*_spans(region, whole)) > _ROUND:
+    if region.view.calibrated and not is_boxy(whole) and np.divide(*_spans(region, whole)) > _ROUND:
         return False  # a can or a column, whose shaded side reaches towards the camera
     depths = inset(whole)
     own = grown(region.mask, -max(2 if region.view.calibrated else 3, round(0.05 * depths.max())))

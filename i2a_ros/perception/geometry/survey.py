@@ -14,13 +14,17 @@ from i2a_ros.core.geometry import Floats
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.perception.geometry.footprints import measure
 from i2a_ros.perception.geometry.hollows import FLOOR
+from i2a_ros.perception.geometry.imprints import Imprint, is_overhead
 from i2a_ros.perception.geometry.outlines import grown, hull_of, sampled
+from i2a_ros.perception.geometry.parallax import FLAT, Parallax, Stature
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting, sight
-from i2a_ros.perception.geometry.silhouettes import Build, estimate
+from i2a_ros.perception.geometry.silhouettes import Build, estimate, may_hold, with_hidden
 from i2a_ros.perception.recognition.likeness import measured_likeness
 
 _ENCLOSED = 0.6  # of a mask: with this much inside another's hull, it lies on or in that one
+_BORDERED = 0.7  # of the way round an area: three sides of four
+_BORDER = 0.6  # of that area, at most
 _MOST_ALIKES = 4
 _SAME_HEIGHT = 0.007  # metres between two measurements of one height
 
@@ -35,8 +39,11 @@ class _Measured:
 class Survey:
     """The objects of one view. What has not changed since an `earlier` survey is not measured again."""
 
-    def __init__(self, view: View, masks: Sequence[Mask], earlier: Survey | None = None) -> None:
-        self.view = view
+    def __init__(
+        self, view: View, masks: Sequence[Mask], earlier: Survey | None = None, parallax: Parallax | None = None
+    ) -> None:
+        self.view, self._parallax = view, parallax
+        self._statures: dict[tuple[Region, float], Stature] = {}
         self.regions = [Region.of(view, mask) for mask in masks if mask.any()]
         self._indices = np.full(view.rgb.shape[:2], -1, np.int32)
         for index, region in enumerate(self.regions):
@@ -122,7 +129,21 @@ class Survey:
         if region.has_heights:
             return _Measured(region.detached(), None, sight(region, measure(region)))
         hidden = np.isin(self._indices[region.window], self._inside(index))
-        return _Measured(region.detached(), build, sight(region, estimate(region, hidden, build), build.bottom))
+        if self._parallax is None:
+            return _Measured(region.detached(), build, sight(region, estimate(region, hidden, build), build.bottom))
+        shape, shown = np.zeros((2, *self._indices.shape), bool)
+        shape[region.window], shown[region.window] = with_hidden(region.mask, hidden), region.mask
+        if (key := (region, build.bottom)) not in self._statures:
+            self._statures[key] = self._parallax.stature(shape, shown, build.bottom)
+        size = self._statures[key]
+        known = build if build.height or not size.seen else _built(region, shape, size, build, self._parallax.floating)
+        outlined = _closed(region) if size.seen and size.top <= FLAT else region
+        seen = sight(region, estimate(outlined, hidden, known), known.bottom)
+        if is_overhead(self.view):
+            top = shape if seen.hollow or not size.seen else shape & (size.face | ~shown)
+            imprint = Imprint.of(self.view.rgb, top, top & shown, region.pixel_size(seen.obj.top))
+            seen = replace(seen, imprint=imprint)
+        return _Measured(region.detached(), build, seen)
 
     def _inside(self, index: int) -> list[int]:
         if index not in self._enclosed:
@@ -136,6 +157,21 @@ class Survey:
                 and _box_area(self.regions[other]) < _box_area(region)
             ]
         return self._enclosed[index]
+
+
+def _closed(region: Region) -> Region:
+    """A flat border encloses its area, even with a gap or an open side."""
+    hull = hull_of(region.mask)
+    edge = hull & ~grown(hull, -2)
+    enclosing = grown(region.mask, 3)[edge].mean() > _BORDERED and region.mask.sum() < _BORDER * hull.sum()
+    return replace(region, mask=region.mask | edge) if enclosing else region
+
+
+def _built(region: Region, shape: Mask, size: Stature, stand: Build, floating: bool) -> Build:
+    bottom = min(size.bottom, 0.0) if floating else min(stand.bottom, size.top - FLAT)
+    # A plain floor looks the same at any level, so its shading has a say too.
+    hollow = may_hold(region, shape[region.window], size.top) if size.sunken else None if size.top > FLAT else False
+    return replace(stand, bottom=bottom, height=max(size.top - bottom, FLAT), hollow=hollow, headroom=size.headroom)
 
 
 def _box_area(region: Region) -> int:

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from i2a_ros.core.geometry import Floats, wrapped
+from i2a_ros.perception.geometry.imprints import overlay
 from i2a_ros.perception.geometry.outlines import SPOKES, correlation, mismatch
 from i2a_ros.perception.geometry.sightings import Sighting
 
@@ -15,8 +16,15 @@ _PATTERN_TIE = 0.15  # of correlation
 _SAME_PATTERN = 0.35  # the least correlation at which two patterns are one
 
 
-def turn_between(start: Sighting, end: Sighting) -> float:
-    """The smallest counter-clockwise turn that makes `start` look like `end`."""
+def turn_between(start: Sighting, end: Sighting, expected: float = 0.0) -> float:
+    """The smallest counter-clockwise turn that makes `start` look like `end`.
+
+    Imprints that fit alike at several turns give the one nearest to what is `expected`.
+    """
+    if start.imprint and end.imprint:
+        since = end.turned - start.turned
+        fit = overlay(start.imprint, end.imprint, start.imprint.pixel / end.imprint.pixel, prefer=expected - since)
+        return wrapped(fit.turn + since)
     order = max(start.form.symmetry, end.form.symmetry) if start.form.symmetry and end.form.symmetry else 0
     errors = mismatch(start.form.polar, end.form.polar) if order else np.zeros(SPOKES)
     by_outline = _lowest(errors)

@@ -16,7 +16,7 @@ from i2a_ros.perception.segmentation import regions
 _FINE = 5  # pixels across such a line, at most
 _FAINTEST = 0.03  # the share of the light that it takes away, at least
 _DEVIATIONS = 4.0  # of the floor's own noise, likewise
-_SHORTEST = 6  # pixels
+_SHORTEST, _FEWEST = 6, 3  # pixels along it, and how many of them are dark
 _WALL = 0.006  # metres inside an opening, within which a line is the container's own
 _THIN = 0.005  # metres: a thicker thing casts a shadow, and is an object
 
@@ -42,8 +42,17 @@ def marks_in(container: SceneObject, view: View, labels: Labels) -> Iterator[Sce
     # What reaches a wall or a load is its edge or its shadow.
     shadows = regions.grown(regions.opened(light < (1 - _FAINTEST) * np.quantile(light[inside], 0.7)), 2)
     lines = regions.grown(dark & inside)
-    for piece in regions.pieces(lines & ~regions.touching(lines | shadows, ~inside)):
-        if regions.count(piece.mask & dark[piece.window]) >= _SHORTEST:
-            pixels = np.argwhere(piece.mask)[:, ::-1] + corner + (piece.window[1].start, piece.window[0].start)
+    lines &= ~regions.touching(lines | shadows, ~inside)
+    for piece in regions.pieces(regions.grown(lines)):  # a wall that is narrower than a pixel shows as a row of dots
+        dots = piece.mask & (dark & lines)[piece.window]
+        if (
+            regions.count(dots) >= _FEWEST
+            and max(regions.count(dots), *regions.shape_of(regions.bounds(dots))) >= _SHORTEST
+        ):
+            pixels = (
+                np.argwhere(piece.mask & lines[piece.window])[:, ::-1]
+                + corner
+                + (piece.window[1].start, piece.window[0].start)
+            )
             region = shapely.multipoints(view.to_plane(pixels, container.floor)[:, :2]).convex_hull
             yield prisms.prism(region, container.floor, container.floor + _THIN)

@@ -54,7 +54,9 @@ def color_name(rgb: Floats) -> str:
         return "brown"
     if name == "red" and 6 < hue < 20 and value < 0.5 and saturation < 0.7:
         return "brown"
-    return "purple" if name == "pink" and value < 0.55 and hue < 330 else name
+    if name == "yellow" and hue > 55 and value < 0.55:
+        return "green"  # olive
+    return "purple" if name == "pink" and ((value < 0.55 and hue < 330) or (value < 0.72 and hue < 322)) else name
 
 
 def share_of(color: str, pixels: Rgb) -> float:

@@ -14,6 +14,7 @@ from i2a_ros.core.objects import Aspect
 from i2a_ros.perception.geometry.outlines import mismatch
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.models.encoders import Encoders
+from i2a_ros.perception.recognition.twins import TWIN, ranked, unlike
 
 _SAME_OUTLINE = 0.025  # the most mismatch between two outlines that have no name in common
 _SAME_KIND = 0.07  # the same between two of one name: a long bar is not a short one
@@ -26,6 +27,7 @@ _ANY_PALETTE = 0.35  # with less overlap than this, the encoder is not asked
 _SAME_THING = 0.52  # the least mean of the encoder's cosine and the overlap of colours
 _PROPORTIONS = 0.2  # the weight of slenderness: it is small, since another side shows other proportions
 _SAME_FIGURE = 0.85  # the least cosine that overrules the outline of a flat figure: to an encoder all are alike
+_ROUGH_TWIN = 0.45  # the most misfit of two imprints, of which one may be tilted or partly hidden
 _SETTLED = 0.7  # the lowest score that measurements give
 _NEARNESS = 0.02  # the worth of a picture's width in a match: it only breaks ties
 
@@ -38,9 +40,23 @@ def likeness(wanted: Sequence[Sighting], among: Sequence[Sighting], aspect: Aspe
     scores = np.array([[measured_likeness(one, other, aspect) for other in among] for one in wanted])
     scores = scores.reshape(len(wanted), len(among))
     for row, one in enumerate(wanted if aspect == "all" else ()):
-        if not any(score and one.form.name and other.simple for score, other in zip(scores[row], among, strict=True)):
+        if (twins := _twins(one, among, scores[row])) is not None:
+            scores[row] = twins
+        elif not any(score and one.form.name and other.simple for score, other in zip(scores[row], among, strict=True)):
             scores[row] = _encoded(one, among, scores[row], encoders)
     return scores
+
+
+def _twins(one: Sighting, among: Sequence[Sighting], measured: Floats) -> Floats | None:
+    """The scores by imprints, if one fits. Of plain figures, those that measure the same are equals."""
+    if one.imprint is None or not among:
+        return None
+    misfits = [math.inf if other.imprint is None else unlike(one.imprint, other.imprint) for other in among]
+    if min(misfits) > _ROUGH_TWIN:
+        return None
+    scores = ranked(misfits)
+    equals = (measured > 0) & (np.array(misfits) < TWIN) & (one.paint.pattern == "plain")
+    return np.where(equals & (measured > measured[np.argmin(misfits)] - 0.02), 1.0, scores)
 
 
 def pair_up(wanted: Sequence[Sighting], among: Sequence[Sighting], encoders: Encoders) -> list[int | None]:
@@ -61,17 +77,17 @@ def pair_up(wanted: Sequence[Sighting], among: Sequence[Sighting], encoders: Enc
 
 def lenders(pictured: Sighting, known: Sequence[Sighting]) -> list[Sighting]:
     """The objects whose height a pictured one might have. Its own outline is rough until it has one."""
-    ranked = []
+    found = []
     for seen in known:
         apart = abs(math.log(pictured.obj.width / seen.obj.width))
         overlap = max(
             float(pictured.paint.whole @ seen.paint.whole), float(pictured.paint.whole @ seen.paint.histogram)
         )
         if apart < _ROUGHLY_SIZED and overlap > _ANY_PALETTE:
-            ranked.append(
+            found.append(
                 (apart + 1 - overlap + float(np.linalg.norm(pictured.form.spectrum - seen.form.spectrum)), seen)
             )
-    return [seen for _, seen in sorted(ranked, key=lambda pair: pair[0])]
+    return [seen for _, seen in sorted(found, key=lambda pair: pair[0])]
 
 
 def measured_likeness(one: Sighting, other: Sighting, aspect: Aspect = "all") -> float:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from i2a_ros.core import vocabulary
 from i2a_ros.core.frames import Labels, Rgb, View
@@ -24,6 +24,7 @@ from i2a_ros.perception.recognition.nouns import Nouns
 from i2a_ros.perception.recognition.other_views import OtherViews
 from i2a_ros.perception.recognition.portraits import portrait
 from i2a_ros.perception.recognition.sizes import Sizes
+from i2a_ros.perception.recognition.wholes import is_bulky
 from i2a_ros.perception.tracking.memory import Memory
 
 _LOGITS = 100.0  # for a cosine of 1: the temperature to which CLIP and SigLIP are trained, within a fifth
@@ -32,6 +33,7 @@ _HOLLOW_VOTE = 1.0  # the same for any container
 _CLEAR, _LIKELY, _CONCEIVABLE = 0.7, 0.5, 0.05  # shares of a noun
 _UNCOVERED = 1.6  # times the pixels that were studied: an object that shows so much more is studied again
 _SHARP = 130  # pixels along an object: with more, a closer look shows the model little that is new
+_LID = 0.01  # metres below its rim, at most
 _TEXTS_KEPT = 2_000
 _COLORS = tuple(dict.fromkeys(vocabulary.COLORS.values()))
 
@@ -45,6 +47,7 @@ class _Study:
     crop: Crop  # of its latest sighting, which stays the same object for as long as nothing changes there
     source: tuple[View, Labels] | None  # where it was last seen, until it is embedded
     vector: Floats | None = None
+    sides: Sequence[Floats] = ()  # the vector of each view
     name: str | None = None
     closer: bool = False  # a closer look has been added to the vector
     others: OtherViews | None = None  # of the same look as `source`
@@ -114,8 +117,9 @@ class Naming:
         if model := self.model():
             [known], study = self._vectors([seen]), self._studies[seen.obj.id]
             for _, labels in OtherViews([view], objects).showing(seen.obj.id):
-                vector = known + self._encoders.of_images(model, [portrait(view.rgb, labels, seen.obj.id)])[0]
-                study.vector, study.name = vector / np.linalg.norm(vector), None
+                close = self._encoders.of_images(model, [portrait(view.rgb, labels, seen.obj.id)])[0]
+                study.vector, study.name = (known + close) / np.linalg.norm(known + close), None
+                study.sides = [*study.sides, close]
                 study.figure &= not (seen.paint.pattern == "plain" and has_print(view, labels == seen.obj.id))
             study.closer = True
 
@@ -124,8 +128,9 @@ class Naming:
 
     def stands_alone(self, seen: Sighting) -> bool:
         """Whether it is clearly a thing of its own, and so no part of another."""
-        if seen.hollow or self.is_figure(seen):
-            return seen.hollow
+        vessel = seen.hollow and seen.obj.floor < seen.obj.top - _LID
+        if vessel or self.is_figure(seen):
+            return vessel
         shares = softmax(self.noun_logits([seen])[0])
         return bool(shares.max() > _CLEAR and not self.nouns.marks("spare part")[shares.argmax()])
 
@@ -141,6 +146,16 @@ class Naming:
     def logits(self, among: Sequence[Sighting], phrases: Sequence[str]) -> Floats:
         """(objects, phrases)"""
         return _LOGITS * self._vectors(among) @ np.stack([self._text(phrase) for phrase in phrases]).T
+
+    def ranks(self, among: Sequence[Sighting], phrase: str) -> Floats:
+        """Logits halfway between how like the phrase each object is, and how much more than like any noun.
+
+        Each has those of its best view, since a label can be read from one side only.
+        """
+        self._vectors(among)
+        sides = [_LOGITS * np.array(self._studies[one.obj.id].sides) for one in among]
+        text, nouns = self._text(phrase), self._noun_vectors.T
+        return np.array([np.max(own @ text - logsumexp(own @ nouns, axis=1) / 2) for own in sides])
 
     def color_lags(self, among: Sequence[Sighting], colors: Sequence[str]) -> Floats:
         """(objects, colours): by how many logits each falls short of the colour that the model likes best."""
@@ -174,7 +189,7 @@ class Naming:
     ) -> _Study:
         study = self._studies.get(seen.obj.id)
         if study is None or (self._new_run and study.crop is not seen.crop) or pixels > _UNCOVERED * study.pixels:
-            figure = is_figure(seen, view, labels == seen.obj.id)
+            figure = not is_bulky(seen) and is_figure(seen, view, labels == seen.obj.id)
             if figure and others and seen.paint.pattern == "plain":
                 figure = not any(has_print(side, ids == seen.obj.id) for side, ids in others.showing(seen.obj.id))
             study = self._studies[seen.obj.id] = _Study(pixels, figure, seen.crop, None)
@@ -203,7 +218,8 @@ class Naming:
             vectors = iter(self._encoders.of_images(model, [image for own in shown for image, _ in own]))
             for study, own in zip(new.values(), shown, strict=True):
                 # Each view counts by how much of the object it shows.
-                vector = np.average([next(vectors) for _ in own], axis=0, weights=[pixels for _, pixels in own])
+                study.sides = [next(vectors) for _ in own]
+                vector = np.average(study.sides, axis=0, weights=[pixels for _, pixels in own])
                 study.vector, study.source, study.others = vector / np.linalg.norm(vector), None, None
         return np.array([study.vector for study in studies])
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import expit, logsumexp, softmax
 
 from i2a_ros.core import vocabulary
 from i2a_ros.core.geometry import Floats
@@ -37,6 +37,7 @@ _CANDIDATE = -1.0  # of the odds
 _ALIKE = 0.5  # two views of one thing differ by as much
 _MOST_ODDS = 2.0  # however surely it is a mug, its colour can still tell against "blue mug"
 _SHAPE_VOTE = 2.0
+_HEAD_VOTE = 1.0
 _COLOR_VOTE = 1.0  # for the right colour
 _NEAR_COLOR = 0.7  # the model likes a true colour up to so much less than its favourite
 _PER_LAG = 3.0  # against, for each logit beyond that
@@ -70,8 +71,7 @@ class TextMatching:
                 scores = {
                     one.obj.id: scores[one.obj.id] * (one.hollow and max(shares.values()) < _LEAST) for one in figures
                 }
-            nouns = self._naming.nouns
-            strict = nouns.is_abstract(noun) or (nouns.marks(noun) & nouns.marks("figure")).any()
+            strict = self._naming.nouns.is_abstract(noun) or self._names_figure(noun)
             weak = [
                 one.obj.id for one in judged if shares[one.obj.id] < _SURE and (strict or self._naming.is_figure(one))
             ]
@@ -90,12 +90,11 @@ class TextMatching:
         judged = [seen for seen in among if wanted.unknown or self._naming.is_everyday(seen)]
         if found.fitting or not judged:
             return replace(found, best=found.best[:1], doubtful=())
-        shares = expit(self.odds(wanted, judged))
-        head = self._naming.nouns.head(self._parted(wanted)[1])
-        if head and not self._naming.nouns.covered(
-            self._parted(wanted)[1]
-        ):  # whatever else it is, a "pea soup" is a soup
-            shares *= expit(self._noun_odds(head, judged))
+        adjectives, noun = self._parted(wanted)
+        if noun and len(self._naming.nouns.covered(noun)) < 2:  # it is no kind
+            shares = softmax(self._ranks(adjectives.colors, noun, judged))
+        else:
+            shares = expit(self.odds(wanted, judged))
         near = [index for index in np.argsort(-shares) if shares[index] > _TIE * shares.max()]
         fitting = tuple(judged[index].obj.id for index in near)
         return Answer(fitting, fitting[:1], tuple(shares[near].round(3).tolist())) if fitting else found
@@ -117,6 +116,15 @@ class TextMatching:
         bare = nouns.singular(_COUNTER.sub("", noun))
         return adjectives, bare if nouns.covered(bare) and not nouns.covered(noun) else noun
 
+    def _ranks(self, colors: Sequence[str], noun: str, among: Sequence[Sighting]) -> Floats:
+        ranks, head = self._naming.ranks(among, noun), self._naming.nouns.head(noun)
+        if head not in ("", noun):  # whatever else it is, a "pea soup" is likely a soup
+            ranks += np.clip(self._noun_odds(head, among), -_HEAD_VOTE, 0)
+        return ranks + self._color_votes(colors, noun, among) if colors else ranks
+
+    def _names_figure(self, noun: str) -> bool:
+        return bool((self._naming.nouns.marks(noun) & self._naming.nouns.marks("figure")).any())
+
     def _odds(self, wanted: Description, colors: Sequence[str], noun: str, among: Sequence[Sighting]) -> Floats:
         """The log of the odds that each object is what the phrase says."""
         outline = replace(wanted, colors=())
@@ -127,14 +135,15 @@ class TextMatching:
         else:
             odds = np.array([np.inf if words.measured(outline, seen) else -np.inf for seen in among])
         if colors:
-            odds = np.minimum(odds, _MOST_ODDS) + self._color_votes(colors, among)
+            odds = np.minimum(odds, _MOST_ODDS) + self._color_votes(colors, noun, among)
         return odds
 
     def _noun_odds(self, noun: str, among: Sequence[Sighting]) -> Floats:
         naming, nouns = self._naming, self._naming.nouns
         things, own = naming.noun_logits(among), naming.logits(among, [noun])[:, 0]
         covered, head = nouns.marks(noun), nouns.head(noun)
-        if not covered.any() and nouns.is_abstract(head):  # on a plum, "plum" would beat "round fruit"
+        compound = nouns.covered(noun.removesuffix(head))  # "fish food" is a name of its own
+        if not (covered.any() or compound) and nouns.is_abstract(head):  # on a plum, "plum" would beat "round fruit"
             return np.minimum(self._noun_odds(head, among), _MOST_ODDS) + np.minimum(
                 own - naming.logits(among, [head])[:, 0], 0
             )
@@ -153,12 +162,14 @@ class TextMatching:
         own = self._naming.logits(among, [noun])[:, 0]
         return np.maximum(own[candidates].max() - own - _ALIKE, 0)
 
-    def _color_votes(self, colors: Sequence[str], among: Sequence[Sighting]) -> Floats:
+    def _color_votes(self, colors: Sequence[str], noun: str, among: Sequence[Sighting]) -> Floats:
         """The pixels vote, and so does the model, which knows what a tinted light does to white."""
         lags = self._naming.color_lags(among, colors).min(axis=1)
         shares = np.array([min(share_of(color, seen.crop.rgb[seen.crop.mask]) for color in colors) for seen in among])
         votes = _COLOR_VOTE - _PER_LAG * np.maximum(lags - _NEAR_COLOR, 0) - np.maximum(1 - shares / _AMPLE, 0)
-        exact = np.array([(seen.simple or self._naming.is_figure(seen)) and not self._alone for seen in among])
+        called_figure = self._names_figure(noun)
+        figures = [self._naming.is_figure(seen) or (called_figure and seen.simple) for seen in among]
+        exact = np.array(figures) & (not self._alone)
         painted = np.array([set(colors) <= set(seen.paint.colors) for seen in among])
         return np.where(exact, np.where(painted, _COLOR_VOTE, votes - _OTHER_PAINT), votes)
 

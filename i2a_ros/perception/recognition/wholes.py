@@ -13,18 +13,23 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from i2a_ros.core import resting
+from i2a_ros.core.geometry import planar_distance
+from i2a_ros.core.objects import SceneObject
 from i2a_ros.perception.geometry.clouds import lies_on_surface
 from i2a_ros.perception.geometry.sightings import Sighting
 
 _MOST_PIECES = 6  # more are a heap
 _WIDE, _HIGH = 0.15, 0.1  # metres of the least top of furniture
 _INSET, _HANDLE = 0.02, 0.04  # metres between the edge of a top and a wall; and the same for a handle
+_UPRIGHT = 1.5  # widths of height, from which a thing stands and does not lie
+_NECK = 0.75  # of a body's length
 _STRAY = 0.05  # of a piece's points
 _CONTACT = 0.008  # metres between the points of two surfaces that touch, given how far apart points are kept
 
 
-def _is_furniture(seen: Sighting) -> bool:
-    return seen.footprint.flat and not seen.hollow and seen.obj.width > _WIDE and seen.obj.top > _HIGH
+def is_bulky(seen: Sighting) -> bool:
+    """Whether it is as large as furniture."""
+    return seen.footprint.measured and not seen.hollow and seen.obj.width > _WIDE and seen.obj.top > _HIGH
 
 
 def furniture(seen: Sequence[Sighting]) -> list[list[int]]:
@@ -32,7 +37,7 @@ def furniture(seen: Sequence[Sighting]) -> list[list[int]]:
     groups: list[list[int]] = []
     for index, top in sorted(enumerate(seen), key=lambda pair: -pair[1].obj.size):
         taken = {index for group in groups for index in group}
-        if _is_furniture(top) and index not in taken:
+        if is_bulky(top) and top.footprint.flat and index not in taken:
             hull = resting.region(top.obj.outline).convex_hull
             below = (
                 at for at, one in enumerate(seen) if at != index and one.obj.top < top.obj.top + resting.TOUCHING / 2
@@ -48,6 +53,33 @@ def _is_fixed(piece: Sighting, top: shapely.Geometry) -> bool:
         return False
     apart = shapely.distance(top.boundary, shapely.points(points[:, :2]))
     return bool((apart > np.where(points[:, 2] < _HANDLE, _INSET, _HANDLE)).mean() < _STRAY)
+
+
+def capped(seen: Sequence[Sighting]) -> list[list[int]]:
+    """The indices of each upright body that tapers, and of what is on its axis: nothing could lie there."""
+    groups: list[list[int]] = []
+    for index, body in sorted(enumerate(seen), key=lambda pair: -pair[1].obj.size):
+        lower, taken = body.obj, {index for group in groups for index in group}
+        if body.hollow or lower.top < _UPRIGHT * lower.width or index in taken or not _tapers(lower):
+            continue
+        caps = [
+            at
+            for at, upper in enumerate(one.obj for one in seen)
+            if at not in taken
+            and lower.top < upper.top < lower.top + 1.5 * lower.length
+            and upper.size < lower.size
+            and planar_distance(upper.position, lower.position) < lower.width / 4
+        ]
+        groups += [[index, *caps]] if caps else []
+    return groups
+
+
+def _tapers(obj: SceneObject) -> bool:
+    """Its very highest points may be blends along the wall of what stands on it."""
+    if not len(heights := obj.points[:, 2]):
+        return False
+    highest = obj.points[heights > np.quantile(heights, 1 - _STRAY) - 2 * resting.TOUCHING, :2]
+    return bool(2 * shapely.minimum_bounding_radius(shapely.multipoints(highest)) < _NECK * obj.length)
 
 
 def touching(seen: Sequence[Sighting]) -> list[list[Sighting]]:

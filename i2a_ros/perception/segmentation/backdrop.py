@@ -22,6 +22,7 @@ _TINT_FLOOR = 2.0  # grey levels: what compression and rounding leave on a perfe
 _BRIGHTNESS_FLOOR = 3.0  # grey levels, likewise
 _DEVIATIONS = 4.5  # from the table's mean, past which a pixel is something else
 _DEEPEST_SHADOW = 0.4  # of the lit table's brightness; room light fills a shadow at least this much
+_BLANK = 0.98  # of a background's samples: with so many at pure white, no camera took it
 _MODE_RADIUS = 30.0  # grey levels within which two samples count as one colour
 
 
@@ -30,6 +31,7 @@ class Backdrop:
     color: NDArray[np.float32]  # (height, width, 3): the lit table, without its grain
     whitening: NDArray[np.float32]  # (3, 3): takes a difference in tint to standard deviations
     spread: float  # of the brightness ratio, one standard deviation
+    blank: bool = False  # the pure white round a cut-out, on which nothing casts a shadow
 
     def compare(self, rgb: Rgb, place: Window | tuple[NDArray, NDArray]) -> tuple[Shares, Shares]:
         """How unlike the table the tint of each pixel is, where 1 is the tolerance, and its brightness ratio."""
@@ -58,6 +60,8 @@ class Backdrop:
 
     def contrast(self, tint: Shares, ratio: Shares) -> Shares:
         """How far each pixel is from any lighting of the table. Above 1 it is something else."""
+        if self.blank:
+            return np.where(ratio < 1 - _BRIGHTNESS_FLOOR / 255, np.float32(_DEVIATIONS), np.minimum(tint, _DEVIATIONS))
         reach = _DEVIATIONS * self.spread
         darkest = _DEEPEST_SHADOW * max(1 - reach / 2, 0.5)
         return np.maximum(tint, np.maximum((ratio - 1) / reach, 1 + 4 * (darkest - ratio)))
@@ -79,7 +83,7 @@ def commonest(colors: NDArray) -> Mask:
     return near[:, np.argmax(near.sum(axis=0))]
 
 
-def fit_backdrop(rgb: Rgb, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Backdrop:
+def fit_backdrop(rgb: Rgb, rows: NDArray[np.intp], columns: NDArray[np.intp], may_be_blank: bool = False) -> Backdrop:
     """The table's colours, from sample pixels of which the largest share show it."""
     colors = rgb[rows, columns].astype(np.float32)
     terms = quadratic_terms(rows, columns, rgb.shape)
@@ -97,4 +101,5 @@ def fit_backdrop(rgb: Rgb, rows: NDArray[np.intp], columns: NDArray[np.intp]) ->
         if not fitting.any():
             break
         table = fitting
-    return Backdrop(np.maximum(quadratic_image(weights, rgb.shape), 1), whitening.astype(np.float32), spread)
+    blank = may_be_blank and bool(np.mean(colors[table] == 255) > _BLANK)
+    return Backdrop(np.maximum(quadratic_image(weights, rgb.shape), 1), whitening.astype(np.float32), spread, blank)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from i2a_ros.core.frames import Mask
-from i2a_ros.perception.geometry.dividers import lines_across
+from i2a_ros.perception.geometry.dividers import dividers_in, is_boxy, lines_across
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.materials import Palette
 from i2a_ros.perception.segmentation.proposals import Blob
@@ -25,7 +25,6 @@ _SMALLEST = 0.016  # metres, the side of a square
 _FAINTEST = 0.045  # the share of the light that a mark takes away, at least
 _DEVIATIONS = 4.0  # of the floor's own noise, likewise
 _EVEN = 0.45  # the least share of a floor that has no mark
-_BOXY = 0.9  # of its tightest box, a tray fills
 _SIDES = 0.3  # of its outline
 _ROUND = 0.045  # of the radius: how far an arc's pixels stray from its circle
 
@@ -46,11 +45,7 @@ def is_divided(part: Mask, blob: Blob, colors: Palette) -> bool:
     floor = part & (regions.thickness(regions.hull(part)) * blob.pixel > _CONTAINER / 2)
     if colors.busy or count(floor) * blob.pixel**2 < _CONTAINER**2:
         return False
-    if count(regions.hull(part)) < _BOXY * np.prod(cv2.minAreaRect(cv2.findNonZero(regions.as_bytes(part)))[1]):
-        return False
-    light = blob.rgb.sum(axis=-1, dtype=np.float32)
-    dark = light < (1 - _FAINTEST) * np.quantile(light[floor], 0.7)
-    return bool(dark[floor].mean() < 1 - _EVEN and lines_across(grown(dark), floor, blob.pixel).any())
+    return is_boxy(part) and bool(dividers_in(blob.rgb.sum(axis=-1, dtype=np.float32), floor, blob.pixel).any())
 
 
 def _things_on(host: Mask, blob: Blob, colors: Palette, discs_only: bool) -> list[Mask]:

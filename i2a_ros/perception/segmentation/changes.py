@@ -28,16 +28,7 @@ class Reference:
         self.covered = covered
 
     def same_camera(self, view: View) -> bool:
-        known = self._view
-        if (view.rgb.shape, view.intrinsics) != (known.rgb.shape, known.intrinsics):
-            return False
-        if (view.depth is None) != (known.depth is None):
-            return False
-        if view.pose is None or known.pose is None:
-            return view.pose is known.pose
-        return np.allclose(view.pose.rotation, known.pose.rotation, atol=1e-5) and np.allclose(
-            view.pose.translation, known.pose.translation, atol=1e-5
-        )
+        return (view.depth is None) == (self._depth is None) and view.is_from_camera_of(self._view, within=1e-5)
 
     def changed(self, view: View, table: Table) -> Mask:
         """The pixels that changed, without the stray ones."""

@@ -11,6 +11,7 @@ from i2a_ros.core.frames import Mask, View
 from i2a_ros.core.geometry import Workspace
 from i2a_ros.core.limits import MAX_OBJECTS
 from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.geometry.parallax import Parallax, side_view
 from i2a_ros.perception.models.segmenters import SharedSegmenter
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.camouflage import uncovered
@@ -25,6 +26,8 @@ from i2a_ros.perception.segmentation.plane import fit_pose, usual_lens
 from i2a_ros.perception.segmentation.plateaus import unloaded
 from i2a_ros.perception.segmentation.proposals import Blob, propose
 from i2a_ros.perception.segmentation.regions import Region, count
+from i2a_ros.perception.segmentation.saucers import off_saucers
+from i2a_ros.perception.segmentation.second_view import bodies, is_level, parallax_of
 from i2a_ros.perception.segmentation.settling import settle
 from i2a_ros.perception.segmentation.sizing import full_masks, working_view
 from i2a_ros.perception.segmentation.storeys import unstacked
@@ -42,6 +45,7 @@ class Segments:
     view: View  # with a lens and a pose from the fitted table, where it had depth but no pose
     working: View  # the same, at the size at which `table` was learned
     table: Table
+    parallax: Parallax | None = None  # of `view`, where a second camera stands in for depth
 
 
 @dataclass(eq=False)
@@ -71,8 +75,13 @@ class Segmentation:
         if self._settings.sam != "never":
             self._segmenter.load()
 
-    def segment(self, view: View, workspace: Workspace | None = None, reuse: bool = False) -> Segments:
-        """`reuse` marks a live camera's stream, in which work on unchanged regions is kept."""
+    def segment(
+        self, view: View, workspace: Workspace | None = None, reuse: bool = False, others: Sequence[View] = ()
+    ) -> Segments:
+        """`reuse` marks a live camera's stream, in which work on unchanged regions is kept.
+
+        `others` are more views of the same moment.
+        """
         if view.depth is not None and view.depth.shape != view.rgb.shape[:2]:
             raise BadInput(
                 f"The depth image is {view.depth.shape[1::-1]} pixels and the colour image {view.rgb.shape[1::-1]}. "
@@ -80,17 +89,20 @@ class Segmentation:
             )
         stream, found = self._streams.pop(view.name, None) if reuse else None, None
         workspace = workspace if view.calibrated else None
+        side, parallax = side_view([view, *others]), None
         if stream and stream.workspace == workspace:
             # A camera without calibration keeps its fitted table for as long as little changes.
             posed = view if view.calibrated else replace(view, intrinsics=stream.view.intrinsics, pose=stream.view.pose)
             small = working_view(posed)
-            found = self._follow(stream, small)
+            parallax = parallax_of(small, stream.table, side, workspace) if side else None
+            found = self._follow(stream, small, parallax)
         if stream is None or found is None:
             posed = view if view.calibrated else _with_fitted_table(view)
             small = working_view(posed)
-            table = survey(small, workspace, self._settings.min_height)
+            table = survey(small, workspace, self._settings.min_height, may_be_blank=side is not None and not reuse)
             blobs, covered = propose(small, table, regions.whole(small.rgb.shape), self._settings)
-            found = self._objects(blobs, small)
+            parallax = parallax_of(small, table, side, workspace) if side else None
+            found = self._objects(blobs, small, parallax)
             if not found and not posed.calibrated and self._settings.sam != "never":
                 found = filling(small, self._segmenter)
             stream = _Stream(posed, workspace, table, Reference(small, covered), {})
@@ -100,7 +112,13 @@ class Segmentation:
         stream.view, stream.masks = posed, {region: known[region] for region in found}
         if reuse:
             self._streams = dict([*self._streams.items(), (view.name, stream)][-_STREAMS:])
-        return Segments(tuple(stream.masks.values()), posed, small, stream.table)
+        return Segments(
+            tuple(stream.masks.values()),
+            posed,
+            small,
+            stream.table,
+            replace(parallax, main=posed) if parallax else None,
+        )
 
     def second_look(self, name: str, wanted: Callable[[Segments], Iterable[int]]) -> None:
         """Seek more masks in a stream's latest view. Those whose indices are `wanted` show from the next look on."""
@@ -113,14 +131,17 @@ class Segmentation:
             for index in wanted(Segments(tuple(masks), stream.view, small, stream.table)):
                 stream.masks[found[index]] = masks[index]
 
-    def _follow(self, stream: _Stream, view: View) -> list[Region] | None:
+    def _follow(self, stream: _Stream, view: View, parallax: Parallax | None) -> list[Region] | None:
         settings = self._settings
         update = follow(view, stream.table, stream.reference, list(stream.masks), settings)
         if update is None:
             return None
-        return disjoint(update.kept + self._objects(update.blobs + update.arrived, view, update.arrived), settings.nms)
+        found = self._objects(update.blobs + update.arrived, view, parallax, update.arrived)
+        return disjoint(update.kept + found, settings.nms)
 
-    def _objects(self, blobs: list[Blob], view: View, single: Sequence[Blob] = ()) -> list[Region]:
+    def _objects(
+        self, blobs: list[Blob], view: View, parallax: Parallax | None, single: Sequence[Blob] = ()
+    ) -> list[Region]:
         """The blobs in `single` are known to be one object each."""
         settings, found = self._settings, []
         overhead = view.pose is not None and -view.pose.rotation[2, 2] > _OVERHEAD
@@ -129,10 +150,15 @@ class Segmentation:
             division = divide(blob, overhead)
             if settings.sam != "always" and blob in single and division.doubtful:
                 division = replace(division, sure=(blob.mask,), doubtful=())
+            alone = division.palette.busy or len(division.doubtful) == 1
+            if settings.sam != "always" and parallax and division.doubtful and alone and is_level(blob, parallax):
+                division = replace(division, sure=(*division.sure, *division.doubtful), doubtful=())
             masks = self._settled(blob, division, view)
             masks = uncovered(reunited(masks, blob, division.palette), blob, division.palette)
             masks = unloaded(masks, blob.surface) if blob.surface else masks
+            masks = off_saucers(masks, blob, view)
             masks = masks if division.palette.busy else unstacked(masks, blob)
+            masks = bodies(masks, blob, division.palette, parallax) if parallax and masks else masks
             found += tidy(masks, blob, division.palette, view.calibrated, settings)
         return disjoint(found, settings.nms)[:MAX_OBJECTS]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -27,6 +28,7 @@ _FRINGE = 4  # pixels by which a depth camera's outlines are too fat or too thin
 _PAINTED = 0.7  # of a body: with so much in one colour, its tips have that too
 _STRONG = 0.25  # between the channels of a colour of length 1
 _SHARP_EDGE = 35.0  # grey levels across an object's outline. Glare, stains and tinted shadows fade out
+_BLACK = 0.25  # of the table's brightness
 _THINNEST_FLAT = 0.003  # metres, half a width; thinner marks on a table are cracks, seams and cords
 _THINNEST_FLOOR = 0.0015  # metres by which a container's floor stands above the table
 _THIN_RIM = 0.01  # metres, half the longest stretch of a thin rim that depth may miss
@@ -79,6 +81,7 @@ def propose(view: View, table: Table, window: Window, settings: PerceptionSettin
         # A lens spreads a strong colour past the outline, which lies where the contrast has fallen to half.
         contrast = table.backdrop.contrast(tint, ratio)
         faint = contrast < 0.4 * cv2.dilate(contrast, np.ones((3, 3), np.uint8))
+        faint &= grown(shrunk(front), 2) & (ratio > _BLACK)  # neither a thin line nor a black stripe is such a fringe
         front &= ~faint | shrunk(front) | vague
         covered = front | unlike
     blobs = []
@@ -244,14 +247,28 @@ def _by_color(
             motifs = len(regions.pieces(body, _SPECK)) + len(regions.pieces(regions.holes(body), _SPECK, 4))
             if motifs >= _MOTIFS:  # the grey of a pattern passes for shadow
                 body |= regions.closed(body, MARGIN // 2) & piece.mask
-        for thing in regions.pieces(body, _SPECK):
-            thing = thing.padded(MARGIN, body.shape).placed(here)
-            mark = thing.placed(window)
-            sharp = sharpness(view.rgb[mark.window], thing.mask) > _SHARP_EDGE
-            if sharp and _lies_on_table(table, mark, cut=_CUT_OUTLINE, within=0.8):
+        for thing in _on_table(table, Region(piece.placed(window).window, body), view.calibrated):
+            thing = thing.placed(here)
+            if table.backdrop.blank or sharpness(view.rgb[thing.placed(window).window], thing.mask) > _SHARP_EDGE:
                 front[thing.window] |= thing.mask
                 vague[thing.window] |= thing.mask & Region(here, grey).within(thing.window)
     return front, vague
+
+
+def _on_table(table: Table, marks: Region, calibrated: bool) -> Iterator[Region]:
+    """The pieces that lie on the table. One that reaches its edge runs on into the room, and is cut off there."""
+    top, shape = table.top[marks.window], marks.mask.shape
+    for piece in regions.pieces(marks.mask, _SPECK):
+        piece = piece.padded(MARGIN, shape)
+        if _lies_on_table(table, piece.placed(marks.window), cut=_CUT_OUTLINE, within=0.8):
+            yield piece
+        elif calibrated:
+            for part in regions.pieces(piece.within(regions.whole(shape)) & shrunk(top), _SPECK):
+                part = part.padded(MARGIN, shape)
+                outline = grown(part.mask) & ~part.mask
+                free = count(outline & ~marks.mask[part.window]) > (1 - _CUT_OUTLINE) * count(outline)
+                if free and _lies_on_table(table, part.placed(marks.window), cut=_CUT_OUTLINE, within=0.0):
+                    yield part
 
 
 def _lies_on_table(table: Table, mark: Region, cut: float, within: float) -> bool:

@@ -31,8 +31,7 @@ def grey_things(rgb: Rgb, backdrop: Backdrop, patch: Region, tinted: Mask, ratio
     faint = regions.opened(inner & (backdrop.mean_tint(rgb, patch.window, inner) > _FAINT_TINT))
     if uncast and count(faint) < 0.3 * count(inner):
         return dark
-    steps = [cv2.morphologyEx(ratio, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 7)]
-    crisp = grown(steps[0] > _CRISP * steps[1])
+    crisp = grown(crisp_steps(ratio) > 0)
     free = patch.mask & ~shrunk(patch.mask) & ~grown(regions.opened(tinted), 3)  # where it meets the lit table
     for piece in regions.pieces(faint, least):
         thing = piece.within(regions.whole(dark.shape))
@@ -44,6 +43,12 @@ def grey_things(rgb: Rgb, backdrop: Backdrop, patch: Region, tinted: Mask, ratio
         if real or uncast:
             things |= dark & (thing | grown(thing, 3) & grown(tinted, 2) | grown(thing) & grown(free) & crisp)
     return things
+
+
+def crisp_steps(ratio: Shares) -> Shares:
+    """The size of each step in brightness that is too crisp for a penumbra; 0 elsewhere."""
+    near, far = (cv2.morphologyEx(ratio, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 7))
+    return np.where(near > _CRISP * far, near, 0)
 
 
 def inner_shadows(parts: Sequence[Mask], rgb: Rgb) -> Iterator[tuple[int, int]]:

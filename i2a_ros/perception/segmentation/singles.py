@@ -8,6 +8,7 @@ import numpy as np
 from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.regions import count
+from i2a_ros.perception.segmentation.storeys import hues_of
 from i2a_ros.perception.segmentation.surfaces import STEP, Surface
 
 _CONVEX = 0.92  # the share of its hull that a convex thing fills, with a depth camera's ragged outline
@@ -51,13 +52,12 @@ def is_empty_vessel(surface: Surface, rgb: Rgb, printed: bool) -> bool:
     edge = inside & ~regions.shrunk(mouth, 2 * surface.slack)
     for level in np.arange(low + STEP / 2, high - 2 * STEP, STEP / 2):
         above = inside & (height > level)
-        if count(above & ~regions.touching(above, edge) & (height > level + STEP / 2)) > least:
+        islands = above & ~regions.touching(above, edge) & (height > level + STEP / 2)
+        if regions.label(islands)[1].max() > least:  # folds in a lining make many, but small ones
             return False
     return True
 
 
 def _other_hue(rgb: Rgb, mask: Mask) -> Mask:
-    lifted = cv2.blur(rgb, (3, 3)).astype(np.float32) + 8  # so that deep shade has no hue of its own
-    light = lifted.sum(axis=-1)
-    hues = lifted / light[..., None]
+    hues = hues_of(cv2.blur(rgb, (3, 3)))
     return mask & (np.linalg.norm(hues - np.median(hues[mask], axis=0), axis=-1) > _SAME_HUE)

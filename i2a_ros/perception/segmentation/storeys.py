@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from i2a_ros.core.frames import Mask
+from i2a_ros.core.frames import Mask, Rgb
 from i2a_ros.perception.segmentation import regions
 from i2a_ros.perception.segmentation.proposals import Blob
 from i2a_ros.perception.segmentation.regions import count, grown
@@ -23,9 +23,14 @@ def unstacked(masks: list[Mask], blob: Blob) -> list[Mask]:
     """The masks, with each tower in its storeys: bands of one colour each, under a level top that has its own walls."""
     if blob.surface is None:
         return masks
-    lifted = blob.rgb.astype(np.float32) + 8  # so that deep shade has no hue of its own
-    hues = lifted / lifted.sum(axis=-1, keepdims=True)
+    hues = hues_of(blob.rgb)
     return [storey for mask in masks for storey in _storeys(mask, hues, blob.surface) or [mask]]
+
+
+def hues_of(rgb: Rgb) -> np.ndarray:
+    """Each colour, scaled to sum to 1."""
+    lifted = rgb.astype(np.float32) + 8  # so that deep shade has no hue of its own
+    return lifted / lifted.sum(axis=-1, keepdims=True)
 
 
 def _storeys(mask: Mask, hues: np.ndarray, surface: Surface) -> list[Mask]:

@@ -37,9 +37,13 @@ class Table:
     rim: Mask  # along the table's edge and the image's, and beyond; depth and colour disagree there
     reach: Mask  # where the workspace is, with its margin
     walls: tuple[Wall, ...]
+    top: (
+        Mask  # the extent; to the pixel where a calibrated view has no depth to tell the room from what is on the table
+    )
 
 
-def survey(view: View, workspace: Workspace | None, min_height: float) -> Table:
+def survey(view: View, workspace: Workspace | None, min_height: float, may_be_blank: bool = False) -> Table:
+    """`may_be_blank` is for a picture that may be a cut-out. A live camera's white table has shadows."""
     shape = view.rgb.shape
     reach = _workspace_mask(view, workspace)
     rows, columns = sample_grid(shape)
@@ -56,7 +60,7 @@ def survey(view: View, workspace: Workspace | None, min_height: float) -> Table:
         wanted = np.ones(len(rows), bool)
     if wanted.sum() >= _FEWEST_SAMPLES:
         rows, columns = rows[wanted], columns[wanted]
-    backdrop = fit_backdrop(view.rgb, rows, columns)
+    backdrop = fit_backdrop(view.rgb, rows, columns, may_be_blank)
     if relief is not None:
         bare = regions.resized(regions.as_bytes(flat), coarse, cv2.INTER_NEAREST).view(bool)
         traced, walls = _traced(bare, _LEVEL_PATCH), find_walls(view, relief, level)
@@ -66,7 +70,13 @@ def survey(view: View, workspace: Workspace | None, min_height: float) -> Table:
         regions.resized(regions.as_bytes(mask), shape, cv2.INTER_NEAREST).view(bool)
         for mask in (traced, regions.grown(~traced | regions.rim(coarse), 2))
     )
-    return Table(backdrop, relief, level, extent, rim, reach, walls)
+    top = extent
+    if relief is None and view.calibrated:
+        # A thing at a corner cuts off a patch, which within the workspace is table however small it is.
+        bare = backdrop.bare(view.rgb, shape[:2]) & (extent if workspace is None else extent | reach)
+        bare = regions.opened(bare)
+        top = regions.hull(bare) if bare.any() else extent
+    return Table(backdrop, relief, level, extent, rim, reach, walls, top)
 
 
 def _photo_samples(view: View, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> tuple[NDArray, NDArray]:

@@ -69,7 +69,7 @@ def identify(survey: Survey, memory: Memory, expected: Sequence[SceneObject]) ->
         partial = burdens[index] or (old and old.hollow and not new.hollow)  # a load may hide the way round its rim
         whole = restored(new, survey.free_edge(index), old, belief, survey.view) if old and belief and partial else None
         if whole or not is_wall(new, survey.sightings):
-            seen[index] = whole or (_continued(new, old) if old else new.having(id=memory.new_id()))
+            seen[index] = whole or (_continued(new, old, belief or old.obj) if old else new.having(id=memory.new_id()))
             heights.append(old.obj.height if old and (whole or not _lies_otherwise(new, old)) else None)
     found = supported(list(seen.values()), list(unseen.values()), heights)
     for sighting in found:
@@ -200,14 +200,17 @@ def _unshaped(seen: Sequence[Sighting], known: Sequence[Sighting]) -> Floats:
     return 1.5 * cdist(*spectra) + 2.0 * cdist(*sizes) + 0.4 * renamed
 
 
-def _continued(new: Sighting, old: Sighting) -> Sighting:
+def _continued(new: Sighting, old: Sighting, belief: SceneObject) -> Sighting:
     """The new sighting under the old id, with a yaw that has turned as the object has."""
     if new.form is old.form:
         return new.having(id=old.obj.id, yaw=old.obj.yaw)
-    yaw = old.obj.yaw + turn_between(old, new)
+    yaw = old.obj.yaw + turn_between(old, new, wrapped(belief.yaw - old.obj.yaw))
     slip = wrapped(new.obj.yaw - yaw, 4)
-    if abs(slip) < math.radians(4) and new.obj.shape in ("block", "bar", "tray", "bin", "frame"):
+    straight = new.obj.shape in ("block", "bar", "tray", "bin", "frame")
+    # A ragged outline may hide a figure's symmetry for one look. That is no new shape, and its turn still counts.
+    figure = bool(new.obj.shape and new.obj.symmetry and old.obj.symmetry) and not straight
+    if abs(slip) < math.radians(4) and straight:
         yaw += slip  # straight sides give the direction afresh, so that errors do not add up
-    elif new.obj.shape != old.obj.shape or new.obj.symmetry != old.obj.symmetry:
+    elif new.obj.shape != old.obj.shape or (new.obj.symmetry != old.obj.symmetry and not figure):
         yaw = new.obj.yaw
     return new.having(id=old.obj.id, yaw=wrapped(yaw))

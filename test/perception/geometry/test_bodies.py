@@ -64,6 +64,14 @@ def test_round_and_thin_things_have_their_sizes(apple_and_fork, tilt, holes):
         assert shapely.distance(shapely.Polygon(obj.outline), shapely.points(obj.points[:, :2])).max() < slack
 
 
+def test_a_wall_at_a_grazing_angle_adds_nothing_to_a_footprint(tmp_path):
+    eaves = [(x, y, z) for x in (-0.026, 0.026) for y in (-0.026, 0.026) for z in (0, 0.13)]
+    trimesh.convex.convex_hull([*eaves, (0, -0.026, 0.15), (0, 0.026, 0.15)]).export(tmp_path / "carton.stl")
+    view, masks = shots([SceneItem(name="carton", mesh=tmp_path / "carton.stl", at=(0.39, -0.1))])[0][0]
+    (carton,) = Survey(view, masks).sightings
+    assert (carton.obj.length, carton.obj.width) == pytest.approx((0.052, 0.052), abs=0.009)
+
+
 @pytest.mark.skipif(not SCANS.is_dir(), reason="the scans are not beside this checkout")
 @pytest.mark.slow
 def test_only_scans_that_hold_things_have_an_opening():

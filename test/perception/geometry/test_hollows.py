@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
 from support.looking import Watcher, item
 
 from i2a_ros.core.geometry import rotated
+from i2a_ros.perception.geometry.regions import Region
+from i2a_ros.perception.geometry.silhouettes import Build, estimate
 
 TRAY = item("white tray", 0.42, 0.2, size=0.19, length=0.13, pockets=(2, 3), yaw=20)
 POCKETS = rotated([(x, y) for x in (-0.0305, 0.0305) for y in (-0.0607, 0, 0.0607)], np.radians(20)) + TRAY.at
@@ -47,3 +51,15 @@ def test_without_depth_pockets_show_by_the_shadows_of_their_dividers(yaw):
     plain = item("yellow tray", 0.5, 0.2, size=0.22, length=0.15, yaw=yaw)
     seen = Watcher(divided, plain, sim={"depth": False}, perception={"sam": "needed"})
     assert (len(seen.objects), len(seen.of(divided).cavities), len(seen.of(plain).cavities)) == (2, 6, 0)
+
+
+@pytest.mark.parametrize(("lines", "pockets"), [((190, 190, 190), 4), ((200, 30, 30), 0)], ids=["shadows", "stripes"])
+def test_without_depth_the_stripes_of_a_tray_are_no_dividers(lines, pockets):
+    view = Watcher(sim={"depth": False}).frame.main
+    rgb, mask = view.rgb.copy(), np.zeros(view.rgb.shape[:2], bool)
+    mask[160:320, 240:400] = True
+    rgb[mask] = 230
+    for row in (198, 238, 278):
+        rgb[row : row + 6, 240:400] = lines
+    region = Region.of(replace(view, rgb=rgb), mask)
+    assert len(estimate(region, np.zeros_like(region.mask), Build(height=0.02, hollow=True)).cavities) == pockets

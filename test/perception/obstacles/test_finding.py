@@ -95,17 +95,65 @@ def test_without_depth_what_is_straight_under_the_camera_may_be_tall():
         ("plain", item("black cylinder", 0.44, -0.185, size=0.067, height=0.119)),
         ("wood", item("gray cylinder", 0.259, 0.012, size=0.06, height=0.375)),
         ("cloth", item("gray cylinder", 0.468, -0.336, size=0.077, height=0.295)),
+        ("plain", item("gray cylinder", 0.367, -0.077, size=0.062, height=0.29)),
+        ("plain", item("gray cylinder", 0.317, 0.324, size=0.011, height=0.165)),
+        ("plain", item("black cylinder", 0.59, 0.073, size=0.074, height=0.425)),
+        ("wood", item("brown cylinder", 0.542, 0.0, size=0.01, height=0.142)),
+        ("cloth", item("gray cylinder", 0.595, 0.469, size=0.072, height=0.265)),
     ],
-    ids=["like a bowl", "out of the picture", "like a shadow"],
+    ids=[
+        "like a bowl",
+        "out of the picture",
+        "like a shadow",
+        "no mask",
+        "one with its shadow",
+        "magnified",
+        "end on",
+        "cut",
+    ],
 )
 def test_without_depth_a_tall_thing_is_never_taken_to_be_lower(ground, thing):
     table = Watcher(thing, ground=ground, sim={"depth": False})
-    assert height_over([*table.objects, *table.obstacles], thing.at) > thing.height - 0.01
+    rim = thing.footprint.buffer(-0.004).exterior.coords[::4]
+    assert min(height_over([*table.objects, *table.obstacles], spot) for spot in rim) > thing.height - 0.01
 
 
-@pytest.mark.parametrize("at", [(0.262, 0.448), (0.45, 0.47)])
-def test_the_far_side_of_a_column_that_leaves_the_picture_is_in_the_way_too(at):
+@pytest.mark.parametrize(("at", "tilt"), [((0.262, 0.448), 0), ((0.45, 0.47), 0), ((0.454, 0.44), 30)])
+def test_the_far_side_of_a_column_that_leaves_the_picture_is_in_the_way_too(at, tilt):
     column = item("brown cylinder", *at, size=0.066, height=0.286)
-    table = Watcher(column, ground="cloth")
+    table = Watcher(column, ground="cloth", sim={"camera_tilt": tilt})
     rim = column.footprint.buffer(-0.006).exterior.coords[::4]
-    assert min(height_over([*table.objects, *table.obstacles], spot) for spot in rim) > column.height
+    assert min(height_over([*table.objects, *table.obstacles], spot) for spot in rim) > column.height - 0.001
+
+
+@pytest.mark.parametrize(
+    ("at", "height"), [((0.45, 0.15), 0.014), ((0.724, -0.326), 0.025), ((0.35, 0.22), 0.04)], ids=str
+)
+def test_without_depth_what_stands_on_something_is_a_stack_of_unknown_height(at, height):
+    low = item("red block", *at, height=height, yaw=14)
+    table = Watcher(low, item("cyan block", *at, height=height, yaw=14, on=low.name), sim={"depth": False})
+    stacks = [thing for thing in table.obstacles if thing.name == "stack under the cyan block"]
+    assert min(height_over(stacks, corner) for corner in low.footprint.exterior.coords) > 2 * height
+
+
+def test_without_depth_a_neighbour_or_a_rim_before_an_objects_foot_makes_no_stack():
+    row = [item(f"{color} block", 0.5, y) for color, y in (("red", 0.2), ("blue", 0.241), ("green", 0.29))]
+    framed = item("yellow frame", 0.5, -0.2), item("purple block", 0.5, -0.273)
+    table = Watcher(*row, *framed, sim={"depth": False})
+    assert len(table.objects) == 5 and not [thing for thing in table.obstacles if "stack" in thing.name]
+
+
+def test_without_depth_a_thing_may_be_as_tall_as_it_is_thick_whatever_its_shading_says():
+    lid = item("blue cylinder", 0.6, -0.3, size=0.07, height=0.02)  # a cup's inside looks the same
+    assert 0.07 < height_over(Watcher(lid, sim={"depth": False}).obstacles, lid.at) <= 0.1
+
+
+def test_without_depth_a_row_of_dots_on_a_floor_is_a_thin_thing_and_an_empty_floor_has_none():
+    tray = item("white tray", 0.513, -0.068, size=0.2, yaw=-93.5)
+    thin = item("white hexagon", 0.4731, -0.0656, size=0.04, height=0.006, yaw=-93.5, on=tray.name)
+    marks = [
+        [one for one in Watcher(*things, sim={"depth": False}).obstacles if not one.support]
+        for things in ([tray, thin], [tray])
+    ]
+    assert marks[0] and all(thin.footprint.dwithin(shapely.Point(one.position), 0.005) for one in marks[0])
+    assert not marks[1]

@@ -10,10 +10,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from i2a_ros.bench.vima.perceiver.dividing import Piece, divided
-from i2a_ros.bench.vima.perceiver.following import Change, Track, follow
+from i2a_ros.bench.vima.perceiver.dividing import divided
 from i2a_ros.bench.vima.perceiver.foreground import Backdrop, blobs
-from i2a_ros.bench.vima.perceiver.imprints import Imprint, Spot
 from i2a_ros.bench.vima.perceiver.measuring import Imprinted, measured, pixel_size, stacked
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Labels, Mask, View
@@ -21,12 +19,14 @@ from i2a_ros.core.geometry import Workspace, planar_distance, wrapped
 from i2a_ros.core.limits import MAX_OBJECTS, MAX_PICTURES
 from i2a_ros.core.objects import SceneObject
 from i2a_ros.core.settings.perception import PerceptionSettings
+from i2a_ros.perception.geometry.imprints import Imprint, Spot
 from i2a_ros.perception.geometry.outlines import grown
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting
+from i2a_ros.perception.segmentation.lifting import Piece
 from i2a_ros.perception.tracking.memory import Memory
+from i2a_ros.perception.tracking.tracks import Change, Track, follow, sent_to
 
-_UNMOVED = 0.001  # metres, and radians likewise
 _AS_EXPECTED = 0.03  # metres from its expected place, within which an object has its expected underside
 _VISIBLE = 0.1  # the share of an object that must show for it to be reported
 
@@ -107,15 +107,11 @@ class TwoViews:
         self, view: View, change: Change, memory: Memory, beliefs: Mapping[int, SceneObject]
     ) -> dict[int, Sighting]:
         old = {key: memory[key] for key in self._tracks if key in memory}
-        sent = {}
-        for key, seen in old.items():
-            belief, spot = beliefs.get(key, seen.obj), self._tracks[key].spot
-            turn = wrapped(belief.yaw - seen.obj.yaw)
-            if max(planar_distance(belief.position, seen.obj.position), abs(turn)) > _UNMOVED:
-                anchor = replace(seen.obj, grasp=tuple(view.to_plane(spot.at, seen.obj.top)))
-                sent[key] = replace(
-                    spot, at=view.to_pixels(anchor.moved(belief.center, turn).grasp), turn=spot.turn + turn
-                )
+        sent = {
+            key: spot
+            for key, seen in old.items()
+            if (spot := sent_to(view, self._tracks[key].spot, seen.obj, beliefs.get(key, seen.obj)))
+        }
         order = sorted(old, key=lambda key: -beliefs.get(key, old[key].obj).top)
         before, self._tracks = self._tracks, follow(self._tracks, sent, order, change)
         return {

@@ -2,48 +2,37 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 import shapely
 
-from i2a_ros.bench.vima.perceiver.dividing import Piece
 from i2a_ros.bench.vima.perceiver.foreground import Backdrop
-from i2a_ros.bench.vima.perceiver.imprints import Imprint
-from i2a_ros.bench.vima.perceiver.parallax import FLAT, ROOMY, stature
 from i2a_ros.core.frames import Mask, View
-from i2a_ros.core.geometry import Vec3, Workspace, as_polygon
+from i2a_ros.core.geometry import Workspace, as_polygon
+from i2a_ros.perception.geometry import parallax
+from i2a_ros.perception.geometry.imprints import Imprint, is_overhead
 from i2a_ros.perception.geometry.outlines import grown, hull_of, inset, without_holes
+from i2a_ros.perception.geometry.parallax import FLAT, Parallax
 from i2a_ros.perception.geometry.regions import Region
 from i2a_ros.perception.geometry.sightings import Sighting, sight
 from i2a_ros.perception.geometry.silhouettes import Build, estimate
+from i2a_ros.perception.segmentation.lifting import Piece
 
-_OVERHEAD = math.cos(math.radians(15))  # within this of the vertical, a turn on the table is a turn in the image
-_ASIDE = math.cos(math.radians(20))  # two cameras closer in direction than this tell little of height
+_ROOMY = 0.12  # metres across, from which a thing is taken to hold others
 _LEAST_HEIGHT = 0.005  # metres, of something that is seen to lie on another
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Imprinted(Sighting):
     imprint: Imprint
-    turned: float = 0.0  # radians, since the imprint was taken
-
-    def moved(self, center: Vec3, turn: float) -> Sighting:
-        return replace(super().moved(center, turn), turned=self.turned + turn)  # type: ignore[call-arg]
 
 
 def side_view(views: Sequence[View]) -> View | None:
     """The view that gives heights, if these views are of the kind that this package is for."""
-    main = views[0]
-    if main.depth is not None or main.pose is None or not main.calibrated or -main.pose.rotation[2, 2] < _OVERHEAD:
-        return None
-    ahead = main.pose.rotation[:, 2]
-    return next(
-        (one for one in views if one.pose and one.calibrated and one.pose.rotation[:, 2] @ ahead < _ASIDE), None
-    )
+    return parallax.side_view(views) if is_overhead(views[0]) else None
 
 
 def pixel_size(view: View, z: float = 0.0) -> float:
@@ -59,21 +48,25 @@ def measured(
     assert side is not None
     if not pieces:
         return []
-    covered, hulls = Backdrop(side, workspace).covered(side), [hull_of(piece.shape) for piece in pieces]
+    heights = Parallax(main, side, Backdrop(side, workspace).covered(side), floating=floating)
+    hulls = [hull_of(piece.shape) for piece in pieces]
     seen: dict[int, Imprinted] = {}
     for index in sorted(range(len(pieces)), key=lambda index: -hulls[index].sum()):
         piece = pieces[index]
-        size = stature(main, piece.shape, piece.shown, side, covered, floating)
+        size = heights.stature(piece.shape, piece.shown)
+        wide = (
+            2 * inset(piece.shape).max() * pixel_size(main) > _ROOMY and piece.shape.sum() > 0.93 * hulls[index].sum()
+        )
         hosts = [seen[other].obj for other in seen if hulls[other][piece.shape].mean() > 0.9]
         rests = [host.floor if host.opening or size.top < host.top + _LEAST_HEIGHT else host.top for host in hosts]
         bottom = min(size.bottom, 0.0) if floating else min(max(rests, default=0.0), size.top - FLAT)
         region = Region.of(main, piece.shape)
-        build = Build(bottom, max(size.top - bottom, FLAT), size.hollow)
-        footprint = replace(estimate(region, np.zeros_like(region.mask), build), cavities=())  # its lines are prints
+        build = Build(bottom, max(size.top - bottom, FLAT), bool(wide and size.sunken))
+        footprint = estimate(region, np.zeros_like(region.mask), build)
         found = sight(Region.of(main, piece.shown), footprint, bottom)
         found = _with_room(found, main, piece.shape, size.top)
         imprint = Imprint.of(main.rgb, piece.shape, piece.shown, pixel_size(main, size.top))
-        seen[index] = Imprinted(**{field.name: getattr(found, field.name) for field in fields(found)}, imprint=imprint)
+        seen[index] = Imprinted(**vars(replace(found, imprint=imprint)))
     return [seen[index] for index in range(len(pieces))]
 
 
@@ -83,7 +76,7 @@ def _with_room(seen: Sighting, view: View, shape: Mask, top: float) -> Sighting:
     corners = view.to_plane(cv2.convexHull(cv2.findNonZero(shape.view(np.uint8)))[:, 0], top)[:, :2]
     hull = shapely.multipoints(corners).convex_hull.buffer(pixel / 2, quad_segs=1)
     gaps = inset(hull_of(shape) & ~shape)
-    if hull.buffer(-ROOMY / 2).is_empty and (top > FLAT or not gaps.max() * pixel > ROOMY / 4):
+    if hull.buffer(-_ROOMY / 2).is_empty and (top > FLAT or not gaps.max() * pixel > _ROOMY / 4):
         return seen if obj.shape == "ring" else seen.having(opening=())
     outline = as_polygon(hull.simplify(pixel / 2).exterior.coords[:-1])
     border = gaps.max() > inset(hull_of(shape)).max() / 2

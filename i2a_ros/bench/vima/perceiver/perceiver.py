@@ -8,16 +8,16 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from i2a_ros.bench.vima.perceiver import prints
-from i2a_ros.bench.vima.perceiver.imprints import Imprint, overlay
 from i2a_ros.bench.vima.perceiver.looking import TwoViews
 from i2a_ros.bench.vima.perceiver.measuring import Imprinted, side_view, stacked
 from i2a_ros.bench.vima.perceiver.resemblance import resemblance
 from i2a_ros.core.errors import BadInput
 from i2a_ros.core.frames import Picture
-from i2a_ros.core.geometry import Workspace, planar_distance, wrapped
+from i2a_ros.core.geometry import Workspace, planar_distance
 from i2a_ros.core.objects import Answer, Aspect, Observation, SceneObject
 from i2a_ros.core.protocols import Camera
 from i2a_ros.core.settings import Settings
+from i2a_ros.perception.geometry.imprints import Imprint
 from i2a_ros.perception.geometry.sightings import Sighting
 from i2a_ros.perception.perceiver import TablePerceiver
 from i2a_ros.perception.recognition.answers import answer
@@ -62,14 +62,6 @@ class TwoViewPerceiver(TablePerceiver):
         pairs = zip(*linear_sum_assignment((scores - _NEARNESS * apart) * (scores > 0), maximize=True), strict=True)
         partners = {row: among[column] for row, column in pairs if scores[row, column]}
         return tuple(partners.get(row, 0) for row in range(len(wanted)))
-
-    def angle(self, start: int, end: int) -> float:
-        one, other = self._memory[start], self._memory[end]
-        if not (isinstance(one, Imprinted) and isinstance(other, Imprinted)):
-            return super().angle(start, end)
-        since = other.turned - one.turned
-        fit = overlay(one.imprint, other.imprint, one.imprint.pixel / other.imprint.pixel, prefer=-since)
-        return wrapped(fit.turn + since)
 
     def _subject(self, picture: Picture) -> Sighting:
         found = self._views.read(picture.views) if side_view(picture.views) else []

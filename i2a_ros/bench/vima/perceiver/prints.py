@@ -13,10 +13,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from i2a_ros.bench.vima.perceiver.imprints import Imprint
 from i2a_ros.core import vocabulary
 from i2a_ros.core.frames import Rgb
 from i2a_ros.core.geometry import Floats
+from i2a_ros.perception.geometry.imprints import Imprint
 
 # What a colour's name covers: degrees of hue, saturation and value, each from and to. Neighbours overlap.
 _ANY = (-180, 180)

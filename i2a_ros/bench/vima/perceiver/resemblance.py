@@ -8,18 +8,15 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from i2a_ros.bench.vima.perceiver.imprints import Imprint, overlay
 from i2a_ros.core.geometry import Floats
 from i2a_ros.core.objects import Aspect
+from i2a_ros.perception.geometry.imprints import Imprint, overlay
 from i2a_ros.perception.geometry.outlines import grown, hull_of, inset, without_holes
+from i2a_ros.perception.recognition.twins import SAME_AREA, SAME_PAINT, TWIN, ranked, unlike
 
-_SAME_AREA = 1.6  # the largest ratio; the edge of the image, or a load, may hide a part
-_SAME_OUTLINE = 0.2
 _SAME_GREY = 0.08  # the most misfit at which a grey example shows a grey object, and not just its shape
 _SAME_FIGURE = 0.035  # the most misfit of two outlines that are scaled to one size
-_SAME_PAINT = 0.45
 _SAME_PRINT = 0.06  # between two objects that show about as much of one print
-_TWIN = 0.12  # the most misfit between two sightings of one object
 
 
 def resemblance(example: Imprint, among: Sequence[Imprint], aspect: Aspect) -> Floats:
@@ -30,17 +27,17 @@ def resemblance(example: Imprint, among: Sequence[Imprint], aspect: Aspect) -> F
         return _by_print(example, among)
     grey = is_grey(example)
     if aspect == "all":
-        misfits = [_unlike(example, other) for other in among]
+        misfits = [unlike(example, other) for other in among]
         if min(misfits) < (_SAME_GREY if grey else math.inf):
-            return _ranked(misfits)
+            return ranked(misfits)
         # An unpainted model stands for its shape.
-        if grey and (scores := _ranked([_unlike(example, other, painted=False) for other in among])).any():
+        if grey and (scores := ranked([unlike(example, other, painted=False) for other in among])).any():
             return scores
     figures = np.array([_same_figure(example, other) for other in among])
     if aspect == "shape":
         return figures
     # A close-up says nothing of size.
-    smaller = [index for index, other in enumerate(among) if other.area < example.area / _SAME_AREA]
+    smaller = [index for index, other in enumerate(among) if other.area < example.area / SAME_AREA]
     shaped = [index for index in smaller if figures[index] or _is_tiny(among[index])]
     scores = np.zeros(len(among))
     scores[shaped] = _by_print(example, [among[index] for index in shaped]) if shaped else 0.0
@@ -59,35 +56,13 @@ def foreign(one: Imprint, other: Imprint) -> float:
     return 1 - float(other.has(one.colors[:: 1 + len(one.colors) // 500]).mean())
 
 
-def _unlike(one: Imprint, other: Imprint, painted: bool = True) -> float:
-    """About 0.02 for two sightings of one object, and infinite for two that cannot be."""
-    paint = _unlike_paint(one, other) if painted else 0.0
-    if abs(math.log(one.area / other.area)) > math.log(_SAME_AREA) or paint > _SAME_PAINT:
-        return math.inf
-    fit = overlay(one, other, one.pixel / other.pixel, painted)
-    return fit.misfit + paint if fit.outline < _SAME_OUTLINE else math.inf
-
-
-def _unlike_paint(one: Imprint, other: Imprint) -> float:
-    return max(1 - float(one.histogram @ other.histogram), 0.0)
-
-
-def _ranked(misfits: Sequence[float]) -> Floats:
-    """1 for the best. A rival fits too for as long as the pixels' steps can explain the difference."""
-    values = np.array(misfits)
-    if not np.isfinite(values).any():
-        return np.zeros(len(values))
-    excess = (values - values.min()) / (values.min() + 0.01)
-    return np.where(values < 2 * values.min() + 0.015, 1 - 0.25 * np.minimum(excess, 2), 0.0)
-
-
 def _by_print(example: Imprint, among: Sequence[Imprint]) -> Floats:
     """The nearest, and those like that one: a frame or a bowl shows another part of a print than a block does."""
     apart = np.array([1 - float(example.hues @ other.hues) for other in among])
     # The example's own twin says nothing of how the print looks on other things.
-    twins = np.array([_unlike(example, other) < _TWIN for other in among])
+    twins = np.array([unlike(example, other) < TWIN for other in among])
     best = int(np.argmin(apart + twins))
-    if apart[best] > _SAME_PAINT:
+    if apart[best] > SAME_PAINT:
         return 1.0 * twins
     alike = np.array([1 - float(among[best].hues @ other.hues) < _SAME_PRINT for other in among])
     return 1.0 * (twins | alike | (apart < apart[best] + 0.02))

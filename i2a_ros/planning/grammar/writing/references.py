@@ -103,7 +103,8 @@ class References:
             raise Unclear(f"it cannot tell which comparison comes first in {thing.said!r}")
         others = tuple(link for link in thing.limits if link not in rankings or " " in link.word)
         pool = self.filters.pool(replace(thing, limits=others), part, without)
-        said = self.text.shown(thing.said).removeprefix("the ").removeprefix("a ")
+        phrases = [thing.said, *(link.said for link in others if link.said not in thing.said)]
+        said = self.text.shown(" ".join(phrases)).removeprefix("the ").removeprefix("a ")
         if rankings:
             return ranked(self, pool, thing, rankings[0], said)
         if thing.amount == "any":

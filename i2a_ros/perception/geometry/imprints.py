@@ -12,7 +12,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from i2a_ros.core.frames import Mask, Rgb
+from i2a_ros.core.frames import Mask, Rgb, View
 from i2a_ros.core.geometry import Floats, wrapped
 from i2a_ros.perception.geometry.outlines import Shades, grown
 from i2a_ros.perception.recognition.colors import histogram, tints
@@ -25,6 +25,12 @@ _TINT_STEP = 0.03
 _PRINT_WEIGHT = 4.0  # of the mean squared difference in colour, from 0 to 1, beside the share of outline that differs
 _TIE = 0.25  # turns whose misfits are within this ratio, and a little more, cannot be told apart
 _HALO_WEIGHT = 0.2
+_OVERHEAD = math.cos(math.radians(15))
+
+
+def is_overhead(view: View) -> bool:
+    """Whether a turn on the table is a turn in the image."""
+    return view.pose is not None and bool(-view.pose.rotation[2, 2] > _OVERHEAD)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +42,7 @@ class Imprint:
     shown: Mask
     middle: Floats  # u, v of the centroid in the patch
     pixel: float  # metres across one
+    taken: Floats  # u, v of the centroid in the image that it is from
 
     @classmethod
     def of(cls, rgb: Rgb, shape: Mask, shown: Mask, pixel: float) -> Imprint:
@@ -44,7 +51,7 @@ class Imprint:
         half = math.ceil(np.linalg.norm(points - middle, axis=1).max()) + 3
         corner = middle.round().astype(int) - half
         rgb, *masks = (cut(image, corner, 2 * half + 1) for image in (rgb, shape, shown))
-        return cls(rgb, masks[0], masks[1], middle - corner, pixel)
+        return cls(rgb, masks[0], masks[1], middle - corner, pixel, middle)
 
     @cached_property
     def area(self) -> float:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from i2a_ros.bench.vima.perceiver.foreground import blobs
-from i2a_ros.bench.vima.perceiver.imprints import Imprint, Spot, locate
-from i2a_ros.core.frames import Mask, Rgb
+from i2a_ros.core.frames import Mask, Rgb, View
+from i2a_ros.core.geometry import planar_distance, wrapped
+from i2a_ros.core.objects import SceneObject
+from i2a_ros.perception.geometry.imprints import Imprint, Spot, locate
 from i2a_ros.perception.geometry.outlines import grown
+from i2a_ros.perception.segmentation import regions
 
+_UNMOVED = 0.001  # metres, and radians likewise
 _REACH = 0.05  # metres from where it is expected, within which an object is sought first
 _UNTOUCHED = 0.06  # the share of an object's pixels that may change while it stays as it is
 _DISTURBED = 0.12  # the share of an object's pixels that may lose its colours while it stays where it is
@@ -32,6 +35,15 @@ class Change:
     rgb: Rgb
     front: Mask  # what is not table
     changed: Mask  # since the last image
+
+
+def sent_to(view: View, spot: Spot, obj: SceneObject, belief: SceneObject) -> Spot | None:
+    """Where an object's imprint should lie now, if the arm is believed to have moved it."""
+    turn = wrapped(belief.yaw - obj.yaw)
+    if max(planar_distance(belief.position, obj.position), abs(turn)) <= _UNMOVED:
+        return None
+    anchor = replace(obj, grasp=tuple(view.to_plane(spot.at, obj.top)))
+    return replace(spot, at=view.to_pixels(anchor.moved(belief.center, turn).grasp), turn=spot.turn + turn)
 
 
 def follow(
@@ -78,6 +90,7 @@ def _sought(track: Track, guess: Spot, above: Mask, change: Change) -> Track | N
     u, v = np.clip(guess.at, 0, size[::-1]).round().astype(int).tolist()
     spot = locate(imprint, change.rgb, costs, (u - reach, v - reach, u + reach, v + reach), guess=guess)
     fresh = own & change.changed & ~above & ~grown(imprint.laid(spot.at, spot.turn, size), 1)
+    fresh &= ~track.shape | (spot.cost >= _FOUND)  # the place that it left has changed too, and may have its colours
     if spot.cost > _NEARBY and fresh.sum() > 0.4 * track.shape.sum():
         u, v, width, height = cv2.boundingRect(fresh.view(np.uint8))
         elsewhere = locate(imprint, change.rgb, costs, (u, v, u + width, v + height), guess=guess)
@@ -91,7 +104,8 @@ def _tumbled(track: Track, guess: Spot, above: Mask, change: Change) -> Track | 
     """Tilted or on its side, an object is still the new thing that has turned up where it was sent."""
     size, area = change.front.shape, track.shape.sum()
     arrived = grown(grown(change.front & change.changed & ~above, 1), -1)
-    for blob in sorted(blobs(arrived, 0.3 * area), key=lambda blob: -blob.sum()):
+    for piece in sorted(regions.pieces(arrived, 0.3 * area), key=lambda piece: -piece.area):
+        blob = piece.within(regions.whole(size))
         at = np.argwhere(blob)[:, ::-1].mean(axis=0)
         near = np.linalg.norm(at - guess.at) * track.imprint.pixel < 2 * _REACH
         if near and blob.sum() < 3 * area and track.imprint.has(change.rgb[blob]).mean() > 0.1:
