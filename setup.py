@@ -81,7 +81,6 @@ DEVELOPMENT = [
     "mypy",
     "playwright",  # drives the Chromium that is on PATH
     "pytest",
-    "pytest-rerunfailures",
     "pytest-timeout",
     "pytest-xdist",
     "ruff",

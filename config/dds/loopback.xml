@@ -23,6 +23,8 @@
         <transport_id>memory</transport_id>
         <transport_id>udp</transport_id>
       </userTransports>
+      <!-- The usual first port for data. Each of our processes moves it past those in use. -->
+      <port><offsetd3>11</offsetd3></port>
       <builtin>
         <!-- Naming a unicast locator turns multicast off. -->
         <metatrafficUnicastLocatorList>

@@ -22,12 +22,18 @@ from unique_identifier_msgs.msg import UUID as GoalId
 from i2a_msgs.msg import Heartbeat
 from i2a_ros.core.errors import Fault
 from i2a_ros.ros.convert.values import raise_from_ros
+from i2a_ros.ros.ports import unused_port
 
 LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _RECENT = 1.0  # seconds; a node takes longer than this to restart
 _QUEUED = 24  # callbacks, more than wait on any link
 _POLL_SECONDS = 0.02  # the longest that a wait leaves its condition, such as a cancel, unread
+
+
+def create_node(name: str, **options: Any) -> Node:
+    with unused_port():
+        return rclpy.create_node(name, **options)
 
 
 def destroy(node: Node) -> None:
@@ -46,7 +52,7 @@ class Link:
     """
 
     def __init__(self, name: str, namespace: str = "") -> None:
-        self.node: Node = rclpy.create_node(
+        self.node = create_node(
             f"_{name}",
             namespace=namespace,
             start_parameter_services=False,

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from threading import Event
 
 import pytest
-from support.graph import WITHOUT_MODELS, real_graph, restarts_a_node
+from support.graph import WITHOUT_MODELS, real_graph
 from support.llm_server import HANG, completion, llm_server
 from support.ros import until
 
@@ -148,7 +148,6 @@ def test_interrupted_between_two_moves(graph, interrupt, ended):
     assert graph.apart("blue", "bowl") > 0.1 and graph.where("red")[2] < 0.03
 
 
-@restarts_a_node
 def test_the_executor_killed(graph, ended):
     running = graph.start_lifting("red", MOVE)
     graph.supervisor.children["executor"].kill()
@@ -157,7 +156,6 @@ def test_the_executor_killed(graph, ended):
     assert_the_block_is_held_and_then_put_back(graph)
 
 
-@restarts_a_node
 def test_the_planner_killed_and_a_stop_that_outlives_every_node_that_heard_it(graph, records):
     running = graph.start(f"{MOVE} Then put the blue block into the green bowl.", "move")
     until(lambda: not graph.arm_is_still(0.1), "the arm to set off")
@@ -180,7 +178,6 @@ def test_the_planner_killed_and_a_stop_that_outlives_every_node_that_heard_it(gr
     assert graph.apart("blue", "bowl") > 0.1
 
 
-@restarts_a_node
 @pytest.mark.parametrize("name", ["camera", "perception"])
 def test_a_node_killed_before_the_move_is_confirmed(graph, ended, name):
     running = graph.start(TURN, "move")
@@ -233,7 +230,6 @@ def test_a_full_disk_costs_the_rest_of_the_record_and_not_the_move(graph, record
     assert graph.send(TURN, dry_run=True).report
 
 
-@restarts_a_node
 def test_the_bridge_killed(graph, records):
     running = graph.start_lifting("red", MOVE)
     graph.supervisor.children["bridge"].kill()

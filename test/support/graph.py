@@ -7,7 +7,6 @@ from subprocess import DEVNULL, PIPE, Popen
 from threading import Event
 
 import numpy as np
-import pytest
 import yaml
 from std_srvs.srv import SetBool, Trigger
 from support.ros import SECONDS, in_background, own_domain, until
@@ -29,9 +28,6 @@ SCENE = {
 }
 WITHOUT_MODELS = {"perception": {"sam": "never"}, "recognition": {"words": "measured", "encoder": "none"}}
 PATIENT = {"heartbeat": 20, "joint_states": 10, "stall": 10, "camera": 60}  # where no fault is waited for
-
-# A restarted node may rarely hear nothing (see docs/faults.md). Only then is a test tried again, on a new graph.
-restarts_a_node = pytest.mark.flaky(reruns=1, only_rerun="to start again")
 
 
 def written(path, content):

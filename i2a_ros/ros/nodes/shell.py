@@ -24,7 +24,7 @@ from i2a_ros.calibration.cell_files import CellFiles
 from i2a_ros.core.errors import Fault, I2AError
 from i2a_ros.core.profile import Profile, load_profile
 from i2a_ros.ros.convert.values import error_to_ros
-from i2a_ros.ros.link import LATEST, Link, Peer, destroy
+from i2a_ros.ros.link import LATEST, Link, Peer, create_node, destroy
 from i2a_ros.ros.nodes.health import Health
 from i2a_ros.ros.nodes.parameters import read_parameters
 from i2a_ros.ros.worlds import served
@@ -46,7 +46,7 @@ class Shell:
     def __init__(self, name: str, life: Future[None]) -> None:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         self.name, self._life = name, life
-        self.node = rclpy.create_node(name, automatically_declare_parameters_from_overrides=True)
+        self.node = create_node(name, automatically_declare_parameters_from_overrides=True)
         self.log = self.node.get_logger()
         self.session = secrets.randbits(63) + 1
         self.closing, self._stopped = Event(), Event()
