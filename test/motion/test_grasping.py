@@ -58,6 +58,13 @@ def test_the_fingers_take_a_handle_close_to_the_weight_where_the_rest_is_too_wid
         assert cell.error("mallet", (0.5, 0.15))[0] < 0.01
 
 
+def test_a_carton_is_taken_by_its_gables_and_not_by_its_eaves(tmp_path):
+    with seen_cell(everyday("carton", 0.5, -0.2, tmp_path), robot="fr3") as cell:
+        grips, releases = watched(cell)
+        assert not cell.do(cell.to("carton", 0.5, 0.15))[1]
+        assert abs(grips[0].rotation[1, 1]) > 0.95 and releases[0]["carton"].tilt < 0.05
+
+
 def test_the_cup_tilts_to_a_slope(tmp_path):
     with seen_cell(everyday("ramp", 0.5, -0.2, tmp_path, yaw=40)) as cell:
         grips, _ = watched(cell)

@@ -26,11 +26,18 @@ def _ramp():
     return trimesh.convex.convex_hull(corners)
 
 
+def _carton():
+    """A little narrower across its roof than along it, with eaves that the fingertips only just pass."""
+    ridge = [(0, y, 0.14) for y in (-0.03, 0.03)]
+    return trimesh.convex.convex_hull([*_box((0.052, 0.06, 0.104), (0, 0)).vertices, *ridge])
+
+
 MESHES = {
     "ball": lambda: trimesh.creation.icosphere(3, 0.033),
     "cone": lambda: trimesh.creation.cone(0.04, 0.03),
     "spike": lambda: trimesh.creation.cone(0.02, 0.06),
     "ramp": _ramp,
+    "carton": _carton,
     # Its wall leans out by 30 degrees.
     "dish": lambda: trimesh.creation.revolve(
         [(0, 0), (0.05, 0), (0.08, 0.052), (BOWL_RIM, 0.052), (0.049, BOWL_FLOOR), (0, BOWL_FLOOR)], sections=24

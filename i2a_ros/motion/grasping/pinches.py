@@ -29,6 +29,7 @@ _SHALLOW = 0.012  # metres down the sides of a flat top, which may hide a like o
 _UPPER = 0.4  # of its height, if that is less: it may be two tiles
 _LEVEL, _FLAT = 0.002, 0.7  # a top is flat if, to within these metres, this share of it is level
 _STEP = 0.003  # metres between the columns that stand for the object
+_EDGE = 1.5 * _STEP  # from the outermost column, those that still stand for its side
 _DIRECTIONS = 12  # evenly spaced, beside those of the longest sides
 _STATIONS = 4  # places to try on each side of the centre of mass, in each direction
 _GRIP = 0.6  # the slope of a side, against a rubber pad, past which it slides out
@@ -183,7 +184,10 @@ def _biting(body: _Body, part: Floats, z: float, tool: ToolProfile) -> float:
     wanted = _wanted(body, top, tool)
     if slope > _GRIP or bite > reach + _LEAST_BITE or (body.flat and bite > wanted + _LEVEL):
         return math.inf
-    return float(1.5 * slope + 2 * max(1 - bite / wanted, 0) + 5 * max(bite - wanted, 0))
+    # A pad touches a side only up to where that falls back, as at a carton's eaves.
+    touched = min(part[part[:, 1] < part[0, 1] + _EDGE, 2].max(), part[part[:, 1] > part[-1, 1] - _EDGE, 2].max()) - z
+    hold = min(bite / wanted, touched / min(wanted, tool.finger_width), 1)
+    return float(1.5 * slope + 2 * (1 - hold) + 5 * max(bite - wanted, 0))
 
 
 def swung(grasp: Grasp, tool: ToolProfile) -> Iterator[Grasp]:
