@@ -5,7 +5,7 @@ The model is not loaded for a table of plain figures, of which the measurements 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -47,7 +47,7 @@ class _Study:
     crop: Crop  # of its latest sighting, which stays the same object for as long as nothing changes there
     source: tuple[View, Labels] | None  # where it was last seen, until it is embedded
     vector: Floats | None = None
-    sides: Sequence[Floats] = ()  # the vector of each view
+    sides: Sequence[tuple[Floats, int]] = ()  # the vector of each view, and the object's pixels there
     name: str | None = None
     closer: bool = False  # a closer look has been added to the vector
     others: OtherViews | None = None  # of the same look as `source`
@@ -58,6 +58,12 @@ class _Study:
             return [(square(self.crop), 1)]
         views = [self.source, *(self.others.showing(id_) if self.others else ())]
         return [(portrait(view.rgb, labels, id_), max(1, int((labels == id_).sum()))) for view, labels in views]
+
+    def add(self, sides: Iterable[tuple[Floats, int]]) -> None:
+        """Each view counts by how much of the object it shows."""
+        self.sides = [*self.sides, *sides]
+        vector = np.sum([pixels * side for side, pixels in self.sides], axis=0)
+        self.vector, self.source, self.others = vector / np.linalg.norm(vector), None, None
 
 
 class Naming:
@@ -113,13 +119,13 @@ class Naming:
         return bool(study and not study.closer and max(u1 - u0, v1 - v0) < _SHARP)
 
     def look_closer(self, seen: Sighting, view: View, objects: Sequence[SceneObject]) -> None:
-        """Let a close view count as much as all others together."""
         if model := self.model():
-            [known], study = self._vectors([seen]), self._studies[seen.obj.id]
+            self._vectors([seen])
+            study = self._studies[seen.obj.id]
             for _, labels in OtherViews([view], objects).showing(seen.obj.id):
                 close = self._encoders.of_images(model, [portrait(view.rgb, labels, seen.obj.id)])[0]
-                study.vector, study.name = (known + close) / np.linalg.norm(known + close), None
-                study.sides = [*study.sides, close]
+                study.add([(close, int((labels == seen.obj.id).sum()))])
+                study.name = None
                 study.figure &= not (seen.paint.pattern == "plain" and has_print(view, labels == seen.obj.id))
             study.closer = True
 
@@ -153,9 +159,15 @@ class Naming:
         Each has those of its best view, since a label can be read from one side only.
         """
         self._vectors(among)
-        sides = [_LOGITS * np.array(self._studies[one.obj.id].sides) for one in among]
+        sides = [_LOGITS * np.array([side for side, _ in self._studies[one.obj.id].sides]) for one in among]
         text, nouns = self._text(phrase), self._noun_vectors.T
         return np.array([np.max(own @ text - logsumexp(own @ nouns, axis=1) / 2) for own in sides])
+
+    def kinship(self, among: Sequence[Sighting], phrase: str) -> Floats:
+        """How near the phrase is in meaning to the nouns of each object: 1 for the same, and 0 for any two nouns."""
+        texts = np.vstack([self._text(phrase), self._noun_vectors]) - self._noun_vectors.mean(axis=0)
+        texts /= np.linalg.norm(texts, axis=1, keepdims=True)
+        return softmax(self.noun_logits(among), axis=1) @ texts[1:] @ texts[0]
 
     def color_lags(self, among: Sequence[Sighting], colors: Sequence[str]) -> Floats:
         """(objects, colours): by how many logits each falls short of the colour that the model likes best."""
@@ -217,10 +229,7 @@ class Naming:
             shown = [study.portraits(id_) for id_, study in new.items()]
             vectors = iter(self._encoders.of_images(model, [image for own in shown for image, _ in own]))
             for study, own in zip(new.values(), shown, strict=True):
-                # Each view counts by how much of the object it shows.
-                study.sides = [next(vectors) for _ in own]
-                vector = np.average(study.sides, axis=0, weights=[pixels for _, pixels in own])
-                study.vector, study.source, study.others = vector / np.linalg.norm(vector), None, None
+                study.add((next(vectors), pixels) for _, pixels in own)
         return np.array([study.vector for study in studies])
 
     @cached_property

@@ -31,6 +31,8 @@ _LEAST = 0.1  # from here it fits if nothing fits better, unless it is a figure,
 _TIE = 0.4  # of the best share
 _EQUAL = 0.7  # likewise: with less, an object is not surely one more of the same
 
+_AKIN = 0.2  # of `Naming.kinship`: with less, an object fits an unlisted name surely or not at all
+
 # In logits.
 _UNLISTED = 2.0  # for a phrase that is no listed name: any rival may be its synonym, or its kind
 _CANDIDATE = -1.0  # of the odds
@@ -71,10 +73,7 @@ class TextMatching:
                 scores = {
                     one.obj.id: scores[one.obj.id] * (one.hollow and max(shares.values()) < _LEAST) for one in figures
                 }
-            strict = self._naming.nouns.is_abstract(noun) or self._names_figure(noun)
-            weak = [
-                one.obj.id for one in judged if shares[one.obj.id] < _SURE and (strict or self._naming.is_figure(one))
-            ]
+            weak = self._weak(noun, shares, judged)
             ranked = dict(zip(shares, expit(odds - self._lags(noun, odds, judged)).tolist(), strict=True))
             chosen, close = _decided(ranked | dict.fromkeys(weak, 0.0), rivalled=any(scores.values()))
             scores |= chosen
@@ -121,6 +120,21 @@ class TextMatching:
         if head not in ("", noun):  # whatever else it is, a "pea soup" is likely a soup
             ranks += np.clip(self._noun_odds(head, among), -_HEAD_VOTE, 0)
         return ranks + self._color_votes(colors, noun, among) if colors else ranks
+
+    def _weak(self, noun: str, shares: Mapping[int, float], among: Sequence[Sighting]) -> list[int]:
+        """The ids of those that are at most doubtful, even if nothing fits better."""
+        naming, nouns = self._naming, self._naming.nouns
+        own = np.array([shares[seen.obj.id] for seen in among])
+        strict = np.array([naming.is_figure(seen) for seen in among])
+        strict |= nouns.is_abstract(noun) or self._names_figure(noun)
+        if noun and not nouns.head(noun):  # the model finds a little of most names in whatever it cannot place
+            strict |= naming.kinship(among, noun) < _AKIN
+        weak = strict & (own < _SURE)
+        if nouns.wider(nouns.covered(noun)):  # any cup may be a mug, but not beside one that clearly is
+            exactly = softmax(naming.noun_logits(among), axis=1) @ nouns.marks(noun)
+            clearest = exactly[np.minimum(own, exactly) > _SURE].max(initial=0.0)
+            weak |= exactly < _TIE * clearest
+        return [seen.obj.id for seen, is_weak in zip(among, weak, strict=True) if is_weak]
 
     def _names_figure(self, noun: str) -> bool:
         return bool((self._naming.nouns.marks(noun) & self._naming.nouns.marks("figure")).any())

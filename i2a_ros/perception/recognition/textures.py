@@ -40,6 +40,8 @@ def with_textures(wanted: Description, among: Sequence[Sighting], naming: Naming
     best = [one for one in among if one.obj.id in found.best]
     if best and (not wanted.unknown or any(_has(wanted.colors, one) for one in best)):
         return _plain_first(wanted, best, _with_unnamed(wanted, among, naming, found))
+    if found.doubtful and not best and naming.nouns.head(" ".join(wanted.said)):
+        return found  # the word may as well be a brand, so it settles no doubt about a noun
     return _by_texture(wanted, among, naming) or found
 
 

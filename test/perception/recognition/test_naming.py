@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support.labelled import carton
 from support.looking import Watcher, item
@@ -63,6 +64,41 @@ def test_names_groups_and_descriptions(table, things, words, meant):
     answer = table.find(words)
     assert set(answer.fitting) == {at(table, things[name]).id for name in meant.split()}
     assert not answer.doubtful
+
+
+@pytest.fixture
+def seeming(table, things, monkeypatch):
+    """Sets the shares that phrases have of the duck and of the banana. What the phrases mean is left to the model."""
+    naming, ids = table.perceiver._naming, [at(table, things[name]).id for name in ("duck", "banana")]
+
+    def seem(*shares):
+        def logits(among, phrases):
+            own = [dict(zip(ids, shares, strict=True)).get(seen.obj.id, {"sock": 1}) for seen in among]
+            return np.log([[one.get(phrase, 1e-6) for phrase in phrases] for one in own])
+
+        monkeypatch.setattr(naming, "logits", logits)
+        monkeypatch.setattr(naming, "noun_logits", lambda among: logits(among, naming.nouns.things))
+        return ids
+
+    return seem
+
+
+@pytest.mark.slow
+def test_an_unlisted_name_that_only_may_fit_takes_a_thing_of_its_kind_and_asks_about_any_other(table, seeming):
+    first, _ = seeming({"cupboard": 0.6, "chest of drawers": 0.4, "trumpet": 0.05, "armoire": 0.05}, {"plate": 1})
+    assert table.best("armoire") == {first}
+    assert (table.find("trumpet").fitting, table.find("trumpet").doubtful) == ((), (first,))
+
+
+@pytest.mark.slow
+def test_what_clearly_is_a_golf_ball_is_meant_before_a_ball_that_may_be_one(table, seeming):
+    vague, clear = {"ball": 0.78, "golf ball": 0.2, "egg": 0.02}, {"ball": 0.08, "golf ball": 0.9, "egg": 0.02}
+    first, second = seeming(vague, clear)
+    assert (table.find("golf ball").fitting, table.find("golf ball").doubtful) == ((second,), (first,))
+    seeming(vague, {"plate": 1})
+    assert table.best("golf ball") == {first}
+    seeming(clear, clear)
+    assert table.best("golf ball") == {first, second}
 
 
 @pytest.mark.slow

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 from support.looking import Watcher, item
 
+from i2a_ros.core.objects import Answer
 from i2a_ros.perception.recognition.colors import color_name
+from i2a_ros.perception.recognition.descriptions import describe
+from i2a_ros.perception.recognition.textures import with_textures
 
 
 @pytest.mark.slow
@@ -23,6 +26,16 @@ def test_a_print_that_no_measurement_names_is_found_by_its_colours_and_the_model
         "furry thing",
     ):
         assert not table.find(absent).fitting, absent
+
+
+@pytest.mark.slow
+def test_a_word_that_may_be_a_print_does_not_settle_a_doubt_about_a_noun():
+    blocks = [item(f"{color} block", 0.5, y, size=0.08, pattern="striped") for color, y in (("blue", -0.2), ("red", 0))]
+    table = Watcher(*blocks, recognition={"words": "auto"})
+    wanted, seen = describe("blue pinstripe block"), [table.perceiver._memory[id_] for id_ in table.ids]
+    none, unsure = Answer((), ()), Answer((), (), doubtful=tuple(table.ids))
+    assert len(with_textures(wanted, seen, table.perceiver._naming, none).best) == 1
+    assert with_textures(wanted, seen, table.perceiver._naming, unsure) == unsure
 
 
 @pytest.mark.parametrize(
