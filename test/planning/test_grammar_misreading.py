@@ -185,3 +185,9 @@ def test_a_question_moves_nothing(before, order, after):
 )
 def test_a_number_is_read_right_or_not_at_all(number, unit, order):
     assert write_or_refuse(order.format(number + unit)) in (None, write("Move the star 2.5 cm left"))
+
+
+@pytest.mark.parametrize("text", ["Turn on the lamp.", "turn off the lamp", "turn the lamp off"])
+def test_switching_is_not_taken_for_a_turn_without_its_angle(text):
+    with pytest.raises(NotUnderstood, match="no skill for switching"):
+        write(text)

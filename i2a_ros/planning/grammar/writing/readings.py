@@ -256,6 +256,8 @@ def _why_not(clause: Clause) -> str:
     last = clause.chains[-1]
     said = " ".join((last.head.said, *(link.said for link in last.links)))
     if clause.verb == "rotate" and not _manner(last):
+        if said.startswith(("it on ", "it off ")) or said.endswith(" off"):
+            return "the arm has no skill for switching things on or off"
         return f"it is not told by how many degrees to turn {said!r}"
     if not last.links:
         return f"it is not told where {said!r} should go"
