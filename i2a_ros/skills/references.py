@@ -79,9 +79,10 @@ class References:
         """`reply` is those of the doubtful objects that belong, by the user's word."""
         by_id, answer = {obj.id: obj for obj in among}, self._answer(what, aspect, among)
         if answer.doubtful and reply is None:
-            unsure = [by_id[key] for key in answer.doubtful]
+            labels = Counter(by_id[key].label for key in answer.doubtful).items()
+            unsure = (f"the {label}" if count == 1 else f"{count} x {label}" for label, count in labels)
             raise Ambiguous(
-                f"I cannot tell whether {_said(what)} takes in the {' or the '.join(obj.label for obj in unsure)}. "
+                f"I cannot tell whether {_said(what)} takes in {' or '.join(unsure)}. "
                 "Say or point at what belongs, or name the objects one by one.",
                 answer.doubtful,
             )

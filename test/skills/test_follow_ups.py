@@ -125,3 +125,9 @@ def test_all_asks_rather_than_leave_one_out(reply, expected):
     result = toy.run('for one in find_all("red"):\n    pick_place(one, find("tray"))')
     assert (result.status, [one.id for one in result.candidates]) == ("ambiguous", [2])
     assert toy.run(f"choose({reply})").status == "succeeded" and moved(toy) == expected
+
+
+def test_doubtful_things_of_one_label_are_counted():
+    toy = Toy(block(1, "blue", 0.4, -0.2), block(2, "blue", 0.4, 0), tray(3, "green", 0.6, 0.2))
+    toy.doubtful = {"red": (1, 2, 3)}
+    assert "takes in 2 x blue block or the green tray." in toy.run('answer(find_all("red"))').message
